@@ -1,0 +1,70 @@
+package act
+
+import "jev/observe"
+
+// Effect is what an op can do. Every op has one, so none can miss the gate.
+type Effect string
+
+// The effects.
+const (
+	// Reads leaves the page as it is: looking, waiting, scrolling, hovering.
+	Reads Effect = "reads"
+	// Presses activates a control: by pointer, by key, by choosing or toggling, by dropping, or by answering a dialog.
+	Presses   Effect = "presses"
+	Types     Effect = "types"
+	Navigates Effect = "navigates"
+	Uploads   Effect = "uploads"
+	// Configures changes the browser's state: cookies, storage, emulation.
+	Configures Effect = "configures"
+	RunsCode   Effect = "runs code"
+)
+
+// Intent is what an input is about to do, read from the page just before it is sent.
+// One op may have several: typing with submit has one that types and one that presses.
+type Intent struct {
+	Op     string
+	Effect Effect
+	// Origin is that of the frame that gets the input.
+	Origin string
+	// Controls is all that the input would activate, innermost first: the
+	// element under the pointer or with the focus, the controls around it, a
+	// label's control, the default button of a form that Enter submits, the
+	// option chosen, the place of a drop. Accepting a native dialog is a button
+	// "OK" in a dialog whose Around is the message; dismissing it has none.
+	Controls []Control
+	// Field is the field that would get text.
+	Field *observe.Element
+	// Character is set when a keys op would put a character into Field, or paste there.
+	Character bool
+	// URL is where a navigation goes.
+	URL string
+	// Paths are the files of an upload, absolute.
+	Paths []string
+}
+
+// Control is something that an input activates, with what a person would read on and around it.
+type Control struct {
+	Role string `json:"role"`
+	Name string `json:"name"`
+	// Labels is whatever else it says, where that is not the name: visible text, title, value, icon name.
+	Labels []string `json:"labels"`
+	// Href is the absolute address that a link opens, or that a form is sent to.
+	Href string `json:"href"`
+	// Submits is set when it sends a form, and Posts when it does so by POST.
+	Submits bool `json:"submits"`
+	Posts   bool `json:"posts"`
+	// Unchecks is set when it is a checkbox or switch that the input turns off.
+	Unchecks bool `json:"unchecks"`
+	InDialog bool `json:"inDialog"`
+	// Near is the visible text of its row or smallest block that has text, without buttons' text.
+	Near string `json:"near"`
+	// Around is the visible text of its dialog, or else of its form or section, without
+	// buttons' text. Where that has little text, the text before it is included.
+	Around string `json:"around"`
+	// Heading is the nearest heading above it.
+	Heading string `json:"heading"`
+	// Chosen lists the selected options and checked radios of the form that it submits.
+	Chosen []string `json:"chosen"`
+	// Fields are the visible fields of the form that it submits, without values.
+	Fields []observe.Field `json:"fields"`
+}

@@ -1,0 +1,26 @@
+// Package assert holds the checks that decide whether a task was done.
+//
+// Only the names in docs/api.txt are promised; the rest are for jev's other packages.
+package assert
+
+import "jev/observe"
+
+// Check is one fact to prove about a page. docs/checks.md says which fields each type takes.
+type Check struct {
+	Type string `json:"type"`
+	observe.Target
+	Text    string  `json:"text,omitempty"`
+	Pattern string  `json:"pattern,omitempty"`
+	Regex   bool    `json:"regex,omitempty"`
+	Value   *string `json:"value,omitempty"`
+	State   *bool   `json:"state,omitempty"`
+	Min     *int    `json:"min,omitempty"`
+	Expr    string  `json:"expr,omitempty"`
+}
+
+// Result is the verdict on one check.
+type Result struct {
+	Type   string `json:"type"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}

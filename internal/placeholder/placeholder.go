@@ -1,0 +1,39 @@
+// Package placeholder reads and fills the {{NAME}} of params and secrets.
+package placeholder
+
+import (
+	"regexp"
+	"slices"
+)
+
+const name = `[\pL_][\pL\pN_.-]*`
+
+var (
+	inText = regexp.MustCompile(`\{\{\s*(` + name + `)\s*\}\}`)
+	alone  = regexp.MustCompile(`^` + name + `$`)
+)
+
+// ValidName reports whether a param or a secret may have this name.
+func ValidName(name string) bool { return alone.MatchString(name) }
+
+// Names lists the placeholders of text, each once.
+func Names(text string) []string {
+	var names []string
+	for _, match := range inText.FindAllStringSubmatch(text, -1) {
+		if !slices.Contains(names, match[1]) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// Expand fills text in one pass, so a value can never add a placeholder.
+// One that lookup does not know stays as it is.
+func Expand(text string, lookup func(name string) (string, bool)) string {
+	return inText.ReplaceAllStringFunc(text, func(whole string) string {
+		if value, ok := lookup(inText.FindStringSubmatch(whole)[1]); ok {
+			return value
+		}
+		return whole
+	})
+}

@@ -1,0 +1,226 @@
+package observe
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"jev/internal/fault"
+)
+
+// Target names an element by Ref, or by Name with an optional Role and Within.
+type Target struct {
+	Ref  string `json:"ref,omitempty"`
+	Role string `json:"role,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Within is text of the enclosing row, card, group, dialog or section.
+	Within string `json:"within,omitempty"`
+}
+
+// Describe words a target for a message.
+func (t Target) Describe() string {
+	if t.Ref != "" {
+		return canonicalRef(t.Ref)
+	}
+	text := t.Role
+	if t.Name != "" {
+		text = strings.TrimSpace(fmt.Sprintf("%s %q", t.Role, t.Name))
+	}
+	if t.Within != "" {
+		text += fmt.Sprintf(" within %q", t.Within)
+	}
+	return text
+}
+
+// Describe words an element for a message.
+func (e *Element) Describe() string {
+	if e.Context != "" {
+		return fmt.Sprintf("%s (%s %q @%s)", e.Ref, e.Role, e.Name, e.Context)
+	}
+	return fmt.Sprintf("%s (%s %q)", e.Ref, e.Role, e.Name)
+}
+
+// Match is the element that a Finder chose.
+type Match struct {
+	Element *Element
+	// Loose is set when the element only resembles the target. It is used
+	// once the page has had time to show an exact match and has not.
+	Loose bool
+}
+
+// Finder picks a target in a snapshot. It refuses with a not_found, ambiguous
+// or stale_ref fault, and is then asked again on a newer snapshot until time runs out.
+type Finder func(*Snapshot) (Match, error)
+
+// Find is the Finder of a target that a caller wrote.
+func (t Target) Find(s *Snapshot) (Match, error) {
+	if t.Ref != "" {
+		if el := s.ByRef(t.Ref); el != nil {
+			return Match{Element: el}, nil
+		}
+		return Match{}, fault.New(fault.StaleRef, "%s is gone, hidden or now means something else", t.Describe()).
+			WithHint("observe again and use a current ref")
+	}
+	for _, tier := range t.tiers() {
+		found := s.narrow(s.indexes(tier.matches), t.Within)
+		switch {
+		case len(found) == 1 || len(found) > 1 && s.sameDestination(found):
+			return Match{Element: &s.Elements[found[0]], Loose: tier.loose}, nil
+		case len(found) > 1:
+			return Match{}, fault.New(fault.Ambiguous, "%d controls match: %s", len(found), s.list(found)).
+				WithHint("add \"within\" with text of the right row or section, or use a ref")
+		}
+	}
+	return Match{}, s.notFound(t)
+}
+
+type tier struct {
+	matches func(*Element) bool
+	loose   bool
+}
+
+// A count in brackets is not part of what a control is: "Inbox (3)".
+var counter = regexp.MustCompile(`\s*[(\[]\d+\+?[)\]]$`)
+
+// tiers go from the surest match to the loosest. None takes a name that only
+// contains the target's: "Delete" must never find "Delete all customers".
+func (t Target) tiers() []tier {
+	name := Normalize(t.Name)
+	named := func(el *Element) bool { return t.Name == "" || el.Name == t.Name || Normalize(el.Name) == name }
+	aliased := func(el *Element) bool {
+		return el.Alias != "" && Normalize(el.Alias) == name || counter.ReplaceAllString(Normalize(el.Name), "") == name
+	}
+	sameRole := func(el *Element) bool { return t.Role == el.Role || t.Role == "" && !el.Incidental }
+	nearRole := func(el *Element) bool { return sameRole(el) || !el.Incidental && SimilarRoles(t.Role, el.Role) }
+	return []tier{
+		{matches: func(el *Element) bool { return sameRole(el) && named(el) }},
+		{matches: func(el *Element) bool { return nearRole(el) && (named(el) || aliased(el)) }, loose: true},
+		{matches: func(el *Element) bool { return t.Role == "" && named(el) }, loose: true},
+	}
+}
+
+var roleFamilies = [][]string{
+	{"button", "link", "menuitem", "clickable", "tab"},
+	{"textbox", "searchbox", "combobox", "spinbutton"},
+	{"checkbox", "switch", "menuitemcheckbox"},
+	{"radio", "menuitemradio"},
+	{"combobox", "listbox"},
+	{"option", "menuitem", "treeitem", "clickable"},
+	{"file", "button", "clickable"},
+}
+
+// SimilarRoles reports whether a person would use controls of both roles the same way.
+func SimilarRoles(a, b string) bool {
+	return a == b || slices.ContainsFunc(roleFamilies, func(family []string) bool {
+		return slices.Contains(family, a) && slices.Contains(family, b)
+	})
+}
+
+func (s *Snapshot) indexes(keep func(*Element) bool) []int {
+	var found []int
+	for i := range s.Elements {
+		if keep(&s.Elements[i]) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// Within returns those of the elements that keep accepts which stand within the text.
+func (s *Snapshot) Within(text string, keep func(*Element) bool) []*Element {
+	found, within := s.indexes(keep), Normalize(text)
+	var inside []*Element
+	for self, i := range found {
+		if text == "" || s.surroundings(found, self).closeness(within) > 0 {
+			inside = append(inside, &s.Elements[i])
+		}
+	}
+	return inside
+}
+
+// narrow keeps the twins that stand closest to the within text, and of those
+// the ones in a dialog if the others lie covered behind it.
+func (s *Snapshot) narrow(twins []int, within string) []int {
+	if within != "" {
+		within = Normalize(within)
+		var closest []int
+		best := 1
+		for self, i := range twins {
+			score := s.surroundings(twins, self).closeness(within)
+			if score > best {
+				best, closest = score, nil
+			}
+			if score == best {
+				closest = append(closest, i)
+			}
+		}
+		twins = closest
+	}
+	if slices.ContainsFunc(twins, func(i int) bool { return s.Elements[i].InDialog && !s.Elements[i].Covered }) {
+		return slices.DeleteFunc(twins, func(i int) bool { return s.Elements[i].Covered })
+	}
+	return twins
+}
+
+// closeness is 0 when the normalized text is not around, and highest when it
+// is the whole of a cell or of the nearest label.
+func (a Surroundings) closeness(text string) int {
+	equal := func(piece string) bool { return Normalize(piece) == text }
+	switch {
+	case slices.ContainsFunc(a.Own, equal) || len(a.Labels) > 0 && equal(a.Labels[0]):
+		return 4
+	case slices.ContainsFunc(a.Labels, equal):
+		return 3
+	case ContainsWords(Fold(strings.Join(a.Own, " ")), text):
+		return 2
+	case ContainsWords(Fold(strings.Join(a.Labels, " ")), text):
+		return 1
+	}
+	return 0
+}
+
+func (s *Snapshot) notFound(t Target) error {
+	words := strings.Fields(Normalize(t.Name))
+	shared := make([]int, len(s.Elements))
+	for i := range s.Elements {
+		name := Fold(s.Elements[i].Name)
+		for _, word := range words {
+			if strings.Contains(name, word) {
+				shared[i] += len(word)
+			}
+		}
+	}
+	var near []int
+	for i, letters := range shared {
+		if letters > 2 {
+			near = append(near, i)
+		}
+	}
+	if len(near) == 0 {
+		return fault.New(fault.NotFound, "no visible control matches").
+			WithHint("observe the page to see the roles and names on it")
+	}
+	slices.SortStableFunc(near, func(a, b int) int { return cmp.Compare(shared[b], shared[a]) })
+	return fault.New(fault.NotFound, "no visible control matches; nearest: %s", s.list(near)).
+		WithHint("give the whole name and the role as the page has them")
+}
+
+func (s *Snapshot) list(indexes []int) string {
+	const shown = 4
+	var parts []string
+	for _, i := range indexes[:min(shown, len(indexes))] {
+		parts = append(parts, s.Elements[i].Describe())
+	}
+	if len(indexes) > shown {
+		parts = append(parts, fmt.Sprintf("and %d more", len(indexes)-shown))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// canonicalRef turns the spellings "12" and "e12:3" into "e12".
+func canonicalRef(ref string) string {
+	ref, _, _ = strings.Cut(strings.TrimSpace(ref), ":")
+	return "e" + strings.TrimPrefix(strings.ToLower(ref), "e")
+}

@@ -1,0 +1,220 @@
+package observe
+
+import (
+	"slices"
+	"strings"
+)
+
+// scope is a container that holds controls: the span of Snapshot.Text and of
+// Snapshot.Elements inside it. Scope 0 is the page.
+type scope struct {
+	kind             scopeKind
+	label            string
+	parent           int
+	textFrom, textTo int
+	first, end       int
+}
+
+// scopeKind mirrors the constants of js/scopes.js.
+type scopeKind int
+
+const (
+	scopePage scopeKind = iota
+	scopeBox
+	scopeRow
+	scopeGroup
+	scopeDialog
+)
+
+const (
+	// A box with more pieces than this is a part of the page, not a card.
+	maxCardPieces = 40
+	maxContext    = 100
+)
+
+// Surroundings is what a person reads to tell a control from its twins.
+type Surroundings struct {
+	// Own is the text of the control's own row or card, piece by piece,
+	// without the text of buttons. It never reaches into a twin's.
+	Own []string
+	// InRow is set when Own is a table row, list item or article.
+	InRow bool
+	// Labels name the enclosing groups, sections and dialog, innermost first.
+	Labels []string
+	// Twins counts the other controls of the same role and name.
+	Twins int
+}
+
+// Surroundings describes where el, an element of this snapshot, stands.
+func (s *Snapshot) Surroundings(el *Element) Surroundings {
+	var twins []int
+	name, self := Normalize(el.Name), 0
+	for i := range s.Elements {
+		other := &s.Elements[i]
+		if other.Ref == el.Ref {
+			self = len(twins)
+		} else if other.Role != el.Role || other.Name != el.Name && Normalize(other.Name) != name {
+			continue
+		}
+		twins = append(twins, i)
+	}
+	return s.surroundings(twins, self)
+}
+
+// surroundings describes element twins[self], where twins ascend.
+func (s *Snapshot) surroundings(twins []int, self int) Surroundings {
+	own, inRow := s.ownText(twins, self)
+	around := Surroundings{InRow: inRow, Twins: len(twins) - 1, Labels: s.labels(&s.Elements[twins[self]])}
+	for _, i := range own {
+		around.Own = append(around.Own, s.Text[i].Text)
+	}
+	return around
+}
+
+// ownText returns the indexes of the pieces that belong to twins[self] alone.
+func (s *Snapshot) ownText(twins []int, self int) (pieces []int, inRow bool) {
+	el := &s.Elements[twins[self]]
+	before, after := -1, len(s.Elements)
+	if self > 0 {
+		before = twins[self-1]
+	}
+	if self+1 < len(twins) {
+		after = twins[self+1]
+	}
+	for id := el.scope; id < len(s.scopes); id = s.scopes[id].parent {
+		box := s.scopes[id]
+		shared := box.first <= before || after < box.end
+		tooWide := box.kind != scopeRow && box.textTo-box.textFrom > maxCardPieces
+		if box.kind == scopePage || tooWide || shared && (box.kind != scopeRow || len(pieces) > 0) {
+			break
+		}
+		pieces = s.readable(el, box.textFrom, s.rowEnd(box, after))
+		if len(pieces) > 0 && box.kind != scopeBox {
+			return pieces, box.kind == scopeRow
+		}
+	}
+	if len(pieces) == 0 && len(twins) > 1 {
+		return s.leadIn(el, before), false
+	}
+	return pieces, false
+}
+
+// rowEnd is where a scope's text ends, short of a nested row that holds the next twin.
+func (s *Snapshot) rowEnd(box scope, nextTwin int) int {
+	end := box.textTo
+	if nextTwin >= box.end {
+		return end
+	}
+	for id := s.Elements[nextTwin].scope; id != 0 && s.scopes[id] != box; id = s.scopes[id].parent {
+		if s.scopes[id].kind == scopeRow {
+			end = s.scopes[id].textFrom
+		}
+	}
+	return end
+}
+
+// leadIn is the text just before a twin that has no container of its own.
+func (s *Snapshot) leadIn(el *Element, previousTwin int) []int {
+	from := max(0, el.At-3)
+	if previousTwin >= 0 {
+		from = max(from, s.Elements[previousTwin].At)
+	}
+	for i := el.At - 1; i > from; i-- {
+		if s.Text[i].Heading {
+			from = i
+		}
+	}
+	return s.readable(el, from, el.At)
+}
+
+func (s *Snapshot) readable(el *Element, from, to int) []int {
+	var pieces []int
+	for i := from; i < min(to, from+10*maxCardPieces); i++ {
+		piece := &s.Text[i]
+		if (!piece.InControl || piece.InLink) && piece.Text != el.Name && hasWord(piece.Text) {
+			pieces = append(pieces, i)
+		}
+	}
+	return pieces
+}
+
+func (s *Snapshot) labels(el *Element) []string {
+	var labels []string
+	add := func(label string) {
+		if label != "" && !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	heading := el.heading
+	for id := el.scope; id < len(s.scopes); id = s.scopes[id].parent {
+		box := s.scopes[id]
+		if heading > box.textFrom && heading <= box.textTo {
+			add(s.Text[heading-1].Text)
+			heading = 0
+		}
+		add(box.label)
+		if id == 0 || box.kind == scopeDialog {
+			break
+		}
+	}
+	return labels
+}
+
+// describeTwins gives each twin its Context.
+func (s *Snapshot) describeTwins() {
+	for _, twins := range s.twinGroups() {
+		seen := make(map[string]int, len(twins))
+		for self, i := range twins {
+			own, _ := s.ownText(twins, self)
+			s.Elements[i].Context = s.joinContext(own)
+			seen[s.Elements[i].Context]++
+		}
+		for _, i := range twins {
+			el := &s.Elements[i]
+			if el.Context != "" && seen[el.Context] == 1 {
+				continue
+			}
+			labels := s.labels(el)
+			if n := slices.IndexFunc(labels, func(l string) bool { return !strings.Contains(el.Context, l) }); n >= 0 {
+				el.Context = strings.TrimSpace(Clip(labels[n], maxContext) + " " + el.Context)
+			}
+		}
+	}
+}
+
+func (s *Snapshot) joinContext(pieces []int) string {
+	var text strings.Builder
+	for _, i := range pieces {
+		if text.Len() > 4*maxContext {
+			break
+		}
+		if text.Len() > 0 {
+			text.WriteByte(' ')
+		}
+		text.WriteString(s.Text[i].Text)
+	}
+	return Clip(text.String(), maxContext)
+}
+
+// twinGroups lists the indexes of elements that share a role and a name.
+// Links to one address are the same control, so they need no telling apart.
+func (s *Snapshot) twinGroups() [][]int {
+	type identity struct{ role, name string }
+	byIdentity := map[identity][]int{}
+	for i := range s.Elements {
+		key := identity{s.Elements[i].Role, s.Elements[i].Name}
+		byIdentity[key] = append(byIdentity[key], i)
+	}
+	var groups [][]int
+	for _, group := range byIdentity {
+		if len(group) > 1 && !s.sameDestination(group) {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+func (s *Snapshot) sameDestination(group []int) bool {
+	href := s.Elements[group[0]].Href
+	return href != "" && !slices.ContainsFunc(group, func(i int) bool { return s.Elements[i].Href != href })
+}
