@@ -1,0 +1,197 @@
+// Package confirm is the gate: pure policy that says whether an input may be
+// sent, needs the caller's approval, or is refused.
+//
+// Only the names in docs/api.txt are promised; the rest are for jev's other packages.
+package confirm
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/internal/egress"
+	"jev/internal/fault"
+	"jev/observe"
+)
+
+// Options are the caller's standing policy.
+type Options struct {
+	Rules                        egress.Rules
+	AllowJS, ReadOnly, NoUploads bool
+	// ExtraWords is a user's file in the format of words.txt.
+	ExtraWords []byte
+	// Patterns are regular expressions on a control's name. They replace the built-in judgement of presses.
+	Patterns []string
+}
+
+// Grant is what the caller allows for one op.
+type Grant struct {
+	Confirmed bool
+	// Approve holds globs on a control's name.
+	Approve []string
+	// TypesSecret is set when the text is a secret that is approved for this origin.
+	TypesSecret bool
+	// Irreversible is a model's opinion. It adds a stop and never lifts one.
+	Irreversible bool
+	// Untrusted is set for an op from a model or an MCP client, which may upload only Files.
+	Untrusted bool
+	// Files are absolute paths of files, or of folders that hold them.
+	Files []string
+}
+
+// Ruling is the gate's answer.
+type Ruling int
+
+// The rulings. No approval lifts Refuse.
+const (
+	Allow Ruling = iota
+	Ask
+	Refuse
+)
+
+// Verdict is a ruling, with its reason and the control that caused it.
+type Verdict struct {
+	Ruling              Ruling
+	Reason              string
+	Role, Name, Context string
+}
+
+// Gate is safe for concurrent use.
+type Gate struct {
+	options  Options
+	words    *words
+	patterns []*regexp.Regexp
+}
+
+// New fails for words or patterns that cannot be read.
+func New(options Options) (*Gate, error) {
+	words, err := loadWords(options.ExtraWords)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gate{options: options, words: words}
+	for _, source := range options.Patterns {
+		pattern, err := regexp.Compile("(?i)" + source)
+		if err != nil {
+			return nil, fault.New(fault.BadInput, "the confirm pattern %q: %v", source, err).
+				WithHint("JEVMCP_CONFIRM_PATTERNS holds regular expressions, with commas between")
+		}
+		g.patterns = append(g.patterns, pattern)
+	}
+	return g, nil
+}
+
+// Judge rules on one input.
+func (g *Gate) Judge(intent act.Intent, grant Grant) Verdict {
+	if reason := g.refusal(intent, grant); reason != "" {
+		return subject(intent, Refuse, reason)
+	}
+	if grant.Confirmed || intent.Effect == act.Reads {
+		return Verdict{}
+	}
+	stops := g.stops(intent, grant)
+	if len(stops) == 0 && grant.Irreversible {
+		stops = append(stops, subject(intent, Ask, "the model judges that it cannot be undone"))
+	}
+	for _, stop := range stops {
+		if !approved(stop.Name, grant.Approve) {
+			return stop
+		}
+	}
+	return Verdict{}
+}
+
+func (g *Gate) stops(intent act.Intent, grant Grant) []Verdict {
+	switch {
+	case intent.Effect == act.Presses:
+		return g.pressStops(intent.Controls)
+	case intent.Effect == act.Types && !grant.TypesSecret && g.SecretField(intent.Field):
+		return []Verdict{subject(intent, Ask, "it types into a field for a password, card or code")}
+	}
+	return nil
+}
+
+func (g *Gate) refusal(intent act.Intent, grant Grant) string {
+	dismisses := intent.Op == "dialog" && len(intent.Controls) == 0
+	switch {
+	case g.options.ReadOnly && intent.Effect != act.Reads && intent.Effect != act.Navigates && !dismisses:
+		return "--read-only refuses ops that change a page"
+	case intent.Effect == act.RunsCode && !g.options.AllowJS:
+		return "running JavaScript is off without --allow-js"
+	case intent.Character && g.SecretField(intent.Field):
+		return "keys may not put characters into a secret field; use a type op"
+	case intent.Effect == act.Uploads:
+		return g.uploadRefusal(intent.Paths, grant)
+	}
+	for _, address := range destinations(intent) {
+		if err := g.options.Rules.CheckURL(address); err != nil {
+			return fault.From(err, fault.BlockedByPolicy).Message
+		}
+	}
+	return ""
+}
+
+// destinations lists where the input would take the tab.
+func destinations(intent act.Intent) []string {
+	if intent.URL != "" {
+		return []string{intent.URL}
+	}
+	var addresses []string
+	for _, control := range intent.Controls {
+		// A script link stays on the page, and a browser only ever downloads a data link.
+		scheme, _, _ := strings.Cut(control.Href, ":")
+		if intent.Effect == act.Presses && scheme != "" && scheme != "javascript" && scheme != "data" {
+			addresses = append(addresses, control.Href)
+		}
+	}
+	return addresses
+}
+
+func (g *Gate) uploadRefusal(paths []string, grant Grant) string {
+	if g.options.NoUploads {
+		return "uploads are switched off"
+	}
+	for _, path := range paths {
+		offers := func(offered string) bool {
+			below, err := filepath.Rel(offered, path)
+			return err == nil && filepath.IsAbs(offered) && filepath.IsLocal(below)
+		}
+		if grant.Untrusted && !slices.ContainsFunc(grant.Files, offers) {
+			return fmt.Sprintf("%q is not a file that the caller offered", path)
+		}
+	}
+	return ""
+}
+
+// subject is a verdict on whatever the input is aimed at.
+func subject(intent act.Intent, ruling Ruling, reason string) Verdict {
+	switch {
+	case intent.Field != nil && (intent.Effect == act.Types || intent.Character || len(intent.Controls) == 0):
+		return Verdict{ruling, reason, intent.Field.Role, intent.Field.Name, intent.Field.Context}
+	case len(intent.Controls) > 0:
+		return about(&intent.Controls[0], ruling, reason)
+	}
+	return Verdict{Ruling: ruling, Reason: reason}
+}
+
+func about(c *act.Control, ruling Ruling, reason string) Verdict {
+	const maxContext = 300
+	context := cmp.Or(c.Near, c.Around, c.Heading)
+	if c.InDialog || len(c.Around) <= maxContext {
+		context = cmp.Or(c.Around, context)
+	}
+	return Verdict{ruling, reason, c.Role, c.Name, observe.Clip(context, maxContext)}
+}
+
+// approved knows only * and ?, since names hold brackets and braces of their own.
+func approved(name string, globs []string) bool {
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		pattern, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(observe.Fold(glob))) + "$")
+		return err == nil && glob != "" && (pattern.MatchString(observe.Fold(name)) || pattern.MatchString(observe.Normalize(name)))
+	})
+}
