@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	cardTokens   = []string{"cc-number", "cc-csc"}
-	secretTokens = []string{"current-password", "new-password", "one-time-code"}
+	// "new-password" is left out: sites put it on ordinary fields to keep autofill away.
+	secretTokens = []string{"current-password", "one-time-code", "cc-number", "cc-csc"}
 	// A field of these types holds no text that could be a secret, whatever its name.
 	openTypes = []string{
 		"checkbox", "radio", "select", "file", "range", "color", "search", "email", "url",
@@ -30,7 +30,7 @@ func (g *Gate) SecretField(el *observe.Element) bool {
 	if slices.Contains(openTypes, field.Type) || slices.Contains(openRoles, el.Role) {
 		return false
 	}
-	if autocompletes(field, cardTokens) || autocompletes(field, secretTokens) && !onlyStopsAutofill(field) {
+	if autocompletes(field, secretTokens) {
 		return true
 	}
 	if autocompletes(field, []string{"postal-code", "username", "cc-name"}) {
@@ -49,12 +49,6 @@ func (g *Gate) SecretField(el *observe.Element) bool {
 		return true
 	}
 	return g.namesSecret(read(el.Alias)) || g.namesSecret(read(field.Placeholder)) || g.namesSecret(readIdentifier(field.Hints))
-}
-
-// onlyStopsAutofill is true of "new-password" on a text field, which sites put
-// on address and search fields to keep the browser's suggestions away.
-func onlyStopsAutofill(field *observe.Field) bool {
-	return autocompletes(field, []string{"new-password"})
 }
 
 func (g *Gate) namesSecret(t text) bool {

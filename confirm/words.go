@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"jev/internal/fault"
 )
@@ -60,7 +61,7 @@ func (w *words) addLine(section *list, line string) (*list, error) {
 	line, _, _ = strings.Cut(line, "#")
 	line = strings.TrimSpace(line)
 	switch {
-	case strings.ContainsAny(line, "\x00\ufffd"):
+	case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
 		return nil, errors.New("it is not UTF-8 text")
 	case strings.HasPrefix(line, "["):
 		sections := w.sections()
