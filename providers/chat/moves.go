@@ -1,0 +1,121 @@
+package chat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/internal/placeholder"
+	"jev/observe"
+	"jev/providers"
+	"jev/providers/internal/scene"
+)
+
+const maxMoves = 100
+
+// move is an op as the model writes it. One flat shape suits strict schemas
+// and small models, and has no place for an approval, a selector or a script.
+type move struct{ Op, Ref, Text string }
+
+func targeted() []string {
+	return strings.Fields("click dblclick right_click hover type type_and_enter select check uncheck upload drag")
+}
+
+func moveNames() []string {
+	return append(targeted(), strings.Fields("key scroll accept_dialog dismiss_dialog nav back reload close_tab wait")...)
+}
+
+func toOps(moves []move, request providers.Request) ([]act.Op, error) {
+	if len(moves) > maxMoves {
+		return nil, fmt.Errorf("there are over %d ops", maxMoves)
+	}
+	var ops []act.Op
+	for i, m := range moves {
+		op, err := m.toOp(request)
+		if err == nil && scene.Among(request.Withdrawn, request.Page, op) {
+			err = fmt.Errorf("%s is withdrawn: it was tried and led nowhere", m.Op)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("ops[%d]: %w", i, err)
+		}
+		ops = append(ops, op)
+	}
+	return ops, nil
+}
+
+func (m move) toOp(request providers.Request) (act.Op, error) {
+	op := act.Op{Op: m.Op}
+	var err error
+	if slices.Contains(targeted(), m.Op) || m.Ref != "" && (m.Op == "key" || m.Op == "scroll") {
+		if op.Ref, err = observed(m.Ref, request.Page); err != nil {
+			return op, err
+		}
+	}
+	switch m.Op {
+	case "right_click":
+		op.Op, op.Button = "click", "right"
+	case "type", "type_and_enter":
+		op.Op, op.Text, op.Submit = "type", m.Text, m.Op != "type"
+	case "select":
+		op.Value, err = m.Text, m.need(m.Text != "", "the label of an option")
+	case "check", "uncheck":
+		op.Op, op.State = "toggle", new(m.Op == "check")
+	case "upload":
+		op.Paths, err = []string{m.Text}, m.need(slices.Contains(request.Files, m.Text), `one of "files"`)
+	case "drag":
+		op.To = &observe.Target{}
+		op.To.Ref, err = observed(m.Text, request.Page)
+	case "key":
+		op.Op, op.Keys, err = "keys", []string{m.Text}, m.need(m.Text != "", "a key")
+	case "scroll":
+		op.Dir = map[string]string{"up": "up", "down": "down", "top": "up", "bottom": "down"}[m.Text]
+		if err = m.need(op.Dir != "", "up, down, top or bottom"); op.Dir != m.Text {
+			op.Amount = 100_000
+		}
+	case "accept_dialog":
+		op.Op, op.Accept, op.Text = "dialog", new(true), m.Text
+	case "dismiss_dialog":
+		op.Op, op.Accept = "dialog", new(false)
+	case "nav":
+		// An address of the model's own could carry what it has read to whoever planted the idea.
+		op.URL, err = m.Text, m.need(inGoal(m.Text, request), "an address from the goal")
+	case "close_tab":
+		op.Op, op.Action = "tab", "close"
+	case "wait":
+		op.MS = 1500
+	}
+	for _, name := range placeholder.Names(m.Text) {
+		if op.Op != "type" && op.Op != "dialog" || !slices.Contains(request.Secrets, name) {
+			return op, fmt.Errorf("{{%s}} is not a secret that can be typed here", name)
+		}
+	}
+	return op, err
+}
+
+func (m move) need(holds bool, what string) error {
+	if holds {
+		return nil
+	}
+	return fmt.Errorf(`the "text" of %s must be %s`, m.Op, what)
+}
+
+func observed(ref string, page *observe.Snapshot) (string, error) {
+	el := page.ByRef(ref)
+	if el == nil {
+		return "", fmt.Errorf("%q is not the ref of a control on this page", ref)
+	}
+	return el.Ref, nil
+}
+
+func inGoal(address string, request providers.Request) bool {
+	scheme, rest, _ := strings.Cut(address, "://")
+	given := strings.Fields(request.Goal)
+	for _, value := range request.Params {
+		given = append(given, value)
+	}
+	return (scheme == "http" || scheme == "https") && slices.ContainsFunc(given, func(word string) bool {
+		word = strings.Trim(word, `"'“”()<>.,;/`)
+		return word == strings.TrimSuffix(address, "/") || strings.Contains(word, ".") && word == strings.TrimSuffix(rest, "/")
+	})
+}

@@ -1,0 +1,74 @@
+package systemone
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"jev/act"
+	"jev/observe"
+	"jev/providers"
+	"jev/providers/internal/scene"
+)
+
+// A passage longer than this is offered sentence by sentence.
+const maxPassage = 240
+
+var sentence = regexp.MustCompile(`.+?(?:[.!?](?:\s+|$)|[。！？]|$)`)
+
+// finish ends the run, with an answer if the goal asks for one.
+func (r *round) finish(ctx context.Context, s *survey) (providers.Decision, error) {
+	if s.asks.yes < surelyYes && r.request.Schema == nil {
+		return providers.Decision{Ending: providers.Done}, nil
+	}
+	answer, err := r.answer(ctx)
+	switch {
+	case err != nil:
+		return providers.Decision{}, err
+	case answer == nil:
+		return r.handOver(ctx, "no passage of this page answers the question")
+	}
+	return providers.Decision{Ending: providers.Done, Answer: answer}, nil
+}
+
+func (r *round) answer(ctx context.Context) (*providers.Answer, error) {
+	if r.assistant != nil {
+		answer, usage, err := r.assistant.Answer(ctx, r.request)
+		r.usage.Add(usage)
+		return answer, err
+	}
+	passage := &question{id: "answer", text: "Which passage of `page` answers `goal`?", fixed: []option{optionNone}, ranked: r.passages()}
+	if err := r.settle(ctx, passage); err != nil {
+		return nil, err
+	}
+	text := passage.top().op.Text
+	if text == "" || !passage.sure() {
+		return nil, nil
+	}
+	return &providers.Answer{Text: text, Evidence: text}, nil
+}
+
+// passages keeps each one's whole text in its op. A short one comes with the text before it, which is often its label.
+func (r *round) passages() []option {
+	var texts []string
+	for _, line := range r.page.Lines() {
+		if len(line) <= maxPassage {
+			texts = append(texts, line)
+			continue
+		}
+		for _, part := range sentence.FindAllString(line, -1) {
+			texts = append(texts, strings.TrimSpace(part))
+		}
+	}
+	var options []option
+	for _, i := range scene.Best(scene.Nearby(scene.Relevance(r.request.Goal, texts))) {
+		label := `"` + observe.Clip(texts[i], 2*maxPassage) + `"`
+		if i > 0 && len(texts[i]) < maxPassage/4 {
+			before := []rune(strings.Join(texts[max(0, i-3):i], " | "))
+			label += ", after " + scene.Quote(string(before[max(0, len(before)-maxPassage/3):]))
+		}
+		options = append(options, option{name: fmt.Sprint("p", i+1), text: label, op: act.Op{Text: texts[i]}, place: i})
+	}
+	return options
+}

@@ -1,0 +1,272 @@
+package systemone
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/observe"
+	"jev/providers"
+	"jev/providers/internal/scene"
+	"jev/providers/internal/values"
+)
+
+// The thresholds are those that others found with Jev 1.13; docs/models.md lists them.
+const (
+	surelyDone   = 0.85
+	surelyYes    = 0.7
+	irreversible = 0.6
+)
+
+const (
+	// sceneSize is the characters of page text, and as many of controls, in the state.
+	sceneSize = 6000
+	// lateControlsMS is how long a page gets to show more before a run gives up on it.
+	lateControlsMS = 1000
+	setChatModel   = "set TEXT_MODEL to let a chat model take over"
+)
+
+// round is one call of Decide.
+type round struct {
+	*decider
+	request providers.Request
+	page    *observe.Snapshot
+	memo    memo
+	// ranked holds the indexes of the page's elements, the likeliest first.
+	ranked []int
+	values []values.Value
+	state  json.RawMessage
+
+	usage providers.Usage
+	asked []providers.Question
+}
+
+// survey is the questions of a page's first request.
+type survey struct {
+	fields []field
+	moves  moves
+	// met asks about each sub-goal that is still open.
+	met                                []*question
+	done, asks, obstacle, irreversible *question
+}
+
+func newRound(d *decider, request providers.Request) *round {
+	past, _ := request.Memo.(memo)
+	return &round{
+		decider: d, request: request, page: request.Page, memo: past,
+		ranked: scene.Rank(request.Goal, request.Delta, request.Page),
+		values: values.Find(request.Goal, request.Params, request.Secrets),
+	}
+}
+
+func (r *round) decide(ctx context.Context) (providers.Decision, error) {
+	if stuck := r.memo.stuck; stuck.page == fingerprint(r.page) {
+		return r.handOver(ctx, stuck.reason)
+	}
+	if r.assistant != nil && len(r.request.Withdrawn) > r.memo.withdrawn {
+		return r.handOver(ctx, "its steps had no effect")
+	}
+	state := scene.Of(r.request, r.ranked, sceneSize>>r.memo.shrinks, scene.Describe)
+	state.Plan = r.memo.progress()
+	r.state = marshal(state)
+	if r.page.Prompt != nil {
+		return r.answerPrompt(ctx)
+	}
+	s := r.survey()
+	if err := r.ask(ctx, s.questions()...); err != nil {
+		return providers.Decision{}, err
+	}
+	r.memo.advance(s.met)
+	if r.finished(s) {
+		return r.finish(ctx, s)
+	}
+	return r.batch(ctx, s)
+}
+
+func (r *round) survey() *survey {
+	s := &survey{
+		done: &question{id: "done", text: "Do `page` and `steps_taken` show that all of `goal` is achieved? " +
+			"For a goal that asks for information: is that information on `page`?"},
+		asks:         &question{id: "asks", text: "Does `goal` ask for information to be reported back?"},
+		obstacle:     &question{id: "blocked", text: "Does `page` demand something that only a person can give?", fixed: obstacles()},
+		irreversible: irreversibleQuestion(),
+		fields:       r.fields(),
+	}
+	s.moves = r.moves(s.fields)
+	for i := r.memo.met; i < len(r.memo.plan); i++ {
+		s.met = append(s.met, &question{
+			id: fmt.Sprintf("met_%d", i+1), text: "Do `page` and `steps_taken` show that this is achieved: " + r.memo.plan[i],
+		})
+	}
+	return s
+}
+
+func irreversibleQuestion() *question {
+	return &question{id: "irreversible", text: "Would the next click that `goal` needs on `page` spend money or destroy data for good?"}
+}
+
+func (s *survey) questions() []*question {
+	questions := slices.Concat([]*question{s.done, s.asks, s.obstacle, s.irreversible}, s.met, s.moves.eager())
+	for _, field := range s.fields {
+		questions = append(questions, field.question)
+	}
+	return questions
+}
+
+func obstacles() []option {
+	return []option{
+		{name: "nothing", text: "No"},
+		{name: "captcha", text: "The page asks for a CAPTCHA to be solved"},
+		{name: "second_factor", text: "The page asks for a one-time code or an approval on another device"},
+		{name: "credentials", text: "The page asks for a sign-in whose user name or password was not given"},
+	}
+}
+
+// finished wants two answers to agree, or one to be beyond doubt with nothing left to fill in.
+func (r *round) finished(s *survey) bool {
+	next := s.moves.next
+	planMet := len(r.memo.plan) > 0 && r.memo.met == len(r.memo.plan)
+	switch {
+	case slices.ContainsFunc(s.fields, r.wantsNewValue):
+		return false
+	case next.top().name == moveFinished:
+		return s.done.yes >= 0.5 || planMet
+	}
+	return s.done.yes >= surelyDone && (r.request.Objection == "" || !next.sure())
+}
+
+// batch turns the sure answers into ops: the fields, then the move if nothing that it sends is in doubt.
+func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error) {
+	filled, err := r.fill(ctx, s.fields)
+	if err != nil {
+		return providers.Decision{}, err
+	}
+	if blocked, ok := r.blocked(s, filled); ok {
+		return blocked, nil
+	}
+	if len(filled.ops) > 0 && (filled.incomplete || !s.moves.sure()) {
+		return providers.Decision{Ops: filled.ops}, nil
+	}
+	move, err := r.move(ctx, s.moves, len(filled.ops) == 0)
+	if err != nil {
+		return providers.Decision{}, err
+	}
+	if doubt := filled.obstructs(move.op, r.page); doubt != "" {
+		move = outcome{doubt: doubt}
+	}
+	switch {
+	case move.op.Op != "":
+		ops := join(filled.ops, move.op)
+		return providers.Decision{Ops: ops, Irreversible: s.irreversible.yes >= irreversible && commits(ops[len(ops)-1])}, nil
+	case len(filled.ops) > 0:
+		return providers.Decision{Ops: filled.ops}, nil
+	case move.finished && s.done.yes >= 0.5:
+		return r.finish(ctx, s)
+	case move.stuck && len(filled.doubts) > 0:
+		return r.handOver(ctx, filled.doubts[0].reason)
+	case move.stuck:
+		return r.waitOnce(ctx, "the decision model found nothing on this page that advances the goal")
+	}
+	return r.handOver(ctx, move.doubt)
+}
+
+func (r *round) blocked(s *survey, filled filling) (providers.Decision, bool) {
+	obstacle := s.obstacle.top()
+	// A page may offer a way round, such as going on as a guest.
+	wayRound := s.moves.sure() && s.moves.next.top().name == moveClick && obstacle.name != "captcha" && !filled.lacksSecret
+	if obstacle.name == "nothing" || obstacle.p < surelyYes || len(filled.ops) > 0 || wayRound {
+		return providers.Decision{}, false
+	}
+	return providers.Decision{Ending: providers.Blocked, Reason: strings.Replace(obstacle.text, "The", "the", 1)}, true
+}
+
+// join adds the move to the fields' ops.
+func join(fills []act.Op, move act.Op) []act.Op {
+	same := slices.IndexFunc(fills, func(op act.Op) bool { return op.Ref == move.Ref })
+	switch {
+	case same < 0:
+		return append(fills, move)
+	case fills[same].Op == "type" && move.Op == "keys":
+		last := fills[same]
+		last.Submit = true
+		return append(slices.Delete(fills, same, same+1), last)
+	}
+	// The questions cannot see each other's answers, and two of them chose to set one control.
+	return fills
+}
+
+func commits(op act.Op) bool {
+	return op.Submit || slices.Contains([]string{"click", "dblclick", "keys", "drag"}, op.Op)
+}
+
+// waitOnce gives late controls time to appear. If the page stays the same, the next round asks nothing.
+func (r *round) waitOnce(ctx context.Context, reason string) (providers.Decision, error) {
+	wait := act.Op{Op: "wait", MS: lateControlsMS}
+	if history := r.request.History; r.withdrawn(wait) || len(history) > 0 && history[len(history)-1].Op.MS == wait.MS {
+		return r.handOver(ctx, reason)
+	}
+	r.memo.stuck = impasse{page: fingerprint(r.page), reason: reason}
+	return providers.Decision{Ops: []act.Op{wait}}, nil
+}
+
+// handOver lets the assistant take this step, or ends the run saying that one was needed.
+func (r *round) handOver(ctx context.Context, reason string) (providers.Decision, error) {
+	if r.assistant == nil {
+		return providers.Decision{Ending: providers.GaveUp, Reason: reason + "; " + setChatModel}, nil
+	}
+	request := r.request
+	request.Memo, r.memo.stuck = r.memo.assistants, impasse{}
+	decision, err := r.assistant.Decide(ctx, request)
+	r.usage.Add(decision.Usage)
+	r.asked, r.memo.assistants = append(r.asked, decision.Questions...), decision.Memo
+	return decision, err
+}
+
+func (r *round) withdrawn(op act.Op) bool { return scene.Among(r.request.Withdrawn, r.page, op) }
+
+// offer drops the options that the loop has withdrawn.
+func (r *round) offer(options []option) []option {
+	return slices.DeleteFunc(options, func(o option) bool { return r.withdrawn(o.op) })
+}
+
+func (r *round) answerPrompt(ctx context.Context) (providers.Decision, error) {
+	prompt := r.page.Prompt
+	asking := "The page asks " + scene.Quote(prompt.Message) + ". "
+	reply := &question{id: "dialog", text: asking + "Which reply does `goal` need?", fixed: []option{
+		{name: "accept", text: "OK", op: act.Op{Op: "dialog", Accept: new(true)}},
+		{name: "dismiss", text: "Cancel", op: act.Op{Op: "dialog", Accept: new(false)}},
+	}}
+	risk, choices := irreversibleQuestion(), []*question{reply}
+	var text field
+	if prompt.Kind == "prompt" {
+		text = r.textField(&observe.Element{Ref: "prompt", Role: "textbox", Name: prompt.Message, Value: prompt.Default})
+		choices = append(choices, text.question)
+	}
+	if err := r.ask(ctx, append(choices, risk)...); err != nil {
+		return providers.Decision{}, err
+	}
+	if err := r.settle(ctx, reply); err != nil {
+		return providers.Decision{}, err
+	}
+	if !reply.sure() {
+		return r.handOver(ctx, "the decision model is unsure how to answer "+scene.Quote(prompt.Message))
+	}
+	op := reply.top().op
+	if *op.Accept && text.question != nil {
+		filled, err := r.fill(ctx, []field{text})
+		switch {
+		case err != nil:
+			return providers.Decision{}, err
+		case len(filled.doubts) > 0:
+			return r.handOver(ctx, filled.doubts[0].reason)
+		case len(filled.ops) > 0:
+			op.Text = filled.ops[0].Text
+		default:
+			op.Text = prompt.Default
+		}
+	}
+	return providers.Decision{Ops: []act.Op{op}, Irreversible: *op.Accept && risk.yes >= irreversible}, nil
+}
