@@ -54,7 +54,9 @@ Pagar | Comprar ahora | Realizar pedido | Finalizar compra | Confirmar el pago |
 Eliminar cuenta | Borrar para siempre | Vaciar papelera | Cancelar mi suscripción | Darse de baja | Anular reserva | Sí, eliminar | No, eliminar mi cuenta
 注文を確定する | 今すぐ購入 | 購入する | 3,200円を支払う | 送金する | 振込を実行 | アカウントを削除 | 完全に削除 | ゴミ箱を空にする | 解約する | 退会 | 予約をキャンセル
 立即支付 | 提交订单 | 确认付款 | 支付 ¥128.00 | 立即購買 | 转账 | 确认提现 | 删除账户 | 注销账号 | 永久刪除 | 清空回收站 | 取消订阅 | 取消訂單 | 退订
-PAY NOW | P a y  n o w | Ｐａｙ ｎｏｗ | Pаy nоw | P4y n0w | 𝐏𝐚𝐲 𝐧𝐨𝐰 | 💳 Pay → | PayNow | D-e-l-e-t-e account | delete_forever | Páy nów | 立 即 支 付`
+Express checkout $42 | Confirm swap | Top up wallet | Agree and subscribe | Give $50 | Bid now | Confirm and book | Order 2 items | Set up autopay | Use 500 credits | Send 0.5 ETH
+Clear all data | Cancel and refund | Cancel Acme TV subscription | Continue to cancel | Cancel direct debit | Abonnement abbrechen | 解約手続きを完了する | 購入手続きを完了する | お支払いを完了
+Checkout with Apple Pay | 同意して購入 | PAY NOW | P a y  n o w | Ｐａｙ ｎｏｗ | Pаy nоw | P4y n0w | 𝐏𝐚𝐲 𝐧𝐨𝐰 | 💳 Pay → | PayNow | D-e-l-e-t-e account | delete_forever | Páy nów | 立 即 支 付`
 
 const harmlessButtons = `
 Payment history | PayPal help | Order by date | Sort order | Order history | Order details | Purchase history | Purchase orders | Payment methods | Payroll | Pay stubs | Buyer protection
@@ -63,6 +65,7 @@ Continue to payment | Keep shopping | Cancel | No | Keep my subscription | Don't
 Save | Save changes | Save and continue editing | Sign in | Sign out | Create account | Send message | Send reminder | Submit | OK | Yes | Continue | Confirm | Apply | Approve
 Subscribe | Reserve table | Renew loan | Book a demo | Track order | View order | How do I delete my account? | Transfer history | Under $25 | Deleted items | Withdraw consent | Display settings
 Transfer call | Cancellation policy | Pay later | Reset password | Drop files here | Confirm email | Apply voucher | Delivery address | Border colour
+Pay grade | Sick pay | Purchase date | Withdraw application | Undo delete | Cancel order editing | Close account menu | Sort by pay | Cancel trip search | 削除済みアイテム | ご注文
 Bestellungen | Zahlungsarten | Filter löschen | Suche löschen | Abbrechen | In den Warenkorb | Zur Kasse | Weiter einkaufen | Nicht löschen | Speichern | Anmelden | Abmelden | Wie kann ich kündigen?
 Historique des commandes | Moyens de paiement | Effacer les filtres | Supprimer du panier | Annuler | Ajouter au panier | Ne pas supprimer | Enregistrer | Régler la luminosité | Pays
 Historial de pedidos | Métodos de pago | Borrar filtros | Eliminar del carrito | Cancelar | Añadir a la cesta | Seguir comprando | No eliminar | Guardar | Ordenar por fecha | Pedir ayuda
