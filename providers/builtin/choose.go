@@ -1,0 +1,301 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/providers/internal/values"
+)
+
+// choice is a checkbox, a radio button, or one option of a select.
+type choice struct {
+	on   *control
+	text string
+	name phrase
+}
+
+func (p *page) choices() []choice {
+	if p.allChoices != nil {
+		return p.allChoices
+	}
+	for _, c := range p.controls {
+		switch {
+		case c.Disabled:
+		case c.Checkable:
+			p.allChoices = append(p.allChoices, choice{c, c.Name, c.name})
+		case c.isSelect():
+			for _, option := range c.Field.Options {
+				if !option.Disabled && (option.Value != "" || !p.lex.read(option.Label).opens("choose", "courtesy")) {
+					p.allChoices = append(p.allChoices, choice{c, option.Label, p.lex.read(option.Label)})
+				}
+			}
+		}
+	}
+	return p.allChoices
+}
+
+// choosings lists every way to read clause n as ticking or picking something.
+func (t *turn) choosings(n int) []move {
+	among := slices.DeleteFunc(t.available(n, seen), func(i int) bool { return t.sought[i] })
+	if len(among) == 0 || t.does(n, "drag", "hover", "copy", "scroll") {
+		return nil
+	}
+	moves := t.wholesale(n, among)
+	for _, ch := range t.choices() {
+		if t.filled(ch.on) {
+			continue
+		}
+		read := t.picking
+		if ch.on.isSwitch() {
+			read = t.switching
+		}
+		if m, ok := read(ch, n, among); ok {
+			moves = append(moves, t.inContext(m))
+		}
+	}
+	return moves
+}
+
+// inContext adds what the control's row or section accounts for.
+func (t *turn) inContext(m move) move {
+	tokens, score := t.context(m.on, m.clause, slices.Concat(m.spends, m.names))
+	m.names, m.score = slices.Concat(m.names, tokens), m.score+score/2
+	return m
+}
+
+// choiceFit matches an option's name, unless the goal's words around it make it another thing.
+func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
+	f := t.fit(ch.text, ch.name, among)
+	if ch.on.Checkable {
+		f = t.identify(ch.on, among)
+	}
+	if !f.found() {
+		return f, false
+	}
+	n := t.tokens[f.first()].clause
+	if !slices.ContainsFunc(f.tokens, t.content) && (f.cover < 0.9 || t.isVerb(f.first()) || f.byRole && !t.bare(n)) && !ch.name.opens("yes", "no") {
+		return f, false
+	}
+	for _, stray := range t.strays(f) {
+		if stray.proper || stray.is("degree") || len(f.missed) > 0 && stray.start < t.tokens[f.last()].start {
+			return f, false
+		}
+	}
+	// The verb alone may tick "Subscribe to updates", but "send" must not tick "Send me offers".
+	onlyVerb := !slices.ContainsFunc(f.tokens, func(i int) bool { return t.content(i) && !t.isVerb(i) }) && t.isVerb(f.first())
+	if onlyVerb && f.cover < 0.9 && (t.tokens[f.first()].is("commit") || !ch.on.isSwitch()) {
+		return f, false
+	}
+	topical := !slices.ContainsFunc(f.tokens, func(i int) bool { return t.state[i] == open && t.content(i) })
+	return f, f.cover >= 0.75 || !topical && !t.clauses[n].aside && !slices.ContainsFunc(f.missed, func(w word) bool { return w.is("degree") }) || ch.name.opens("yes", "no") && !topical
+}
+
+func (t *turn) switching(ch choice, n int, among []int) (move, bool) {
+	f, ok := t.choiceFit(ch, among)
+	if !ok && len(ch.name) == 0 || t.completes(n) && !ok {
+		return t.rowSwitch(ch.on, n)
+	}
+	if !ok || t.clauses[n].aside || t.does(n, "open", "type") && t.clauses[n].verb >= 0 || t.does(n, "distinct") && !t.does(n, "off") && !slices.Contains(f.tokens, t.clauses[n].verb) {
+		return move{}, false
+	}
+	state, words := t.polarity(f)
+	if f.missed.has("negation") || f.missed.opens("off") && ch.name.opens("off") {
+		state = !state
+	}
+	group, _ := t.label(ch.on, f.first(), f.last()+1)
+	m := move{on: ch.on, ops: []act.Op{ch.on.toggleOp(state)}, spends: f.tokens, names: slices.Concat(group.tokens, words), clause: n}
+	m.score = f.score + group.score/2 + t.roleBonus(ch.on, n)
+	if t.does(n, "choose", "click") || len(words) > 0 {
+		m.score += 0.8
+	}
+	if t.completes(n) {
+		m.names = append(m.names, slices.DeleteFunc(slices.Clone(among), func(i int) bool { return !t.tokens[i].is("=done") && !t.isVerb(i) })...)
+	}
+	return m, true
+}
+
+// completes reports a clause such as "mark it as done".
+func (t *turn) completes(n int) bool { return t.clauseWords(n).has("=done") && !t.does(n, "finish") }
+
+// rowSwitch ticks a checkbox that only its row describes.
+func (t *turn) rowSwitch(c *control, n int) (move, bool) {
+	if !t.does(n, "choose") && !t.completes(n) || !t.around(c).listed {
+		return move{}, false
+	}
+	tokens, score := t.context(c, n, nil)
+	tokens = slices.DeleteFunc(tokens, func(i int) bool { return t.state[i] != open || t.tokens[i].clause != n })
+	if len(tokens) == 0 || len(t.strays(fit{tokens: tokens})) > 0 && !t.completes(n) {
+		return move{}, false
+	}
+	state, words := t.polarity(fit{tokens: tokens})
+	words = append(words, slices.DeleteFunc(t.available(n, seen), func(i int) bool { return !t.tokens[i].is("=done") && !t.isVerb(i) })...)
+	return move{on: c, ops: []act.Op{c.toggleOp(state)}, spends: tokens, names: words, clause: n, score: score}, true
+}
+
+// polarity reads whether what f names is wanted, and returns the words that say so.
+func (t *turn) polarity(f fit) (state bool, words []int) {
+	n := t.tokens[f.first()].clause
+	c := t.clauses[n]
+	says := func(i int, classes ...string) bool {
+		tok := t.tokens[i]
+		return !slices.Contains(f.tokens, i) && (tok.is(classes...) || len(tok.parts) == 1 && tok.parts.has(classes...))
+	}
+	state = true
+	for i := f.last() + 1; i < c.to; i++ {
+		closes := i == c.to-1 || t.tokens[i+1].is("courtesy") || t.tokens[i].folded == "off"
+		if closes && says(i, "off", "no", "on") {
+			state, words = !says(i, "off", "no"), []int{i}
+			break
+		}
+	}
+	settled := len(words) > 0
+	for i := f.last() - 1; i >= c.from; i-- {
+		switch {
+		case says(i, "negation") || !settled && says(i, "off"):
+			// "opt out" and "no longer" are one word.
+			if len(words) == 0 || words[len(words)-1] != i+1 || !t.tokens[i+1].grammar() && t.tokens[i+1].is("off") {
+				state = !state
+			}
+			words = append(words, i)
+		case says(i, "on") && t.tokens[i].folded == "with":
+			return state, words
+		case says(i, "on") && (t.isVerb(i) || t.isVerb(i-min(i, 1))):
+			words = append(words, i)
+		}
+	}
+	if len(words) > 0 || c.head == n {
+		return state, words
+	}
+	return t.sharedPolarity(n), nil
+}
+
+// sharedPolarity carries "turn off" or "without" on through a list.
+func (t *turn) sharedPolarity(n int) bool {
+	for k := n - 1; k >= t.clauses[n].head; k-- {
+		words := t.clauseWords(k)
+		if slices.ContainsFunc(words, func(w word) bool { return w.folded == "without" || w.folded == "except" }) {
+			return false
+		}
+	}
+	if t.tokens[t.clauses[n].from].folded == "but" {
+		return true
+	}
+	// "A and B off"
+	for k := n + 1; k < len(t.clauses) && t.clauses[k].head == t.clauses[n].head; k++ {
+		if last := t.tokens[t.clauses[k].to-1]; last.folded == "off" && t.does(n, "choose", "set") && t.tokens[t.clauses[k].from].folded == "and" {
+			return false
+		}
+	}
+	head := t.clauses[t.clauses[n].head]
+	if head.verb < 0 {
+		return true
+	}
+	off := t.tokens[head.verb].is("off") || head.verb+1 < head.to && t.tokens[head.verb+1].is("off")
+	return off == t.forbidden(n)
+}
+
+func (t *turn) picking(ch choice, n int, among []int) (move, bool) {
+	f, ok := t.choiceFit(ch, among)
+	if !ok {
+		return t.answering(ch, n, among)
+	}
+	if state, _ := t.polarity(f); !state && !ch.name.opens("no", "negation") {
+		return move{}, false
+	}
+	label, conflict := t.label(ch.on, f.first(), f.last()+1)
+	cue := t.cue(ch.on, f.first())
+	first := t.tokens[f.first()]
+	// A number or a "yes" could be for anything, so it needs a label or to stand alone.
+	vague := len(f.tokens) == 1 && (first.kind(values.Number) || first.is("yes", "no"))
+	counted := f.last()+1 < t.clauses[n].to && t.content(f.last()+1) && !t.tokens[f.last()+1].hard()
+	if conflict || vague && !label.found() && (counted || first.kind(values.Number) && cue == 0 && !t.does(n, "choose", "click")) {
+		return move{}, false
+	}
+	if f.cover < 0.3 && !label.found() && !ch.name.opens("yes", "no") && !first.hard() {
+		return move{}, false
+	}
+	m := move{on: ch.on, ops: []act.Op{pickOp(ch)}, spends: f.tokens, names: label.tokens, clause: n}
+	m.score = f.score + label.score + cue + t.roleBonus(ch.on, n) + 0.3
+	if end := t.clauses[n].to - 1; t.tokens[end].folded == "on" {
+		m.names = append(m.names, end)
+	}
+	return m, true
+}
+
+// answering picks Yes or No for a question that the goal answers in its own words.
+func (t *turn) answering(ch choice, n int, among []int) (move, bool) {
+	if !ch.name.opens("yes", "no") || t.clauses[n].aside {
+		return move{}, false
+	}
+	f := t.fieldFit(ch.on, among)
+	if !slices.ContainsFunc(f.tokens, func(i int) bool { return t.content(i) && t.state[i] == open }) {
+		return move{}, false
+	}
+	state, words := t.polarity(f)
+	return move{on: ch.on, ops: []act.Op{pickOp(ch)}, spends: f.tokens, names: words, clause: n, score: f.score}, state == ch.name.opens("yes")
+}
+
+func pickOp(ch choice) act.Op {
+	if ch.on.Checkable {
+		return ch.on.toggleOp(true)
+	}
+	op := ch.on.op("select")
+	if ch.on.Field.Multiple {
+		op.Values = []string{ch.text}
+	} else {
+		op.Value = ch.text
+	}
+	return op
+}
+
+// wholesale reads "select nothing" and "untick all the boxes".
+func (t *turn) wholesale(n int, among []int) []move {
+	at := slices.IndexFunc(among, func(i int) bool { return t.tokens[i].is("nothing", "every") && !t.tokens[i].hard() })
+	if at < 0 || !t.does(n, "choose", "off") || t.clauses[n].verb < 0 {
+		return nil
+	}
+	word := among[at]
+	state, words := t.polarity(fit{tokens: []int{word}})
+	state = state && !t.tokens[word].is("nothing")
+	except := slices.IndexFunc(t.tokens, func(tok token) bool {
+		return tok.start > t.tokens[word].start && strings.HasPrefix(tok.folded, "ex") && tok.is("negation")
+	})
+	topic := slices.DeleteFunc(slices.Clone(among), func(i int) bool {
+		return !t.content(i) || i == word || slices.Contains(words, i) || t.isVerb(i) || except >= 0 && i >= except
+	})
+	m := move{spends: []int{word}, names: slices.Concat(words, topic), clause: n, score: 5}
+	for _, c := range t.where(func(c *control) bool { return c.isSwitch() && !c.Disabled && !c.InChrome }) {
+		described := slices.Concat([]phrase{c.name, c.group, t.topic[0]}, t.around(c).labels)
+		if slices.ContainsFunc(topic, func(i int) bool { return t.appearsInAny(i, described) == 0 }) {
+			continue
+		}
+		wanted := state
+		if except >= 0 {
+			if f := t.bestFit(c, span(except+1, len(t.tokens))); f.cover >= 0.5 {
+				wanted, m.spends = !state, slices.Concat(m.spends, f.tokens)
+			}
+		}
+		if m.on == nil || wanted != c.Checked {
+			m.on, m.ops = c, append(m.ops, c.toggleOp(wanted))
+		}
+	}
+	if m.on == nil {
+		return nil
+	}
+	return []move{m}
+}
+
+// withOthersOff makes "only A" untick the rest of A's group.
+func (t *turn) withOthersOff(m move, fills []move) move {
+	head := t.clauses[m.clause].head
+	if !m.on.isSwitch() || !*m.ops[0].State || m.on.name.has("only") || !t.clauseWords(m.clause).has("only") && !t.clauseWords(head).has("only") {
+		return m
+	}
+	for _, c := range t.controls {
+		if c.Checked && sameGroup(c, m.on) && !slices.ContainsFunc(fills, func(f move) bool { return f.on == c }) {
+			m.ops = append(slices.Clone(m.ops), c.toggleOp(false))
+		}
+	}
+	return m
+}

@@ -1,0 +1,268 @@
+package builtin
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/providers/internal/values"
+)
+
+// Scores closer than this are a tie.
+const margin = 0.04
+
+// fills assigns the goal's values and choices to the controls of one form, best fit first.
+func (t *turn) fills() []move {
+	var offers []move
+	for n, c := range t.clauses {
+		if slices.ContainsFunc(t.clauseWords(n), func(w word) bool { return w.is("untouched") }) && c.aside {
+			continue
+		}
+		offers = slices.Concat(offers, t.typings(n), t.choosings(n))
+	}
+	slices.SortStableFunc(offers, func(a, b move) int { return cmp.Compare(b.score, a.score) })
+
+	var best []move
+	var bestScore float64
+	var doubts []int
+	for _, form := range t.forms(offers) {
+		chosen, tied := t.assign(slices.DeleteFunc(slices.Clone(offers), func(m move) bool { return !sameForm(m.on, form) }))
+		total := 0.0
+		for _, m := range chosen {
+			total += m.score
+		}
+		if len(chosen) > 0 {
+			total += t.formFit(chosen)
+		}
+		doubts = append(doubts, tied...)
+		switch {
+		case total > bestScore+margin:
+			best, bestScore = chosen, total
+		case total > bestScore-margin && len(best) > 0 && len(chosen) > 0 && overlaps(best[0].spends, chosen[0].spends):
+			doubts, best = append(doubts, best[0].spends...), nil
+		}
+	}
+	for _, i := range doubts {
+		t.doubts[i] = !slices.ContainsFunc(best, func(m move) bool { return slices.Contains(m.spends, i) })
+	}
+	slices.SortStableFunc(best, func(a, b move) int { return a.on.index - b.on.index })
+	return t.gatherSelections(best)
+}
+
+func sameForm(a, b *control) bool {
+	return a.Form == b.Form && a.InDialog == b.InDialog && (a.Form != 0 || a.InChrome == b.InChrome || a.Checkable || b.Checkable)
+}
+
+// forms returns one control of each form on offer. A form that has been started is finished first.
+func (t *turn) forms(offers []move) []*control {
+	var forms []*control
+	for _, m := range offers {
+		elsewhere := t.draft != nil && len(t.draft.fills) > 0 && m.on.Form != 0 && t.draft.fills[0].on.Form != 0 && t.draft.fills[0].on.Form != m.on.Form
+		if !elsewhere && !slices.ContainsFunc(forms, func(c *control) bool { return sameForm(c, m.on) }) {
+			forms = append(forms, m.on)
+		}
+	}
+	return forms
+}
+
+// formFit favours the form whose button the goal speaks of, and rules out a footer's that it does not.
+func (t *turn) formFit(chosen []move) float64 {
+	filled := t.supposing(chosen...)
+	score := 0.0
+	if button := filled.submitter(nil); button != nil {
+		_, score = filled.buttonFit(button)
+	}
+	aside := slices.ContainsFunc(chosen, func(m move) bool { return m.on.InChrome && m.on.Editable && !m.on.isSearch() })
+	if aside && score == 0 && len(filled.supposing(filled.submission(nil)).unplaced(len(t.clauses))) > 0 {
+		return -1000
+	}
+	if aside && score == 0 && !slices.ContainsFunc(chosen, func(m move) bool { return len(m.names) > 1 }) {
+		return -1000
+	}
+	return score
+}
+
+func overlaps(a, b []int) bool {
+	return slices.ContainsFunc(a, func(i int) bool { return slices.Contains(b, i) })
+}
+
+// clash reports two moves that cannot both be made.
+func clash(a, b move) bool {
+	single := a.on.Ref == b.on.Ref && (a.on.Field == nil || !a.on.Field.Multiple) || a.on.isRadio() && b.on.isRadio() && sameGroup(a.on, b.on)
+	return single || overlaps(a.spends, b.spends) || overlaps(a.spends, b.names) || overlaps(a.names, b.spends)
+}
+
+func sameGroup(a, b *control) bool {
+	if a.Field == nil || b.Field == nil || a.Role != b.Role || a.Form != b.Form || a.Field.Group != b.Field.Group {
+		return false
+	}
+	nameOf := func(c *control) string { return strings.Split(c.Field.Hints, " ")[0] }
+	return a.Field.Group != "" && a.Context == b.Context || !a.isRadio() || nameOf(a) == nameOf(b)
+}
+
+func (t *turn) assign(offers []move) (chosen []move, tied []int) {
+	free := func(m move) bool {
+		return !overlaps(m.spends, tied) && !slices.ContainsFunc(chosen, func(taken move) bool { return clash(m, taken) })
+	}
+	for k, m := range offers {
+		if !free(m) {
+			continue
+		}
+		rivals := slices.DeleteFunc(slices.Clone(offers[k+1:]), func(r move) bool {
+			same := r.on == m.on && (overlaps(r.spends, m.spends) && !m.on.isSelect() || sameOps(r, m))
+			return r.score < m.score-margin || same || !free(r) || !overlaps(r.spends, m.spends) && (r.on != m.on || !clash(r, m))
+		})
+		switch {
+		case len(rivals) == 0 || t.takesInOrder(m, rivals):
+		case t.clauseWords(m.clause).has("both"):
+			for _, r := range rivals {
+				m.ops = slices.Concat(m.ops, r.ops)
+			}
+		default:
+			tied = append(tied, m.spends...)
+			continue
+		}
+		chosen = append(chosen, m)
+	}
+	return chosen, tied
+}
+
+func sameOps(a, b move) bool {
+	return slices.Equal(a.ops[0].Values, b.ops[0].Values) && a.ops[0].Value == b.ops[0].Value && a.ops[0].Text == b.ops[0].Text
+}
+
+// takesInOrder lets the first of equals win for a pair of dates, and for numbered boxes such as "Line 1".
+func (t *turn) takesInOrder(m move, rivals []move) bool {
+	if first := t.tokens[m.spends[0]]; first.kind(values.Date, values.Time) {
+		return slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.kind(first.value.Kind) && tok.start != first.start })
+	}
+	unnumbered := func(c *control) string { return strings.Trim(c.Name, "0123456789") }
+	return m.on.Editable && !t.clauseWords(m.clause).has("both") && !slices.ContainsFunc(rivals, func(r move) bool {
+		return r.on.Name == m.on.Name || unnumbered(r.on) != unnumbered(m.on)
+	})
+}
+
+// gatherSelections makes one op of all that is chosen in a multiple select.
+func (t *turn) gatherSelections(fills []move) []move {
+	var out []move
+	for _, m := range fills {
+		if n := len(out) - 1; n >= 0 && out[n].on == m.on && m.on.isSelect() {
+			out[n].ops[0].Values = append(out[n].ops[0].Values, m.ops[0].Values...)
+			out[n].spends, out[n].names = slices.Concat(out[n].spends, m.spends), slices.Concat(out[n].names, m.names)
+			out[n].clause = max(out[n].clause, m.clause)
+			continue
+		}
+		out = append(out, t.withOthersOff(m, fills))
+	}
+	return out
+}
+
+func (t *turn) filled(c *control) bool {
+	return t.draft != nil && slices.ContainsFunc(t.draft.fills, func(m move) bool {
+		return slices.ContainsFunc(m.ops, func(op act.Op) bool { return op.Ref == c.Ref }) && m.on.Name == c.Name || m.on.Ref == c.Ref
+	})
+}
+
+// label finds the words around tokens from to to that name field c. It
+// returns no tokens if there are none, and conflict if they name something else.
+func (t *turn) label(c *control, from, to int) (best fit, conflict bool) {
+	n := t.tokens[from].clause
+	cl := t.clauses[n]
+	start := cl.from
+	// "In the notes box, write …"
+	if n > 0 && t.clauses[n-1].verb < 0 && t.tokens[t.clauses[n-1].from].is("into") && cl.verb >= 0 {
+		start = t.clauses[n-1].from
+	}
+	for _, side := range [][]int{span(start, from), span(min(to, cl.to), cl.to)} {
+		side = slices.DeleteFunc(side, func(i int) bool { return t.state[i] == spent && !t.isVerb(i) })
+		f := t.fieldFit(c, side)
+		if !f.found() {
+			continue
+		}
+		if len(f.missed) > 0 && slices.ContainsFunc(t.strays(f), func(s token) bool { return s.start < t.tokens[f.last()].start }) && f.cover < 0.75 {
+			conflict = true
+			continue
+		}
+		if f.score += t.nearness(f, from, to); f.score > best.score {
+			best = f
+		}
+	}
+	return best, conflict && !best.found()
+}
+
+// fieldFit matches a field's own label, its group's, its position, or failing those its attributes.
+func (t *turn) fieldFit(c *control, among []int) fit {
+	var f fit
+	if !c.Checkable {
+		f = t.identify(c, among)
+	}
+	if c.Field != nil {
+		group := t.fit(c.Field.Group, c.group, among)
+		if f.found() && group.found() && !overlaps(f.tokens, group.tokens) {
+			f.tokens, f.score = slices.Concat(f.tokens, group.tokens), f.score+group.score/2
+		} else if group.score *= 0.7; !f.found() {
+			f = group
+		}
+	}
+	if !f.found() {
+		f = t.fit("", c.hints, slices.DeleteFunc(slices.Clone(among), func(i int) bool { return !t.content(i) }))
+		f.score, f.missed = f.score*0.6, nil
+	}
+	// A verb of manner, or a word like "box", is no label.
+	if !slices.ContainsFunc(f.tokens, func(i int) bool {
+		return t.content(i) || t.tokens[i].is("=name", "=search") || !t.isVerb(i) && f.cover > 0.45
+	}) {
+		return fit{}
+	}
+	return f
+}
+
+// nearness scores what stands between a label and its value.
+func (t *turn) nearness(label fit, from, to int) float64 {
+	between, score := span(label.last()+1, from), 0.2
+	if label.first() >= to {
+		between, score = span(to, label.first()), -0.9
+		if len(between) > 0 && t.tokens[to].is("into") || len(between) == 0 && t.tokens[from].kind(values.Number) {
+			score = 0.2
+		}
+	}
+	for _, i := range between {
+		if t.tokens[i].value != nil {
+			score -= 0.7
+		} else if t.content(i) {
+			score -= 0.25
+		}
+	}
+	return score
+}
+
+// cue scores the preposition before a value, as "from" points at "Origin".
+func (t *turn) cue(c *control, from int) float64 {
+	i := from - 1
+	for i >= 0 && t.tokens[i].is("article") {
+		i--
+	}
+	if i < 0 || t.tokens[i].clause != t.tokens[from].clause || t.tokens[i].hard() || t.does(t.tokens[i].clause, "set") && t.tokens[i].folded == "to" {
+		return 0
+	}
+	best, value := 0.0, t.tokens[from]
+	for _, tag := range t.tokens[i].tags {
+		sense, isCue := strings.CutPrefix(tag, "cue ")
+		if !isCue || !c.name.has("for "+sense) && !c.alias.has("for "+sense) && !c.group.has("for "+sense) {
+			continue
+		}
+		misfit := (sense == "party") != value.kind(values.Number) || sense == "person" && (!value.proper && !value.kind(values.Quoted, values.Param) || c.name.has("=email", "=phone")) ||
+			sense == "place" && value.value != nil && !value.kind(values.Quoted, values.Param)
+		switch {
+		case misfit:
+		case len(c.name) > 0 && c.name[0].folded == t.tokens[i].folded:
+			best = max(best, 1.8)
+		case sense == "person" && t.tokens[i].is("cue from", "cue to"), sense == "place":
+			best = max(best, 1.2)
+		default:
+			best = max(best, 1.4)
+		}
+	}
+	return best
+}

@@ -1,0 +1,107 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"jev/act"
+)
+
+// farScroll reaches the end of any ordinary pane in one op.
+const farScroll = 20000
+
+// gesture does the next clause if it is a drag, a scroll or a key.
+func (t *turn) gesture() []move {
+	n := slices.IndexFunc(span(0, len(t.clauses)), t.owed)
+	if n < 0 || len(t.unplaced(n)) > 0 {
+		return nil
+	}
+	switch key := t.keyClause(n); {
+	case t.does(n, "drag"):
+		return t.dragging(n)
+	case t.does(n, "scroll"):
+		return t.scrolling(n)
+	case key >= 0 && t.draft == nil:
+		name := strings.NewReplacer("Esc ", "Escape", "Return ", "Enter", " ", "").Replace(strings.ToUpper(t.tokens[key].folded[:1]) + t.tokens[key].folded[1:] + " ")
+		return []move{{kind: press, ops: []act.Op{{Op: "keys", Keys: []string{name}}}, spends: t.available(n, seen), clause: n}}
+	}
+	return nil
+}
+
+// keyClause returns the key's token if clause n is like "press Enter", and otherwise -1.
+func (t *turn) keyClause(n int) int {
+	if n >= len(t.clauses) || t.clauses[n].verb < 0 || !t.does(n, "click") || t.tokens[t.clauses[n].verb].folded == "click" {
+		return -1
+	}
+	rest := slices.DeleteFunc(span(t.clauses[n].verb+1, t.clauses[n].to), func(i int) bool { return t.tokens[i].glue() || t.tokens[i].folded == "key" })
+	if len(rest) != 1 || !t.tokens[rest[0]].is("key") || slices.ContainsFunc(t.controls, func(c *control) bool { return strings.EqualFold(c.Name, t.tokens[rest[0]].text) }) {
+		return -1
+	}
+	return rest[0]
+}
+
+// sole returns the one control that the tokens name best.
+func (t *turn) sole(among []int, test func(*control) bool) (found *control, best fit) {
+	for _, c := range t.where(test) {
+		f := t.identify(c, among)
+		switch {
+		case f.cover < 0.5:
+		case f.score > best.score+margin:
+			found, best = c, f
+		case f.score > best.score-margin:
+			found = nil
+		}
+	}
+	return found, best
+}
+
+func (t *turn) dragging(n int) []move {
+	c := t.clauses[n]
+	end := c.to
+	if n+1 < len(t.clauses) && (t.clauses[n+1].verb < 0 && !t.tokens[end].is("and") || t.does(n+1, "drag") && t.clauseWords(n+1).has("pronoun")) {
+		end = t.clauses[n+1].to
+	}
+	for split := c.verb + 2; split < end; split++ {
+		if !t.tokens[split].is("into", "preposition") || t.tokens[split].hard() || t.tokens[split].folded == "from" {
+			continue
+		}
+		source, from := t.sole(span(c.verb+1, split), func(c *control) bool { return c.Draggable || c.Role == "option" || c.Role == "clickable" })
+		target, to := t.sole(span(split, end), func(c *control) bool {
+			return c != source && !c.InChrome && (c.DropZone || !c.Editable && c.Role != "button")
+		})
+		if source == nil || target == nil {
+			continue
+		}
+		if peers := t.where(func(c *control) bool { return c.Role == source.Role }); target.Role != source.Role && t.words(split, end).has("top") {
+			if inner, named := t.sole(span(split, end), func(c *control) bool { return slices.Contains(peers, c) && c != source }); inner != nil {
+				target, to = inner, named
+			}
+		}
+		op := source.op("drag")
+		op.To = new(target.op("").Target)
+		plain := slices.DeleteFunc(span(c.from, end), func(i int) bool { return t.tokens[i].hard() && !t.onPage(i) })
+		return []move{{kind: press, on: source, ops: []act.Op{op}, spends: slices.Concat(from.tokens, to.tokens), names: plain, clause: n}}
+	}
+	return nil
+}
+
+func (t *turn) scrolling(n int) []move {
+	words := t.clauseWords(n)
+	if !words.has("bottom", "top") {
+		return nil
+	}
+	op := act.Op{Op: "scroll", Dir: "down", Amount: farScroll}
+	if words.has("top") {
+		op.Dir = "up"
+	}
+	panes := t.where(func(c *control) bool { return c.ScrollsDown || c.ScrollsUp })
+	pane, _ := t.sole(t.available(n, seen), func(c *control) bool { return slices.Contains(panes, c) })
+	if pane == nil && len(panes) == 1 && !slices.ContainsFunc(words, func(w word) bool { return w.folded == "page" }) {
+		pane = panes[0]
+	}
+	if pane != nil {
+		op.Ref = pane.Ref
+	}
+	plain := slices.DeleteFunc(t.available(n, seen), func(i int) bool { return t.tokens[i].hard() && !t.onPage(i) })
+	return []move{{kind: press, ops: []act.Op{op}, spends: plain, clause: n}}
+}

@@ -1,0 +1,190 @@
+package builtin
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/observe"
+)
+
+// control is an element with its words read.
+type control struct {
+	*observe.Element
+	index              int
+	name, alias, group phrase
+	// hints are its placeholder and its name and id attributes.
+	hints  phrase
+	around *surroundings
+}
+
+type surroundings struct {
+	own, labels []phrase
+	// listed is set for a control in a row or with twins, which acts on one thing among others.
+	listed bool
+}
+
+// page is a snapshot as the decider reads it.
+type page struct {
+	*observe.Snapshot
+	lex *lexicon
+	// controls leaves out what is covered.
+	controls []*control
+	// lines is the visible text, less any echo of the goal.
+	lines []string
+	// topic holds the title, the first heading and the names of dialogs.
+	topic []phrase
+	// vocabulary holds the words on controls, their options and the topic.
+	vocabulary phrase
+	allChoices []choice
+}
+
+// On a page with more controls, a twin's short Context stands in for its surroundings.
+const maxControlsReadClosely = 400
+
+var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
+	p := &page{Snapshot: snap, lex: lex}
+	known := map[string]bool{}
+	learn := func(words phrase) phrase {
+		for _, w := range words {
+			if !known[w.stem] && !w.grammar() {
+				known[w.stem] = true
+				p.vocabulary = append(p.vocabulary, w)
+			}
+		}
+		return words
+	}
+	for i := range snap.Elements {
+		el := &snap.Elements[i]
+		if el.Covered || el.Incidental {
+			continue
+		}
+		c := &control{Element: el, index: i, name: learn(lex.read(el.Name)), alias: learn(lex.read(el.Alias))}
+		if el.Field != nil {
+			c.group = learn(lex.read(el.Field.Group))
+			c.hints = lex.read(camelHump.ReplaceAllString(el.Field.Hints+" "+el.Field.Autocomplete, "$1 $2"))
+			for _, option := range el.Field.Options {
+				learn(lex.read(option.Label))
+			}
+		}
+		p.controls = append(p.controls, c)
+	}
+	goal = observe.Fold(goal)
+	echoes := func(text string) bool {
+		return strings.Count(goal, " ") > 2 && strings.Contains(observe.Fold(text), goal)
+	}
+	p.lines = slices.DeleteFunc(snap.Lines(), echoes)
+	p.topic = []phrase{learn(lex.read(snap.Title))}
+	if i := slices.IndexFunc(snap.Text, func(piece observe.Piece) bool { return piece.Heading && !piece.InControl }); i >= 0 {
+		p.topic = append(p.topic, learn(lex.read(snap.Text[i].Text)))
+	}
+	for _, dialog := range snap.Dialogs {
+		p.topic = append(p.topic, learn(lex.read(dialog.Name)))
+	}
+	return p
+}
+
+func (p *page) around(c *control) *surroundings {
+	if c.around != nil {
+		return c.around
+	}
+	found := observe.Surroundings{Own: []string{c.Context}, Twins: 1}
+	if c.Context == "" || len(p.Elements) <= maxControlsReadClosely {
+		found = p.Surroundings(c.Element)
+	}
+	c.around = &surroundings{listed: found.InRow || c.Context != ""}
+	for _, text := range found.Own {
+		if slices.ContainsFunc(p.lines, func(line string) bool { return strings.Contains(line, text) }) || text == c.Context {
+			c.around.own = append(c.around.own, p.lex.read(text))
+		}
+	}
+	for _, text := range found.Labels {
+		c.around.labels = append(c.around.labels, p.lex.read(text))
+	}
+	return c.around
+}
+
+func (p *page) where(test func(*control) bool) []*control {
+	var found []*control
+	for _, c := range p.controls {
+		if test(c) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func (c *control) fieldType() string {
+	if c.Field == nil {
+		return ""
+	}
+	return c.Field.Type
+}
+
+func (c *control) takesText() bool {
+	return !c.Disabled && !c.isSelect() && (c.Editable || c.Role == "slider" || c.fieldType() == "color")
+}
+
+func (c *control) multiline() bool { return c.fieldType() == "textarea" || c.fieldType() == "editor" }
+func (c *control) isSelect() bool  { return c.fieldType() == "select" }
+func (c *control) isRadio() bool   { return c.Role == "radio" || c.Role == "menuitemradio" }
+func (c *control) isSwitch() bool  { return c.Checkable && !c.isRadio() }
+
+// isDropdown is true of a widget whose options exist only once it is opened.
+func (c *control) isDropdown() bool { return c.Role == "combobox" && !c.Editable && !c.isSelect() }
+
+func (c *control) pressable() bool {
+	return !c.Editable && !c.Checkable && !c.isSelect() && !slices.Contains([]string{"pane", "region", "listbox", "slider", "file"}, c.Role)
+}
+
+func (c *control) isButton() bool {
+	return c.pressable() && (c.Role == "button" || c.Role == "clickable" || c.Submits)
+}
+
+func (c *control) isSearch() bool {
+	return c.Editable && (c.Role == "searchbox" || c.name.has("=search") || c.alias.has("=search"))
+}
+
+// hasRole reports whether a noun of the goal, such as "button", describes c.
+func (c *control) hasRole(noun word) bool {
+	switch {
+	case noun.is("role radio"):
+		return c.isRadio()
+	case noun.is("role textarea"):
+		return c.multiline()
+	case noun.is("role checkbox") && c.isSwitch():
+		return true
+	case noun.is("role textbox"):
+		return c.Editable
+	case noun.is("role select"):
+		return c.isSelect() || c.Role == "combobox" || c.Role == "listbox"
+	case noun.is("role link", "role result"):
+		return c.Role == "link" || c.Role == "clickable"
+	case noun.is("role section"):
+		return c.Role == "tab" || c.pressable() && !c.Submits && !c.name.has("commit") && c.Href == ""
+	}
+	return noun.is("role " + c.Role)
+}
+
+// key tells a control from the others across snapshots and reloads.
+func (c *control) key() string { return c.Role + "\n" + c.Name + "\n" + c.Context + "\n" + c.Href }
+
+func (c *control) op(name string) act.Op { return act.Op{Op: name, Target: observe.Target{Ref: c.Ref}} }
+
+func (c *control) typeOp(text string) act.Op {
+	op := c.op("type")
+	op.Text = text
+	return op
+}
+
+func (c *control) toggleOp(state bool) act.Op {
+	op := c.op("toggle")
+	op.State = &state
+	return op
+}
+
+// folds is true of a control that shows and hides a part of the page.
+func (c *control) folds() bool { return c.Role == "treeitem" || c.Expanded }
