@@ -1,0 +1,154 @@
+package cdp
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	rod "github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+
+	"jev/internal/browser"
+)
+
+// chromium routes each target's events to the tab that owns it.
+type chromium struct {
+	conn    *conn
+	options browser.Options
+	// process is nil for an attached browser.
+	process *browser.Process
+	// started waits for the browser's first reply.
+	started func() error
+	closing sync.Once
+
+	mu sync.Mutex
+	// bySession has a tab under its own session and those of its out-of-process frames.
+	bySession map[string]*tab
+	byTarget  map[string]*tab
+}
+
+type targetInfo struct {
+	TargetID, Type, URL, Title, OpenerID, Subtype string
+}
+
+type attachedEvent struct {
+	SessionID  string
+	TargetInfo targetInfo
+}
+
+func newBrowser(wire transport, options browser.Options, process *browser.Process) *chromium {
+	b := &chromium{options: options, process: process, bySession: map[string]*tab{}, byTarget: map[string]*tab{}}
+	b.started = func() error { return nil }
+	b.conn = newConn(wire, b.route)
+	context.AfterFunc(b.conn.lost, func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		for _, t := range b.byTarget {
+			t.end(browser.ErrCrashed)
+		}
+	})
+	return b
+}
+
+func (b *chromium) Version(ctx context.Context) (string, error) {
+	if err := b.started(); err != nil {
+		return "", err
+	}
+	var version proto.BrowserGetVersionResult
+	err := b.conn.call(ctx, "", proto.BrowserGetVersion{}, &version)
+	return version.Product, err
+}
+
+func (b *chromium) Close() error {
+	b.closing.Do(func() {
+		var grace time.Duration
+		if b.process != nil && b.options.Profile != "" {
+			// Cookies reach the disk only in an orderly exit.
+			grace = 5 * time.Second
+			b.post("", proto.BrowserClose{})
+		}
+		if b.process != nil {
+			b.process.Stop(grace)
+		}
+		_ = b.conn.wire.Close()
+	})
+	return nil
+}
+
+// post sends a request whose reply nobody needs. It is safe in an event handler.
+func (b *chromium) post(session string, requests ...proto.Request) {
+	go func() { _ = b.conn.pipeline(context.Background(), session, requests...) }()
+}
+
+func (b *chromium) route(event *rod.Event) {
+	b.mu.Lock()
+	owner := b.bySession[event.SessionID]
+	b.mu.Unlock()
+	switch event.Method {
+	case "Target.attachedToTarget":
+		b.attached(owner, decode[attachedEvent](event))
+	case "Target.detachedFromTarget":
+		b.detached(decode[attachedEvent](event).SessionID)
+	case "Target.targetCreated":
+		b.discovered(decode[attachedEvent](event).TargetInfo)
+	default:
+		if owner != nil {
+			owner.handle(event)
+		}
+	}
+}
+
+// attached takes up a new tab or out-of-process frame, which waits until it is set up.
+func (b *chromium) attached(owner *tab, event attachedEvent) {
+	info := event.TargetInfo
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case info.Type == "iframe" && owner != nil:
+		b.bySession[event.SessionID] = owner
+		go func() { _ = owner.setUp(event.SessionID) }()
+	case info.Type == "page" && info.Subtype == "" && b.byTarget[info.TargetID] == nil:
+		opener := b.byTarget[info.OpenerID]
+		t := newTab(b, info, event.SessionID, opener)
+		b.bySession[event.SessionID], b.byTarget[info.TargetID] = t, t
+		if opener != nil {
+			go t.joinOpener(opener)
+		}
+	default:
+		b.post(event.SessionID, proto.RuntimeRunIfWaitingForDebugger{})
+	}
+}
+
+func (b *chromium) detached(session string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	t := b.bySession[session]
+	delete(b.bySession, session)
+	switch {
+	case t == nil:
+	case t.session == session:
+		delete(b.byTarget, t.id)
+		t.end(browser.ErrClosed)
+	default:
+		t.forgetWorlds(func(w world) bool { return w.session == session })
+	}
+}
+
+// tabOf returns the tab of a target, attaching to it if the browser has not done so.
+func (b *chromium) tabOf(ctx context.Context, target string) (*tab, error) {
+	known := func() *tab {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return b.byTarget[target]
+	}
+	if known() == nil {
+		attach := proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(target), Flatten: true}
+		if err := b.conn.call(ctx, "", attach, nil); err != nil {
+			return nil, err
+		}
+	}
+	if t := known(); t != nil {
+		return t, nil
+	}
+	return nil, browser.ErrClosed
+}

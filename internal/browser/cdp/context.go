@@ -1,0 +1,102 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"jev/internal/browser"
+)
+
+// maxTabs bounds a storm of popups; those past it are closed at once.
+const maxTabs = 30
+
+// group implements browser.Context.
+type group struct {
+	browser *chromium
+	// id is empty in the profile's own context.
+	id proto.BrowserBrowserContextID
+
+	mu   sync.Mutex
+	tabs []*tab
+}
+
+func (b *chromium) Context(ctx context.Context, isolated bool) (browser.Context, error) {
+	var created proto.TargetCreateBrowserContextResult
+	if isolated {
+		if err := b.started(); err != nil {
+			return nil, err
+		}
+		request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
+		if b.process == nil && b.options.Proxy != "" {
+			request.ProxyServer, request.ProxyBypassList = "http://"+b.options.Proxy, "<-loopback>"
+		}
+		if err := b.conn.call(ctx, "", request, &created); err != nil {
+			return nil, err
+		}
+	}
+	return &group{browser: b, id: created.BrowserContextID}, nil
+}
+
+func (g *group) NewTab(ctx context.Context) (browser.Tab, error) {
+	if err := g.browser.started(); err != nil {
+		return nil, err
+	}
+	var created proto.TargetCreateTargetResult
+	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: g.id, Background: g.browser.process == nil}
+	if err := g.browser.conn.call(ctx, "", request, &created); err != nil {
+		return nil, err
+	}
+	t, err := g.browser.tabOf(ctx, string(created.TargetID))
+	if err != nil {
+		return nil, err
+	}
+	return t, g.add(t)
+}
+
+// add sets a tab up as one of the group.
+func (g *group) add(t *tab) error {
+	g.mu.Lock()
+	g.tabs = slices.DeleteFunc(g.tabs, func(t *tab) bool { return errors.Is(t.tracker.State().Ended, browser.ErrClosed) })
+	full := len(g.tabs) >= maxTabs
+	if !full {
+		t.group.Store(g)
+		g.tabs = append(g.tabs, t)
+	}
+	g.mu.Unlock()
+	if full {
+		g.browser.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.id)})
+		return errors.New("too many tabs are open")
+	}
+	return t.setUp(t.session)
+}
+
+func (g *group) open() []*tab {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(g.tabs), func(t *tab) bool { return t.tracker.State().Ended != nil })
+}
+
+func (g *group) Tabs() []browser.Tab {
+	var tabs []browser.Tab
+	for _, t := range g.open() {
+		tabs = append(tabs, t)
+	}
+	return tabs
+}
+
+func (g *group) Close(ctx context.Context) error {
+	if g.id != "" {
+		return g.browser.conn.call(ctx, "", proto.TargetDisposeBrowserContext{BrowserContextID: g.id}, nil)
+	}
+	var err error
+	for _, t := range g.open() {
+		if !t.borrowed {
+			err = errors.Join(err, t.Close(ctx))
+		}
+	}
+	return err
+}

@@ -1,0 +1,148 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"jev/internal/fault"
+)
+
+const (
+	scratchPrefix = "jev-browser-"
+	ownerLock     = "owner.lock"
+)
+
+// Process is a browser's program, with a scratch folder that goes when it does.
+type Process struct {
+	*exec.Cmd
+	// Profile is the user's folder, or one in the scratch folder.
+	Profile string
+	// Log is the file that gets the browser's stderr.
+	Log string
+
+	scratch string
+	locks   []*flock.Flock
+	exited  chan struct{}
+	// lastWords is the end of Log, kept by Stop.
+	lastWords string
+}
+
+// NewProcess prepares the command; the engine adds its arguments.
+func NewProcess(options Options) (*Process, error) {
+	go sweepScratch()
+	scratch, err := os.MkdirTemp("", scratchPrefix)
+	if err != nil {
+		return nil, fault.New(fault.BrowserUnavailable, "no temporary folder for the browser: %v", err).
+			WithHint("free some disk space, or point TMPDIR at a folder that you can write to")
+	}
+	p := &Process{
+		Cmd: exec.Command(options.Path), scratch: scratch,
+		Profile: filepath.Join(scratch, "profile"), Log: filepath.Join(scratch, "stderr.log"),
+	}
+	if options.Profile != "" {
+		p.Profile = options.Profile
+	}
+	if err = errors.Join(os.MkdirAll(p.Profile, 0o700), p.lock(scratch)); err == nil {
+		err = p.lock(p.Profile)
+	}
+	if err != nil {
+		p.Stop(0)
+		return nil, fault.New(fault.BrowserUnavailable, "the profile %s cannot be used: %v", p.Profile, err).
+			WithHint("close the other jev that uses it, or give another folder to --profile")
+	}
+	// The browser's own temporary files then go with the scratch folder, even if it is killed.
+	p.Env = append(p.Environ(), "TMPDIR="+scratch)
+	p.SysProcAttr = diesWithUs()
+	return p, nil
+}
+
+func (p *Process) lock(folder string) error {
+	lock := flock.New(filepath.Join(folder, ownerLock))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		return errors.New("it is in use")
+	}
+	p.locks = append(p.locks, lock)
+	return err
+}
+
+// Start runs the program.
+func (p *Process) Start() error {
+	log, err := os.Create(p.Log)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	p.Stderr = log
+	if err := p.Cmd.Start(); err != nil {
+		return err
+	}
+	p.exited = make(chan struct{})
+	go func() {
+		_ = p.Wait()
+		close(p.exited)
+	}()
+	return nil
+}
+
+// Exited is closed when a started program has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Stop gives the program some time to exit, then kills it with its children, and cleans up.
+func (p *Process) Stop(grace time.Duration) {
+	if p.exited != nil {
+		select {
+		case <-p.exited:
+		case <-time.After(grace):
+		}
+		killGroup(p.Process)
+		<-p.exited
+	}
+	if log, err := os.ReadFile(p.Log); err == nil {
+		lines := strings.Split(strings.TrimSpace(string(log)), "\n")
+		p.lastWords = strings.Join(lines[max(0, len(lines)-2):], " ")
+	}
+	for _, lock := range p.locks {
+		_ = lock.Close()
+	}
+	// Children that are still dying may write one more file.
+	for try := 0; os.RemoveAll(p.scratch) != nil && try < 50; try++ {
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// Explain words a failure to start, after Stop.
+func (p *Process) Explain(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	reason := err.Error()
+	if p.lastWords != "" {
+		reason = p.lastWords
+	}
+	return fault.New(fault.BrowserUnavailable, "%s did not start: %s", p.Path, reason).
+		WithHint("run jev doctor; --headed needs a display, and JEV_BROWSER picks another browser")
+}
+
+// sweepScratch removes the folders of jev processes that were killed outright.
+func sweepScratch() {
+	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), scratchPrefix+"*", ownerLock))
+	for _, path := range locks {
+		// A new lock file may not be locked yet.
+		if info, err := os.Lstat(path); err != nil || time.Since(info.ModTime()) < time.Minute {
+			continue
+		}
+		lock := flock.New(path)
+		if abandoned, _ := lock.TryLock(); abandoned {
+			_ = lock.Close()
+			_ = os.RemoveAll(filepath.Dir(path))
+		}
+	}
+}
