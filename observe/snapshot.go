@@ -27,6 +27,8 @@ type Snapshot struct {
 	Notes []string
 
 	scopes []scope
+	// headingAbove leads from a heading to the one that it stands under; see Element.heading.
+	headingAbove map[int]int
 }
 
 // Element is one control.
@@ -56,6 +58,7 @@ type Element struct {
 	scope int
 	// heading is 1 + the index in Snapshot.Text of the heading above, or 0.
 	heading int
+	frame   *Frame
 }
 
 // State is an element's yes-or-no facts.

@@ -24,6 +24,8 @@ const (
 	scopeRow
 	scopeGroup
 	scopeDialog
+	// scopeCard is a box with a sibling that looks the same.
+	scopeCard
 )
 
 const (
@@ -89,8 +91,8 @@ func (s *Snapshot) ownText(twins []int, self int) (pieces []int, inRow bool) {
 			break
 		}
 		pieces = s.readable(el, box.textFrom, s.rowEnd(box, after))
-		if len(pieces) > 0 && box.kind != scopeBox {
-			return pieces, box.kind == scopeRow
+		if len(pieces) > 0 && s.standsAlone(box, pieces, len(twins) > 1) {
+			return pieces, box.kind == scopeRow || box.kind == scopeCard
 		}
 	}
 	if len(pieces) == 0 && len(twins) > 1 {
@@ -99,13 +101,27 @@ func (s *Snapshot) ownText(twins []int, self int) (pieces []int, inRow bool) {
 	return pieces, false
 }
 
+// standsAlone reports whether text beyond a scope would be about something
+// else. Twins show where a card ends; without them only its looks do.
+func (s *Snapshot) standsAlone(box scope, pieces []int, hasTwins bool) bool {
+	onlyLabels := !slices.ContainsFunc(pieces, func(i int) bool { return !s.Text[i].InLabel })
+	switch box.kind {
+	case scopeDialog:
+		return true
+	case scopeRow:
+		return !onlyLabels
+	default:
+		return !hasTwins && (s.Text[pieces[0]].Heading || box.kind == scopeCard && !onlyLabels)
+	}
+}
+
 // rowEnd is where a scope's text ends, short of a nested row that holds the next twin.
 func (s *Snapshot) rowEnd(box scope, nextTwin int) int {
 	end := box.textTo
 	if nextTwin >= box.end {
 		return end
 	}
-	for id := s.Elements[nextTwin].scope; id != 0 && s.scopes[id] != box; id = s.scopes[id].parent {
+	for id := s.Elements[nextTwin].scope; s.scopes[id].kind != scopePage && s.scopes[id] != box; id = s.scopes[id].parent {
 		if s.scopes[id].kind == scopeRow {
 			end = s.scopes[id].textFrom
 		}
@@ -145,19 +161,30 @@ func (s *Snapshot) labels(el *Element) []string {
 			labels = append(labels, label)
 		}
 	}
-	heading := el.heading
+	heading, inRow := el.heading, false
 	for id := el.scope; id < len(s.scopes); id = s.scopes[id].parent {
 		box := s.scopes[id]
-		if heading > box.textFrom && heading <= box.textTo {
-			add(s.Text[heading-1].Text)
-			heading = 0
+		for ; heading > box.textFrom && heading <= box.textTo; heading = s.headingAbove[heading] {
+			add(s.headingText(heading - 1))
 		}
 		add(box.label)
-		if id == 0 || box.kind == scopeDialog {
+		if box.kind == scopeRow && inRow && box.textFrom < box.textTo {
+			add(s.Text[box.textFrom].Text)
+		}
+		inRow = inRow || box.kind == scopeRow
+		if box.parent == id || box.kind == scopeDialog {
 			break
 		}
 	}
 	return labels
+}
+
+func (s *Snapshot) headingText(first int) string {
+	var text strings.Builder
+	for i := first; i < len(s.Text) && s.Text[i].Heading && (i == first || !s.Text[i].StartsLine); i++ {
+		appendPiece(&text, s.Text[i])
+	}
+	return text.String()
 }
 
 // describeTwins gives each twin its Context.
@@ -217,4 +244,21 @@ func (s *Snapshot) twinGroups() [][]int {
 func (s *Snapshot) sameDestination(group []int) bool {
 	href := s.Elements[group[0]].Href
 	return href != "" && !slices.ContainsFunc(group, func(i int) bool { return s.Elements[i].Href != href })
+}
+
+// Encloses reports whether a control that holds others, such as a listbox, holds one that matches.
+func (s *Snapshot) Encloses(outer *Element, matches func(*Element) bool) bool {
+	if outer = s.ByRef(outer.Ref); outer == nil || outer.scope >= len(s.scopes) {
+		return false
+	}
+	box := s.scopes[outer.scope]
+	if &s.Elements[box.first] != outer || outer.Role != "listbox" {
+		return false
+	}
+	for i := box.first + 1; i < box.end; i++ {
+		if matches(&s.Elements[i]) {
+			return true
+		}
+	}
+	return false
 }

@@ -23,8 +23,11 @@ func (s *Snapshot) Lines() []string {
 func (s *Snapshot) PageText() string { return strings.Join(s.Lines(), " ") }
 
 func appendPiece(text *strings.Builder, piece Piece) {
-	if text.Len() > 0 && !piece.Glued {
+	if text.Len() > 0 && !piece.Glued && piece.Text != "" {
 		text.WriteByte(' ')
 	}
 	text.WriteString(piece.Text)
 }
+
+// Shows reports whether the page's visible text holds this text, whatever its case and spacing.
+func (s *Snapshot) Shows(text string) bool { return strings.Contains(Fold(s.PageText()), Fold(text)) }

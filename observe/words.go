@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -91,4 +92,12 @@ func Clip(text string, limit int) string {
 		return text
 	}
 	return string([]rune(text)[:limit-1]) + "…"
+}
+
+// MatchesGlob reports whether all of text matches a pattern in which * is any
+// run of characters and ? is one. Brackets are plain, as they are in addresses and titles.
+func MatchesGlob(pattern, text string) bool {
+	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
+	matched, _ := regexp.MatchString("(?s)^"+expression+"$", text)
+	return matched
 }

@@ -1,0 +1,68 @@
+// Controls that have no role: what listens, invites the pointer, or takes a drop.
+import { hears } from "./bridge.js";
+import { isPlainlyShown, StateBit } from "./controls.js";
+import { isSubmitButton } from "./field.js";
+import { Hears } from "./signals.js";
+import { PieceBit } from "./text.js";
+
+const MAX_CLICKABLE_PIECES = 16;
+
+/**
+ * @param {Element} el
+ * @param {number} listeners
+ * @param {string} cursor its own cursor, or "" if it only inherits one
+ * @param {boolean} opensOnHover
+ * @returns {number | null} its state bits, or null if nothing suggests that it reacts
+ */
+export function clickableBits(el, listeners, cursor, opensOnHover) {
+  if (el === document.body || el === document.documentElement || el.localName === "form") return null;
+  if (el instanceof HTMLLabelElement && el.control) {
+    // A label is its field's, unless it is the only way to press a hidden button.
+    const { control } = el;
+    return (isSubmitButton(control) || control.localName === "button") && !isPlainlyShown(control) ? 0 : null;
+  }
+  let bits = 0;
+  if (opensOnHover || listeners === Hears.hover) bits |= StateBit.hoverable;
+  if (listeners & Hears.drop) bits |= StateBit.dropZone;
+  if (/grab|move/.test(cursor) || el.getAttribute("draggable") === "true") bits |= StateBit.draggable;
+  const takesFocus = Number(el.getAttribute("tabindex") ?? -1) >= 0 && !el.hasAttribute("role");
+  const isCell = el.getAttribute("role") === "gridcell" && el.matches("[tabindex], [aria-selected]");
+  return bits || listeners & Hears.press || cursor === "pointer" || takesFocus || isCell ? bits : null;
+}
+
+/**
+ * Whether a would-be clickable only holds the real controls, or is a whole part of the page.
+ * @param {import("./controls.js").Control} control
+ * @param {number} inside how many controls it holds
+ * @param {import("./text.js").PageText} text
+ */
+export function isWrapper({ el, box, bits, at, textEnd }, inside, text) {
+  if (bits & (StateBit.dropZone | StateBit.draggable) || el.localName === "canvas") return false;
+  if (textEnd - at > MAX_CLICKABLE_PIECES) return true;
+  const fillsScreen = box.width * box.height > 0.6 * innerWidth * innerHeight;
+  if (!inside) return fillsScreen;
+  const hasOwnText = text.firstWithout(at, textEnd, PieceBit.inControl | PieceBit.inLabel) >= 0;
+  return fillsScreen || !hasOwnText || !(getComputedStyle(el).cursor === "pointer" || listensLikeItsSiblings(el));
+}
+
+/** @param {Element} el */
+function listensLikeItsSiblings(el) {
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (sibling) => sibling?.localName === el.localName && hears(sibling) & hears(el) & Hears.press,
+  );
+}
+
+/**
+ * The items of a list whose container listens for all of them.
+ * @param {Element} container @returns {Element[]}
+ */
+export function delegatedItems(container) {
+  if (container === document.body || listensLikeItsSiblings(container)) return [];
+  let list = container;
+  while (list.childElementCount === 1 && list.firstElementChild) list = list.firstElementChild;
+  if (list instanceof HTMLTableElement) list = list.tBodies[0] ?? list;
+  const items = [...list.children].filter((item) => !item.matches("br, h1, h2, h3, h4, template"));
+  const [first] = items;
+  const alike = items.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
+  return items.length > 1 && (alike || list.matches("ul, ol, tbody")) && !first.matches("td, path") ? items : [];
+}

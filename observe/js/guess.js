@@ -1,0 +1,111 @@
+// The name that a person would use for a control that ARIA leaves nameless.
+import { CHECKABLE_ROLES, FIELD_ROLES, setOf } from "./role.js";
+import { PieceBit } from "./text.js";
+import { squeeze } from "./tree.js";
+
+const TIP_ATTRIBUTES = [
+  "aria-label",
+  "title",
+  "alt",
+  "data-tooltip",
+  "data-tooltip-content",
+  "data-original-title",
+  "data-bs-title",
+  "data-title",
+  "data-tip",
+  "data-label",
+  "data-placeholder",
+];
+const ICON_CLASS =
+  /(?:^|\s)(?:(?:\w+-)?(?:fa|icon|ico|bi|mdi|glyphicon|octicon|codicon|anticon|lucide|ti|ri|pi)[-_]+([a-z][\w-]*)|([a-z][\w-]*)[-_]icon(?=\s|$))/gi;
+const STYLE_WORDS = setOf(
+  "solid regular light fw lg sm xs xl spin only left right small large white button btn icon wrapper container active",
+);
+const MAX_LABEL = 80;
+
+/** "saveDraft_btn" becomes "save Draft btn". @param {string} identifier */
+function wordsOf(identifier) {
+  return squeeze(identifier.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.[\]]+/g, " "));
+}
+
+/** @param {string | null | undefined} url */
+function fileStem(url) {
+  if (!url || url.includes("data:")) return "";
+  return /([a-z][\w-]*)(?:\.(?:png|svg|gif|jpe?g|webp|ico)(?:[?"]|$)|$)/i.exec(url.replace(/^.*[/#]/, ""))?.[1] ?? "";
+}
+
+/** @param {Element} el */
+function iconOf(el) {
+  for (const match of (el.getAttribute("class") ?? "").matchAll(ICON_CLASS)) {
+    const name = match[1] ?? match[2];
+    if (!STYLE_WORDS.has(name)) return name;
+  }
+  if (el.localName === "use") return fileStem(el.getAttribute("href") ?? el.getAttribute("xlink:href"));
+  if (el.localName === "img") return fileStem(el.getAttribute("src"));
+  const declared = el.getAttribute("data-icon") ?? (el.localName.endsWith("-icon") && el.getAttribute("name"));
+  if (declared) return declared;
+  const { backgroundImage, content } = getComputedStyle(el);
+  return fileStem([backgroundImage, content].find((image) => image.startsWith("url(")));
+}
+
+/** What a tooltip or a picture says. @param {Element} el */
+export function pictureName(el) {
+  const parts = [el, ...[...el.querySelectorAll("*")].slice(0, 8)];
+  for (const part of parts) {
+    const tip = TIP_ATTRIBUTES.map((name) => squeeze(part.getAttribute(name))).find(Boolean);
+    if (tip) return tip;
+  }
+  return wordsOf(parts.map(iconOf).find(Boolean) ?? "");
+}
+
+/** What the page's author called it, unless that looks generated. @param {Element} el */
+function codeName(el) {
+  const colour = /** @type {HTMLElement} */ (el).style?.backgroundColor;
+  const classes = [...el.classList].filter((name) => !STYLE_WORDS.has(name)).reverse();
+  const candidates = [
+    el.getAttribute("name"),
+    el.getAttribute("data-testid"),
+    el.getAttribute("id"),
+    colour,
+    ...classes,
+  ];
+  return wordsOf(candidates.find((name) => name && /^[a-z][a-z_.[\]-]{1,50}\d?$/i.test(name)) ?? "");
+}
+
+/** @param {Element} el */
+function columnHeader(el) {
+  const cell = el.closest("td");
+  const header = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  return header?.localName === "th" && header.parentElement !== cell?.parentElement ? squeeze(header.innerText) : "";
+}
+
+/**
+ * @param {import("./text.js").PageText} text
+ * @param {number} index
+ * @returns {string} the piece there, if it could be a label
+ */
+function labelPiece(text, index) {
+  const piece = text.pieces[index] ?? "";
+  return piece.length <= MAX_LABEL && !(text.bits[index] & PieceBit.inControl) && /[\p{L}\p{N}]/u.test(piece)
+    ? piece
+    : "";
+}
+
+/**
+ * @param {import("./controls.js").Control} control
+ * @param {import("./controls.js").Control | undefined} previous the field before it
+ * @param {import("./text.js").PageText} text
+ */
+export function guessName(control, previous, text) {
+  const { el, role, at, textEnd } = control;
+  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) {
+    return text.between(at, role === "pane" ? Math.min(at + 1, textEnd) : textEnd) || pictureName(el) || codeName(el);
+  }
+  let labelAt = at - 1;
+  if (/^[*:]+$/.test(text.pieces[labelAt] ?? "")) labelAt--;
+  const before = !previous || previous.textEnd <= labelAt ? labelPiece(text, labelAt) : "";
+  const after = el.parentElement?.textContent.includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
+  const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
+  if (CHECKABLE_ROLES.has(role)) return tip || after || columnHeader(el) || before || codeName(el);
+  return columnHeader(el) || before || tip || (!previous || previous.textEnd < at ? after : "") || codeName(el);
+}

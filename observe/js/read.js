@@ -1,0 +1,158 @@
+// Reads a frame into the columns that wire.go decodes.
+import { refreshListeners } from "./bridge.js";
+import { markWalked } from "./changes.js";
+import { StateBit, stateOf } from "./controls.js";
+import { dropBuriedText, markCovered } from "./cover.js";
+import { describeField, fieldValue, isField } from "./field.js";
+import { guessName, pictureName } from "./guess.js";
+import { accessibleName, forgetLabels } from "./name.js";
+import { assignRefs } from "./refs.js";
+import { focusedElement, squeeze } from "./tree.js";
+import { Walk } from "./walk.js";
+
+/** @typedef {import("./controls.js").Control} Control */
+
+const DOCUMENT_ID = Math.random().toString(36).slice(2);
+const MAX_ELEMENTS = 1_000_000;
+
+/** @type {WeakMap<Element, number>} */
+const frameIds = new WeakMap();
+/** @type {Map<number, Element>} */
+let framesById = new Map();
+let lastFrameId = 0;
+let nextRef = 1;
+
+/** @param {number} id */
+export function frameElement(id) {
+  return framesById.get(id);
+}
+
+/** @param {Control[]} controls @param {import("./text.js").PageText} text */
+function nameControls(controls, text) {
+  /** @type {Control | undefined} */
+  let lastField;
+  for (const control of controls) {
+    const { el, role } = control;
+    const field = isField(el, role);
+    const shown = field ? "" : text.between(control.at, control.textEnd);
+    if (!control.name && !(role === "clickable" && shown && !el.matches("[aria-label], [aria-labelledby]"))) {
+      control.name = accessibleName(el, role);
+    }
+    if (!control.name) {
+      control.name = guessName(control, lastField, text);
+      control.bits |= StateBit.nameGuessed;
+    }
+    const tip = squeeze(el.getAttribute("placeholder") ?? el.getAttribute("title"));
+    const picture = field || /[\p{L}\p{N}]/u.test(control.name) ? "" : pictureName(el);
+    control.alias =
+      [picture, shown.length < 100 ? shown : "", tip].find((alias) => alias && alias !== control.name) ?? "";
+    if (field) lastField = control;
+  }
+}
+
+/** The address of a link; "" for one that only runs a script. @param {Element} el */
+function destinationOf(el) {
+  if (!(el instanceof HTMLAnchorElement) || /^(#!?\/?$|javascript:|$)/i.test(el.getAttribute("href") ?? "")) return "";
+  return el.href.slice(0, 2000);
+}
+
+/** @param {Control[]} controls */
+function encodeControls(controls) {
+  const focused = focusedElement();
+  /** @type {Map<HTMLFormElement | null | undefined, number>} */
+  const forms = new Map([
+    [null, 0],
+    [undefined, 0],
+  ]);
+  /** @type {string[]} */
+  const roles = [];
+  const numbers = [];
+  const extras = [];
+  for (const [index, control] of controls.entries()) {
+    const { el, role, alias } = control;
+    const { form } = /** @type {HTMLInputElement} */ (el);
+    if (!forms.has(form)) forms.set(form, forms.size);
+    if (!roles.includes(role)) roles.push(role);
+    const bits = control.bits | stateOf(el, role) | (el === focused ? StateBit.focused : 0);
+    numbers.push(
+      control.ref,
+      roles.indexOf(role),
+      bits,
+      control.at,
+      control.scope?.id ?? 0,
+      control.heading,
+      forms.get(form),
+    );
+    const href = destinationOf(el);
+    if (isField(el, role)) extras.push({ index, alias, value: fieldValue(el, role), field: describeField(el) });
+    else if (alias || href) extras.push({ index, alias: alias || undefined, href });
+  }
+  return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
+}
+
+/** @param {Walk} walk */
+function encodeScopes({ scopes, controls }) {
+  // Parents close last, so counting down makes the page scope 0.
+  scopes.reverse().forEach((scope, id) => {
+    scope.id = id;
+  });
+  const keptBefore = [0];
+  for (const control of controls) keptBefore.push(keptBefore[keptBefore.length - 1] + Number(control.kept));
+  const numbers = [];
+  /** @type {Record<number, string>} */
+  const scopeLabels = {};
+  for (const { id, kind, label, parent, textFrom, textTo, first, end } of scopes) {
+    numbers.push(kind, parent?.id ?? 0, textFrom, textTo, keptBefore[first], keptBefore[end]);
+    if (label) scopeLabels[id] = label;
+  }
+  return { scopes: numbers, scopeLabels };
+}
+
+/** @param {Walk} walk */
+function encodeFrames({ frames }) {
+  framesById = new Map();
+  return frames.map(({ el, bits }) => {
+    const id = frameIds.get(el) ?? ++lastFrameId;
+    frameIds.set(el, id);
+    framesById.set(id, el);
+    return { id, bits, label: accessibleName(el, "") };
+  });
+}
+
+/**
+ * @param {import("./walk.js").Query} query
+ * @param {string} top the top document that the caller knows, or "" when this is a frame below it
+ * @param {number} next the next free ref under that document
+ */
+export function read(query, top, next) {
+  if (document.getElementsByTagName("*").length > MAX_ELEMENTS) return { tooLarge: true };
+  refreshListeners();
+  forgetLabels();
+  markWalked();
+  const walk = new Walk(query);
+  const scopes = encodeScopes(walk);
+  walk.controls = walk.controls.filter((control) => control.kept);
+  markCovered(walk);
+  dropBuriedText(walk);
+  nameControls(walk.controls, walk.text);
+  nextRef = assignRefs(walk.controls, walk.text, top && top !== DOCUMENT_ID ? nextRef : Math.max(next, nextRef));
+  const scroller = document.scrollingElement ?? document.documentElement;
+  return {
+    document: DOCUMENT_ID,
+    url: location.href,
+    title: squeeze(document.title).slice(0, 500),
+    loading:
+      document.readyState === "loading" || !!document.querySelector("body[aria-busy=true], main[aria-busy=true]"),
+    scrollY: Math.round(scrollY),
+    scrollMax: scroller ? Math.max(0, scroller.scrollHeight - innerHeight) : 0,
+    nextRef,
+    text: walk.text.pieces,
+    textBits: walk.text.bits,
+    headings: Object.fromEntries([...walk.headings].map(([heading, { above }]) => [heading, above])),
+    dialogs: walk.dialogs.map(({ name, modal }) => ({ name, modal })),
+    messages: walk.messages.slice(0, 20),
+    frames: encodeFrames(walk),
+    ...scopes,
+    ...encodeControls(walk.controls),
+  };
+}

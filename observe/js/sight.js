@@ -1,0 +1,153 @@
+// What a person can see: opacity, clipping, position and colour.
+import { Hears } from "./signals.js";
+import { parentOf } from "./tree.js";
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
+/**
+ * Where content can be seen: now (view), or after scrolling (reach).
+ * @typedef {{view: Edges, reach: Edges}} Area
+ */
+/**
+ * What an element passes down to its content.
+ * @typedef {object} Sight
+ * @property {Area} area
+ * @property {Area} positionedArea the area of absolutely positioned content, which escapes some clips
+ * @property {number} opacity
+ */
+
+export const FAINTEST = 0.06;
+const FAR_RIGHT = 6000;
+/** @type {Edges} */
+const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
+const NO_SHAPE = /^(inset\((50|[5-9]\d|100)%|inset\(.*100%|circle\(0|ellipse\(0|polygon\((0(px|%)?[ ,]*)+\))/;
+
+/** @returns {Edges} */
+export function viewportEdges() {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+/** @returns {Sight} */
+export function pageSight() {
+  const scroller = document.scrollingElement ?? document.documentElement;
+  const reach = scrollableEdges(scroller, viewportEdges(), getComputedStyle(document.body ?? scroller));
+  reach.right = Math.min(reach.right, Math.max(innerWidth, FAR_RIGHT));
+  const area = { view: viewportEdges(), reach };
+  return { area, positionedArea: area, opacity: 1 };
+}
+
+/** @param {Element} el @param {Edges} box @param {CSSStyleDeclaration} style @returns {Edges} */
+function scrollableEdges(el, box, style) {
+  const extraX = Math.max(0, el.scrollWidth - el.clientWidth);
+  const extraY = Math.max(0, el.scrollHeight - el.clientHeight);
+  const left = box.left - el.scrollLeft - (style.direction === "rtl" ? extraX : 0);
+  const top = box.top - el.scrollTop - (style.flexDirection === "column-reverse" ? extraY : 0);
+  return { left, top, right: left + box.right - box.left + extraX, bottom: top + box.bottom - box.top + extraY };
+}
+
+/** @param {Edges} a @param {Edges} b @returns {Edges} */
+export function overlapOf(a, b) {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  };
+}
+
+/** Whether enough of a box lies inside the edges to be seen. @param {Edges} box @param {Edges} edges */
+export function showsIn(box, edges) {
+  return (
+    Math.min(box.right, edges.right) - Math.max(box.left, edges.left) > 1.5 &&
+    Math.min(box.bottom, edges.bottom) - Math.max(box.top, edges.top) > 3
+  );
+}
+
+/**
+ * The area that an element's own box is seen in.
+ * @param {CSSStyleDeclaration} style @param {string} position @param {Sight} outer @returns {Area}
+ */
+export function areaOf(style, position, outer) {
+  let area = position === "absolute" ? outer.positionedArea : outer.area;
+  if (position === "fixed") area = { view: viewportEdges(), reach: viewportEdges() };
+  const { clipPath } = style;
+  const cutAway =
+    (clipPath !== "none" && NO_SHAPE.test(clipPath)) ||
+    (position !== "static" && /^rect\(([01]px,? ?){4}\)/.test(style.clip));
+  return cutAway ? { view: NOWHERE, reach: NOWHERE } : area;
+}
+
+/** @param {CSSStyleDeclaration} style */
+export function opacityOf(style) {
+  const { filter } = style;
+  return Number(style.opacity) * (filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1));
+}
+
+/**
+ * The area inside an element whose overflow is not visible.
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {Area} area @param {number} listeners @returns {Area}
+ */
+export function areaInside(el, style, area, listeners) {
+  const { left, top, right, bottom } = el.getBoundingClientRect();
+  const box = { left, top, right, bottom };
+  if (style.overflowX === "visible") Object.assign(box, { left: -Infinity, right: Infinity });
+  if (style.overflowY === "visible") Object.assign(box, { top: -Infinity, bottom: Infinity });
+  // Drawn scrollbars hide the overflow and move it on wheel events.
+  const scrolls = /auto|scroll/.test(style.overflow) || listeners & Hears.wheel;
+  const reach = scrolls && showsIn(box, area.reach) ? scrollableEdges(el, box, style) : overlapOf(box, area.reach);
+  return { view: overlapOf(box, area.view), reach };
+}
+
+/** @param {string} colour @returns {number[]} red, green, blue and alpha; empty for other notations */
+export function channelsOf(colour) {
+  const numbers = colour.startsWith("rgb") ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
+  return numbers.length === 3 ? [...numbers, 1] : numbers;
+}
+
+/**
+ * Whether text is transparent, or of the colour behind it.
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {Edges} box @param {Map<Element, string>} backdrops
+ */
+export function blendsIn(el, style, box, backdrops) {
+  if (el instanceof SVGElement) return false;
+  const colour = style.webkitTextFillColor;
+  const backdrop = backdropOf(el, backdrops);
+  if (backdrop === "" || (colour === "rgb(0, 0, 0)" && backdrop === "rgb(255, 255, 255)")) {
+    return colour.endsWith(", 0)") && !hasPaintedText(el);
+  }
+  const [ink, paper] = [channelsOf(colour), channelsOf(backdrop)];
+  const contrast = Math.max(...[0, 1, 2].map((i) => Math.abs(ink[i] - paper[i]))) * ink[3];
+  return contrast < 12 && style.textShadow === "none" && !hasPaintedText(el) && !liesOnPicture(el, box);
+}
+
+/** @param {Element | null} el @param {Map<Element, string>} backdrops @returns {string} "" if unknown */
+function backdropOf(el, backdrops) {
+  if (!el) return getComputedStyle(document.documentElement).colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)";
+  let backdrop = backdrops.get(el);
+  if (backdrop === undefined) {
+    const { backgroundColor, backgroundImage } = getComputedStyle(el);
+    if (backgroundImage !== "none") backdrop = "";
+    else if (backgroundColor === "rgba(0, 0, 0, 0)") backdrop = backdropOf(parentOf(el), backdrops);
+    else backdrop = backgroundColor.startsWith("rgb(") ? backgroundColor : "";
+    backdrops.set(el, backdrop);
+  }
+  return backdrop;
+}
+
+/** Gradient text has a transparent colour. @param {Element} el */
+function hasPaintedText(el) {
+  return [el, el.parentElement].some((at) => at && getComputedStyle(at).backgroundClip === "text");
+}
+
+/** Whether something other than an ancestor's background is drawn behind the box. @param {Element} el @param {Edges} box */
+function liesOnPicture(el, box) {
+  let at = el;
+  for (let depth = 0; depth < 6 && at.parentElement; depth++, at = at.parentElement) {
+    if (["::before", "::after"].some((pseudo) => getComputedStyle(at, pseudo).position === "absolute")) return true;
+    for (const sibling of [...at.parentElement.children].slice(0, 30)) {
+      const isBlock =
+        sibling !== at && (!sibling.textContent.trim() || getComputedStyle(sibling).position !== "static");
+      if (isBlock && showsIn(box, sibling.getBoundingClientRect())) return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,385 @@
+// One walk over a frame's flat tree, which collects its text, controls and their containers.
+import { hears, isFrameworkRoot, shadowOf } from "./bridge.js";
+import { noteShadowRoot } from "./changes.js";
+import { clickableBits, delegatedItems, isWrapper } from "./clickable.js";
+import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
+import { hoverEffects } from "./hover.js";
+import { authoredName } from "./name.js";
+import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, roleOf, setOf } from "./role.js";
+import { isDialog, isSiteChrome, messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
+import { areaInside, areaOf, blendsIn, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
+import { Hears } from "./signals.js";
+import { PageText, PieceBit } from "./text.js";
+import { childrenOf, squeeze } from "./tree.js";
+
+/** @typedef {import("./controls.js").Control} Control */
+/** @typedef {import("./scopes.js").Scope} Scope */
+/** Elements to read although they are no controls. @typedef {{role: string, name: string}} Query */
+/**
+ * What an element passes down.
+ * @typedef {object} Inherited
+ * @property {import("./sight.js").Area} area
+ * @property {import("./sight.js").Area} positionedArea
+ * @property {number} opacity
+ * @property {boolean} revealable transparent only until it is hovered
+ * @property {string} cursor
+ * @property {number} pieceBits
+ * @property {number} stateBits
+ */
+/**
+ * An element that the walk is inside.
+ * @typedef {object} Visit
+ * @property {Element} el
+ * @property {CSSStyleDeclaration} style
+ * @property {string} role
+ * @property {string} display
+ * @property {boolean} visible
+ * @property {import("./sight.js").Area} area
+ * @property {Inherited} inner
+ * @property {number} listeners
+ */
+/**
+ * How much had been collected when the walk entered an element.
+ * @typedef {Record<"text" | "controls" | "kept" | "loose" | "orphans" | "messages" | "heading", number>} Mark
+ */
+
+const SKIPPED_TAGS = setOf("head script style noscript template title desc defs metadata symbol datalist");
+const LEAF_TAGS = setOf("input select textarea iframe frame img canvas video audio object embed");
+const EMPHASIS_TAGS = setOf("b i em strong mark u s small sub sup code abbr font");
+const MAX_MESSAGE_PIECES = 12;
+
+export class Walk {
+  text = new PageText();
+  /** @type {Control[]} */
+  controls = [];
+  /** @type {Scope[]} */
+  scopes = [];
+  /** @type {{el: Element, name: string, modal: boolean}[]} */
+  dialogs = [];
+  /** @type {{kind: string, text: string}[]} */
+  messages = [];
+  /** @type {{el: Element, face: Element, box: DOMRect, bits: number}[]} */
+  frames = [];
+  /** Positioned elements on screen: only they can cover another. @type {{el: Element, box: DOMRect}[]} */
+  overlays = [];
+  /** @type {{el: Element, box: DOMRect, piece: number}[]} */
+  textOnScreen = [];
+  /** For 1 + a heading's piece: its level, and the heading above it. @type {Map<number, {level: number, above: number}>} */
+  headings = new Map();
+
+  #heading = 0;
+  #kept = 0;
+  /** Those whose scope, or parent scope, is still to come. @type {Control[]} */
+  #loose = [];
+  /** @type {Scope[]} */
+  #orphans = [];
+  /** @type {Set<Element>} */
+  #delegated = new Set();
+  /** @type {Map<Element, string>} */
+  #backdrops = new Map();
+  #range = document.createRange();
+  #hover = hoverEffects();
+  #query;
+
+  /** @param {Query} query */
+  constructor(query) {
+    this.#query = query;
+    const top = { ...pageSight(), revealable: false, cursor: "auto", pieceBits: 0, stateBits: 0 };
+    if (document.documentElement) this.#visit(document.documentElement, top);
+  }
+
+  /** @param {Element} el @param {Inherited} outer */
+  #visit(el, outer) {
+    const tag = el.localName;
+    if (SKIPPED_TAGS.has(tag)) return;
+    if (tag === "br") return this.text.cut(true);
+    const style = getComputedStyle(el);
+    const { display } = style;
+    const role = roleOf(el);
+    if (display === "none") return this.#hiddenField(el, role, outer);
+    const visit = this.#enter(el, style, display, role, outer);
+    const isBlock = display !== "contents" && !display.startsWith("inline");
+    const marksPieces = isBlock || visit.inner.pieceBits !== outer.pieceBits || LEAF_TAGS.has(tag);
+    if (marksPieces) this.text.cut(isBlock);
+    else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
+
+    const start = this.#mark();
+    const control = this.#openControl(visit, outer);
+    const keptBefore = this.#kept;
+    if (control) this.text.cut();
+    if (tag === "iframe" || tag === "frame") this.#frame(visit);
+    else if (!LEAF_TAGS.has(tag)) this.#content(visit);
+    else if (control && role === "button")
+      this.text.add(el.getAttribute("value") ?? "", control.box, visit.inner.pieceBits);
+    if (control) this.#closeControl(control, this.#kept - keptBefore);
+
+    if (marksPieces || control) this.text.cut(isBlock);
+    else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
+    this.#leave(visit, start, outer);
+  }
+
+  /** @returns {Mark} */
+  #mark() {
+    return {
+      text: this.text.pieces.length,
+      controls: this.controls.length,
+      kept: this.#kept,
+      loose: this.#loose.length,
+      orphans: this.#orphans.length,
+      messages: this.messages.length,
+      heading: this.#heading,
+    };
+  }
+
+  /**
+   * @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {string} role
+   * @param {Inherited} outer @returns {Visit}
+   */
+  #enter(el, style, display, role, outer) {
+    const { position } = style;
+    const listeners = hears(el);
+    const area = areaOf(style, position, outer);
+    const opacity = opacityOf(style);
+    const inner = { ...outer, area, opacity: outer.opacity * opacity, cursor: style.cursor };
+    if (opacity <= FAINTEST) inner.revealable = this.#hover.revealed.has(el);
+    const isRoot = el === document.body || el === document.documentElement;
+    if (!isRoot && style.overflow !== "visible" && display !== "inline" && display !== "contents") {
+      inner.area = areaInside(el, style, area, listeners);
+    }
+    if (position !== "static") {
+      inner.positionedArea = inner.area;
+      const box = el.getBoundingClientRect();
+      if (showsIn(box, area.view)) this.overlays.push({ el, box });
+    }
+    if (role === "heading") inner.pieceBits |= PieceBit.heading;
+    else if (el.localName === "label") inner.pieceBits |= PieceBit.inLabel;
+    else if (isControlRole(role) && role !== "listbox") {
+      inner.pieceBits |= PieceBit.inControl | (role === "link" ? PieceBit.inLink : 0);
+    }
+    if (isDialog(el, role, position)) {
+      inner.pieceBits |= PieceBit.inDialog;
+      inner.stateBits = StateBit.inDialog;
+    } else if (isSiteChrome(el, role)) inner.stateBits |= StateBit.inChrome;
+    if (el.hasAttribute("inert")) inner.stateBits |= StateBit.covered;
+    return { el, style, role, display, visible: style.visibility === "visible", area, inner, listeners };
+  }
+
+  /** @param {Visit} visit */
+  #content(visit) {
+    const { el, inner } = visit;
+    if (visit.style.contentVisibility === "hidden") return;
+    const root = shadowOf(el);
+    if (root) noteShadowRoot(root);
+    const folded = el instanceof HTMLDetailsElement && !el.open;
+
+    for (const child of childrenOf(el)) {
+      if (folded && child.nodeName !== "SUMMARY") continue;
+      if (child instanceof Text) this.#textNode(child, visit);
+      else if (child instanceof Element) this.#visit(child, inner);
+    }
+  }
+
+  /** @param {Text} node @param {Visit} visit */
+  #textNode(node, { el, style, visible, inner }) {
+    const { data } = node;
+    if (!data.trim()) return this.text.space();
+    if (!visible || inner.opacity <= FAINTEST) return;
+    this.#range.selectNodeContents(node);
+    const box = this.#range.getBoundingClientRect();
+    if (!showsIn(box, inner.area.reach) || blendsIn(el, style, box, this.#backdrops)) return;
+    const onScreen = showsIn(box, inner.area.view);
+    const at = this.text.pieces.length;
+    this.text.add(data, box, inner.pieceBits | (onScreen ? 0 : PieceBit.offscreen));
+    if (onScreen && this.text.pieces.length > at) this.textOnScreen.push({ el, box, piece: at });
+    if (this.#query.name && !this.#query.role && !(inner.pieceBits & PieceBit.inControl) && this.#isQueried(data)) {
+      this.#add(el, el, box, "clickable", inner, StateBit.incidental).name = squeeze(data);
+    }
+  }
+
+  /** @param {string} name */
+  #isQueried(name) {
+    return squeeze(name).toLowerCase() === this.#query.name;
+  }
+
+  /** @param {Visit} visit */
+  #frame({ el, visible, area, inner }) {
+    const box = el.getBoundingClientRect();
+    if (!visible || inner.opacity <= FAINTEST || !showsIn(box, area.reach)) return;
+    this.frames.push({ el, face: el, box, bits: inner.stateBits | (showsIn(box, area.view) ? 0 : StateBit.offscreen) });
+  }
+
+  /**
+   * @param {Element} el @param {Element} face @param {DOMRect} box @param {string} role
+   * @param {Inherited} where @param {number} bits @returns {Control}
+   */
+  #add(el, face, box, role, where, bits) {
+    const at = this.text.pieces.length;
+    bits |= where.stateBits | (showsIn(box, where.area.view) ? 0 : StateBit.offscreen);
+    const control = {
+      el,
+      face,
+      box,
+      role,
+      name: "",
+      alias: "",
+      bits,
+      at,
+      textEnd: at,
+      heading: this.#heading,
+      scope: null,
+      kept: true,
+      ref: 0,
+    };
+    this.controls.push(control);
+    this.#loose.push(control);
+    this.#kept++;
+    return control;
+  }
+
+  /** @param {Element} el @param {string} role @param {Inherited} outer */
+  #hiddenField(el, role, outer) {
+    if (!(FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role))) return;
+    const face = standInFor(el, role);
+    if (!face || (outer.opacity <= FAINTEST && !face.checkVisibility({ opacityProperty: true }))) return;
+    const box = face.getBoundingClientRect();
+    const area = showsIn(box, outer.area.reach) ? outer.area : pageSight().area;
+    if (showsIn(box, area.reach)) this.#add(el, face, box, role, { ...outer, area }, 0);
+  }
+
+  /** @param {Visit} visit @param {Inherited} outer @returns {Control | void} */
+  #openControl(visit, outer) {
+    const { el, role, area, inner } = visit;
+    const shown = visit.visible && (inner.opacity > FAINTEST || inner.revealable);
+    const pane = inner.area !== area && !LEAF_TAGS.has(el.localName) ? paneBits(visit) : 0;
+    if (isControlRole(role)) {
+      const box = boxOf(el);
+      const isDrawnOver =
+        (CHECKABLE_ROLES.has(role) || FIELD_ROLES.has(role)) && !inner.revealable && !isPlainlyShown(el);
+      if (!shown || isDrawnOver || !showsIn(box, area.reach)) return this.#hiddenField(el, role, outer);
+      const grab = /grab|move/.test(inner.cursor) ? StateBit.draggable : 0;
+      return this.#add(el, el, box, role, { ...inner, area }, pane | grab);
+    }
+    if (!shown) return;
+    const { role: wanted, name } = this.#query;
+    const queried = wanted
+      ? wanted === role
+      : name && el.hasAttributes() && this.#isQueried(authoredName(el) || el.getAttribute("alt") || "");
+    const clickable = this.#clickableBits(visit, outer);
+    if (!queried && !pane && clickable === null) return;
+    const box = boxOf(el);
+    if (!showsIn(box, area.reach)) return;
+    if (pane) return this.#add(el, el, box, role || "pane", { ...inner, area }, pane | (clickable ?? 0));
+    if (queried) return this.#add(el, el, box, role || "clickable", { ...inner, area }, StateBit.incidental);
+    return this.#add(el, el, box, role === "gridcell" ? role : "clickable", { ...inner, area }, clickable ?? 0);
+  }
+
+  /** @param {Visit} visit @param {Inherited} outer @returns {number | null} null if it is no clickable */
+  #clickableBits(visit, outer) {
+    const { el, inner } = visit;
+    const listeners = isFrameworkRoot(visit.listeners) ? 0 : visit.listeners;
+    if (outer.pieceBits & PieceBit.inControl && !(listeners & Hears.press && outer.cursor !== inner.cursor))
+      return null;
+    if (listeners & Hears.press) for (const item of delegatedItems(el)) this.#delegated.add(item);
+    const cursor = inner.cursor === outer.cursor ? "" : inner.cursor;
+    return clickableBits(
+      el,
+      listeners | (this.#delegated.has(el) ? Hears.press : 0),
+      cursor,
+      this.#hover.triggers.has(el),
+    );
+  }
+
+  /** @param {Control} control @param {number} inside how many controls it holds */
+  #closeControl(control, inside) {
+    control.textEnd = this.text.pieces.length;
+    if ((control.role !== "clickable" && control.role !== "gridcell") || control.bits & StateBit.incidental) return;
+    if (!isWrapper(control, inside, this.text)) {
+      if (!inside) this.text.markFrom(control.at, PieceBit.inControl | PieceBit.inLink);
+      return;
+    }
+    control.kept = false;
+    this.#kept--;
+    const first =
+      inside &&
+      control.bits & StateBit.hoverable &&
+      this.controls.slice(this.controls.lastIndexOf(control)).find((other) => other.kept);
+    if (first && this.#hover.triggers.has(control.el)) first.bits |= StateBit.hoverable;
+  }
+
+  /** @param {Visit} visit @param {Mark} start @param {Inherited} outer */
+  #leave({ el, role, display, inner }, start, outer) {
+    const pieces = this.text.pieces.length - start.text;
+    if (role === "heading" && pieces) return this.#headingEnded(el, start.text);
+    const holdsControls = this.#kept > start.kept + (isControlRole(role) ? 1 : 0);
+    const opensDialog =
+      inner.stateBits & StateBit.inDialog && (role.endsWith("dialog") || !(outer.stateBits & StateBit.inDialog));
+    let kind = holdsControls ? scopeKindOf(el, role, display) : ScopeKind.none;
+    if (opensDialog && (pieces || holdsControls)) {
+      kind = ScopeKind.dialog;
+      const modal = el.matches(":modal, [aria-modal=true]");
+      this.dialogs.push({ el, name: scopeLabel(el, kind, this.text, start.text), modal });
+    }
+    if (kind !== ScopeKind.none) this.#closeScope(el, kind, start);
+    // A heading titles what follows it in its container; a short header only wraps it.
+    if (pieces > 3 || (kind !== ScopeKind.none && kind !== ScopeKind.box)) this.#heading = start.heading;
+    if (pieces && pieces <= MAX_MESSAGE_PIECES && (role === "status" || el.hasAttributes())) {
+      const message = messageKind(el, role);
+      if (message && !(this.messages.length > start.messages && message !== "error")) {
+        this.messages.length = start.messages;
+        this.messages.push({ kind: message, text: this.text.between(start.text, start.text + pieces) });
+      }
+    }
+  }
+
+  /** @param {Element} el @param {number} piece */
+  #headingEnded(el, piece) {
+    const level = Number(el.getAttribute("aria-level") ?? el.localName[1]) || 2;
+    let above = this.#heading;
+    while (above && (this.headings.get(above)?.level ?? 0) >= level) above = this.headings.get(above)?.above ?? 0;
+    this.#heading = piece + 1;
+    this.headings.set(this.#heading, { level, above });
+  }
+
+  /** @param {Element} el @param {number} kind @param {Mark} start */
+  #closeScope(el, kind, start) {
+    const label = scopeLabel(el, kind, this.text, start.text);
+    const [textFrom, textTo] = [start.text, this.text.pieces.length];
+    const only =
+      this.#orphans.length === start.orphans + 1 && this.#loose.length === start.loose && this.#orphans.at(-1);
+    if (kind === ScopeKind.box && !label && only && only.textFrom === textFrom && only.textTo === textTo) return;
+    /** @type {Scope} */
+    const scope = {
+      kind,
+      label,
+      parent: null,
+      textFrom,
+      textTo,
+      first: start.controls,
+      end: this.controls.length,
+      id: 0,
+    };
+    for (const control of this.#loose.splice(start.loose)) control.scope = scope;
+    for (const child of this.#orphans.splice(start.orphans)) child.parent = scope;
+    this.#orphans.push(scope);
+    this.scopes.push(scope);
+  }
+}
+
+/** A link around floated or positioned content has no box of its own. @param {Element} el @returns {DOMRect} */
+export function boxOf(el) {
+  const box = el.getBoundingClientRect();
+  if (box.width && box.height) return box;
+  if (getComputedStyle(el).overflow !== "visible") return box;
+  const range = document.createRange();
+  range.selectNodeContents(el);
+  return range.getBoundingClientRect();
+}
+
+/** @param {Visit} visit */
+function paneBits({ el, style, listeners }) {
+  const scrolls = /auto|scroll/.test(style.overflowY) || (listeners & Hears.wheel && !isFrameworkRoot(listeners));
+  const extra = scrolls ? el.scrollHeight - el.clientHeight : 0;
+  if (extra < 20) return 0;
+  const top = el.scrollTop + (style.flexDirection === "column-reverse" ? extra : 0);
+  return (top < extra - 2 ? StateBit.scrollsDown : 0) | (top > 2 ? StateBit.scrollsUp : 0);
+}

@@ -1,0 +1,149 @@
+package observe
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"jev/internal/browser"
+	"jev/internal/fault"
+)
+
+// Scripts holds the page scripts that read.
+//
+//go:embed js
+var Scripts embed.FS
+
+const (
+	maxFrames = 50
+	// frameLimit keeps one hung advertisement from hiding the whole page.
+	frameLimit = 3 * time.Second
+)
+
+// Page reads one tab, and keeps its refs in sequence.
+type Page struct {
+	Tab      browser.Tab
+	document string
+	nextRef  int
+	last     *Snapshot
+}
+
+// Frame is one frame of a snapshot.
+type Frame struct {
+	browser.Frame
+	// Parent is nil for the top frame. Owner is the id that the parent's scripts know its iframe element by.
+	Parent *Frame
+	Owner  int
+}
+
+// Query names elements to read although they are no controls: all of a role,
+// or with no role, whatever has exactly this text or label.
+type Query struct {
+	Role string `json:"role"`
+	Name string `json:"name"`
+}
+
+// Query returns what to read beside the controls in order to find the target.
+func (t Target) Query() Query {
+	if t.Role == "clickable" {
+		t.Role = ""
+	}
+	return Query{Role: t.Role, Name: strings.ToLower(strings.Join(strings.Fields(t.Name), " "))}
+}
+
+// Node returns the frame of an element, and the number that its scripts know it by.
+func Node(el *Element) (*Frame, int) {
+	number, _ := strconv.Atoi(el.Ref[1:])
+	return el.frame, number
+}
+
+// Top returns the top frame.
+func (p *Page) Top() *Frame { return &Frame{Frame: p.Tab.Top()} }
+
+// Last returns the latest snapshot, or nil.
+func (p *Page) Last() *Snapshot { return p.last }
+
+// Read walks the page. It waits out a navigation; behind a native dialog it returns the last snapshot.
+func (p *Page) Read(ctx context.Context, query Query) (*Snapshot, error) {
+	tracker := p.Tab.Tracker()
+	for {
+		err := tracker.Await(ctx, func(state browser.State) bool { return state.Stage != browser.Navigating })
+		if err == nil {
+			err = p.read(ctx, query)
+		}
+		switch dialog := tracker.State().Dialog; {
+		case err == nil:
+			return p.last, nil
+		case errors.Is(err, browser.ErrDialog) && dialog != nil:
+			return p.behind(dialog), nil
+		case !errors.Is(err, browser.ErrGone) && !errors.Is(err, browser.ErrDialog):
+			return nil, err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (p *Page) behind(dialog *browser.Dialog) *Snapshot {
+	snap := Snapshot{URL: p.Tab.Tracker().State().URL}
+	if p.last != nil {
+		snap = *p.last
+	}
+	snap.Prompt = &Prompt{Kind: dialog.Kind, Message: dialog.Message, Default: dialog.Default}
+	return &snap
+}
+
+func (p *Page) read(ctx context.Context, query Query) error {
+	top := p.Top()
+	var r reading
+	if err := top.Call(ctx, &r, "read", query, cmp.Or(p.document, "none"), p.nextRef); err != nil {
+		return err
+	}
+	if r.TooLarge {
+		return fault.New(fault.LimitReached, "the page has over a million elements").WithHint("open a smaller part of it, such as one page of a list")
+	}
+	p.document, p.nextRef, p.last = r.Document, r.NextRef, nil
+	snap := &Snapshot{
+		URL: r.URL, Title: r.Title, Document: r.Document, Loading: r.Loading, ScrollY: r.ScrollY, ScrollMax: r.ScrollMax,
+		headingAbove: map[int]int{},
+	}
+	if strings.HasPrefix(r.URL, "chrome-error:") || strings.HasPrefix(r.URL, "about:neterror") {
+		snap.URL = p.Tab.Tracker().State().URL
+	}
+	snap.add(&r, top, frameOwner{})
+	p.readChildren(ctx, snap, top, r.Frames, query)
+	snap.describeTwins()
+	p.last = snap
+	return ctx.Err()
+}
+
+// readChildren passes over a frame that is loading, gone or hung; the next read will try it again.
+func (p *Page) readChildren(ctx context.Context, snap *Snapshot, parent *Frame, owners []frameOwner, query Query) {
+	for _, owner := range owners {
+		if len(snap.Frames) >= maxFrames {
+			return
+		}
+		var r reading
+		frameCtx, cancel := context.WithTimeout(ctx, frameLimit)
+		child, err := parent.Child(frameCtx, "frameElement", owner.ID)
+		if err == nil {
+			err = child.Call(frameCtx, &r, "read", query, "", p.nextRef)
+		}
+		cancel()
+		if err != nil || r.TooLarge {
+			snap.Notes = append(snap.Notes, "a frame could not be read")
+			continue
+		}
+		p.nextRef = r.NextRef
+		frame := &Frame{Frame: child, Parent: parent, Owner: owner.ID}
+		snap.Frames = append(snap.Frames, r.URL)
+		snap.add(&r, frame, owner)
+		for i := range r.Frames {
+			r.Frames[i].Bits |= owner.Bits
+		}
+		p.readChildren(ctx, snap, frame, r.Frames, query)
+	}
+}
