@@ -27,8 +27,10 @@ type Op struct {
 	Values []string `json:"values,omitempty"`
 	State  *bool    `json:"state,omitempty"`
 	Button string   `json:"button,omitempty"`
-	Keys   []string `json:"keys,omitempty"`
-	Paths  []string `json:"paths,omitempty"`
+	// Kind is accepted for compatibility and has no effect.
+	Kind  string   `json:"kind,omitempty"`
+	Keys  []string `json:"keys,omitempty"`
+	Paths []string `json:"paths,omitempty"`
 	// To is where a drag ends.
 	To *observe.Target `json:"to,omitempty"`
 	// Fields are the type, select and toggle ops of a fill_form.

@@ -1,0 +1,206 @@
+package act
+
+import (
+	"context"
+	"slices"
+
+	"jev/internal/spec"
+	"jev/observe"
+)
+
+// definition is all there is to know about an op. Schemas, reference docs and the gate read it.
+type definition struct {
+	spec.Def
+	effect Effect
+	run    func(*step, context.Context) error
+}
+
+var (
+	needsTarget  = []string{"ref", "name", "role"}
+	confirmField = spec.Field{Name: "confirm", Type: spec.Bool, Doc: "Approve this op if the gate would stop it."}
+	timeoutField = spec.Field{Name: "timeout_ms", Type: spec.Int(1, 300_000), Doc: "How long to wait."}
+	textList     = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "minItems": 1, "items": spec.Schema{"type": "string"}}}
+)
+
+// Table defines the ops.
+var Table = spec.NewTable("op", "op", specsOf(definitions()))
+
+func definitions() []definition {
+	return slices.Concat(pointerOps(), fieldOps(), formOps(), pageOps(), waitOps(), toolOps())
+}
+
+func specsOf(definitions []definition) []spec.Def {
+	defs := make([]spec.Def, len(definitions))
+	for i, d := range definitions {
+		defs[i] = d.Def
+		defs[i].Fields = append(slices.Clone(d.Fields), confirmField, timeoutField)
+	}
+	return defs
+}
+
+func pointerOps() []definition {
+	return []definition{
+		{effect: Presses, run: (*step).click, Def: spec.Def{
+			Name: "click", Doc: "Clicks a control once it is visible, enabled, still and uncovered.",
+			Fields: observe.TargetFields(
+				spec.Field{Name: "button", Type: spec.Enum("left", "right", "middle"), Doc: "Default: left."},
+				spec.Field{Name: "kind", Type: spec.String, Doc: "Accepted and ignored."},
+			),
+			Needs: [][]string{needsTarget}, Example: `{"op": "click", "role": "button", "name": "Save"}`,
+		}},
+		{effect: Presses, run: (*step).doubleClick, Def: spec.Def{
+			Name: "dblclick", Doc: "Double-clicks a control.", Fields: observe.TargetFields(),
+			Needs: [][]string{needsTarget}, Example: `{"op": "dblclick", "name": "report.txt"}`,
+		}},
+		{effect: Reads, run: (*step).hover, Def: spec.Def{
+			Name: "hover", Doc: "Moves the pointer onto a control, which opens a menu that shows on hover.", Fields: observe.TargetFields(),
+			Needs: [][]string{needsTarget}, Example: `{"op": "hover", "role": "link", "name": "Products"}`,
+		}},
+		{effect: Presses, run: (*step).drag, Def: spec.Def{
+			Name: "drag", Doc: "Drags one element onto another. Pointer drags and HTML5 drags both work.",
+			Fields: observe.TargetFields(spec.Field{
+				Name: "to", Doc: "Where to drop it.",
+				Type: spec.Object(spec.Def{Name: "target", Fields: observe.TargetFields(), Needs: [][]string{needsTarget}}),
+			}),
+			Needs: [][]string{needsTarget, {"to"}}, Example: `{"op": "drag", "name": "Write tests", "to": {"name": "Done"}}`,
+		}},
+		{effect: Reads, run: (*step).scroll, Def: spec.Def{
+			Name: "scroll", Doc: "Scrolls the pane that is or holds the target. With no target it scrolls the window, or the main pane if the window cannot scroll.",
+			Fields: observe.TargetFields(
+				spec.Field{Name: "dir", Aliases: []string{"direction"}, Type: spec.Enum("down", "up", "left", "right"), Doc: "Default: down."},
+				spec.Field{Name: "amount", Type: spec.Int(1, 10_000_000), Doc: "Pixels. Default: 600."},
+			),
+			Example: `{"op": "scroll", "dir": "down", "amount": 1200}`,
+		}},
+	}
+}
+
+func fieldOps() []definition {
+	return []definition{
+		{effect: Types, run: (*step).typeText, Def: spec.Def{
+			Name: "type", Doc: "Types into a field or an editor and reads the value back. It also sets date, time, range and colour inputs, and follows the focus across code boxes.",
+			Fields: observe.TargetFields(
+				spec.Field{Name: "text", Type: spec.Scalar, Doc: "Empty text clears the field. Dates are YYYY-MM-DD, times HH:MM."},
+				spec.Field{Name: "clear", Type: spec.Bool, Doc: "Replace what is there. Default: true."},
+				spec.Field{Name: "submit", Type: spec.Bool, Doc: "Press Enter afterwards."},
+				spec.Field{Name: "slow", Type: spec.Bool, Doc: "Send one key at a time, waiting for the page after each."},
+			),
+			Needs: [][]string{needsTarget, {"text"}}, Example: `{"op": "type", "role": "textbox", "name": "Email", "text": "kim@example.org"}`,
+		}},
+		{effect: Presses, run: (*step).selectOption, Def: spec.Def{
+			Name: "select", Doc: "Chooses an option of a select or of an ARIA combobox or listbox.",
+			Fields: observe.TargetFields(
+				spec.Field{Name: "value", Aliases: []string{"label"}, Type: spec.Scalar, Doc: "The option's whole label, or its value."},
+				spec.Field{Name: "values", Type: textList, Doc: "The options of a select that takes several."},
+			),
+			Needs: [][]string{needsTarget, {"value", "values"}}, Example: `{"op": "select", "name": "Country", "value": "Norway"}`,
+		}},
+		{effect: Presses, run: (*step).toggle, Def: spec.Def{
+			Name: "toggle", Doc: "Sets a checkbox, radio or switch. One that is already so is left alone.",
+			Fields: observe.TargetFields(spec.Field{Name: "state", Type: spec.Bool, Doc: "Absent flips it."}),
+			Needs:  [][]string{needsTarget}, Example: `{"op": "toggle", "name": "Remember me", "state": true}`,
+		}},
+	}
+}
+
+func formOps() []definition {
+	return []definition{
+		{effect: Types, Def: spec.Def{
+			Name: "fill_form", Doc: "Fills several fields. Every target is found and passes the gate before anything is typed.",
+			Fields: []spec.Field{{
+				Name: "fields", Type: formFields(),
+				Doc: "Each has a target and `text` (to type), `value` (to select) or `state` (to toggle).",
+			}},
+			Needs: [][]string{{"fields"}}, Example: `{"op": "fill_form", "fields": [{"name": "City", "text": "Oslo"}, {"name": "Gift", "state": true}]}`,
+		}},
+		{effect: Uploads, run: (*step).upload, Def: spec.Def{
+			Name: "upload", Doc: "Gives files to a file input, or to the chooser that a label or a button opens.",
+			Fields: observe.TargetFields(spec.Field{Name: "paths", Aliases: []string{"path"}, Type: spec.Strings, Doc: "The files."}),
+			Needs:  [][]string{needsTarget, {"paths"}}, Example: `{"op": "upload", "name": "Attach receipt", "path": "receipt.pdf"}`,
+		}},
+		{effect: Presses, run: (*step).pressKeys, Def: spec.Def{
+			Name: "keys", Doc: "Presses keys at the focus, or at the target. Each key passes the gate.",
+			Fields: observe.TargetFields(spec.Field{Name: "keys", Aliases: []string{"key"}, Type: chordList, Doc: `Such as "Enter", "a" or "Control+Shift+K".`}),
+			Needs:  [][]string{{"keys"}}, Example: `{"op": "keys", "keys": ["Tab", "Enter"]}`,
+		}},
+		{effect: Presses, run: (*step).answerDialog, Def: spec.Def{
+			Name: "dialog", Doc: "Answers a native confirm or prompt. Alerts and leave-page dialogs are accepted without it.",
+			Fields: []spec.Field{
+				{Name: "accept", Type: spec.Bool, Doc: "Default: true."},
+				{Name: "text", Type: spec.Scalar, Doc: "The answer to a prompt."},
+			},
+			Example: `{"op": "dialog", "accept": true}`,
+		}},
+	}
+}
+
+func pageOps() []definition {
+	traverse := func(name, doc string, delta int) definition {
+		return definition{
+			Def: spec.Def{Name: name, Doc: doc, Example: `{"op": "` + name + `"}`}, effect: Navigates,
+			run: func(s *step, ctx context.Context) error { return s.traverse(ctx, delta) },
+		}
+	}
+	return []definition{
+		{effect: Navigates, run: (*step).navigate, Def: spec.Def{
+			Name: "nav", Aliases: []string{"goto"}, Doc: "Opens an address in the current tab.",
+			Fields: []spec.Field{{Name: "url", Type: spec.NonEmpty, Doc: "An http or https address, or a path on the current site."}},
+			Needs:  [][]string{{"url"}}, Example: `{"op": "nav", "url": "https://example.org/"}`,
+		}},
+		traverse("back", "Goes back one page.", -1),
+		traverse("forward", "Goes forward one page.", 1),
+		traverse("reload", "Loads the page again.", 0),
+		{effect: Navigates, run: (*step).manageTabs, Def: spec.Def{
+			Name: "tab", Doc: "Lists, opens, switches or closes tabs. Ops move to a tab that the page opens, and back when it closes.",
+			Fields: []spec.Field{
+				{Name: "action", Type: spec.Enum("list", "new", "switch", "close"), Doc: "Default: list."},
+				{Name: "index", Type: spec.Int(-1, 1000), Doc: "The tab's place in the list."},
+				{Name: "target_id", Type: spec.String, Doc: "The tab's id, or the start of it."},
+				{Name: "url", Type: spec.String, Doc: "What a new tab opens."},
+			},
+			Example: `{"op": "tab", "action": "switch", "index": 0}`,
+		}},
+		{effect: RunsCode, run: (*step).eval, Def: spec.Def{
+			Name: "eval", Doc: "Runs JavaScript in the page and returns its value. It needs `--allow-js`.",
+			Fields: []spec.Field{{Name: "js", Type: spec.NonEmpty, Doc: "An expression; a promise is awaited."}},
+			Needs:  [][]string{{"js"}}, Example: `{"op": "eval", "js": "document.title"}`,
+		}},
+	}
+}
+
+func waitOps() []definition {
+	return []definition{
+		{effect: Reads, run: (*step).pause, Def: spec.Def{
+			Name: "wait", Doc: "Waits for a fixed time. Ops wait for their targets by themselves, so this is rarely needed.",
+			Fields:  []spec.Field{{Name: "ms", Type: spec.Int(0, 15_000), Doc: "Default: 500."}},
+			Example: `{"op": "wait", "ms": 200}`,
+		}},
+		{effect: Reads, run: (*step).waitForTarget, Def: spec.Def{
+			Name: "wait_for_ref", Doc: "Waits until a target is visible and enabled, for 8 s by default.", Fields: observe.TargetFields(),
+			Needs: [][]string{needsTarget}, Example: `{"op": "wait_for_ref", "role": "button", "name": "Download"}`,
+		}},
+		{effect: Reads, run: (*step).waitForAbsence, Def: spec.Def{
+			Name: "wait_for_gone", Doc: "Waits until a target, or some text, is no longer visible, for 8 s by default.",
+			Fields: observe.TargetFields(spec.Field{Name: "text", Type: spec.NonEmpty, Doc: "Text to see the last of."}),
+			Needs:  [][]string{append([]string{"text"}, needsTarget...)}, Example: `{"op": "wait_for_gone", "text": "Loading"}`,
+		}},
+		{effect: Reads, run: (*step).waitForText, Def: spec.Def{
+			Name: "wait_for_text", Doc: "Waits until the page shows some text, in any letter case, for 8 s by default.",
+			Fields: []spec.Field{{Name: "text", Type: spec.NonEmpty, Doc: "The text."}},
+			Needs:  [][]string{{"text"}}, Example: `{"op": "wait_for_text", "text": "Saved"}`,
+		}},
+		{effect: Reads, run: (*step).waitForURL, Def: spec.Def{
+			Name: "wait_for_url", Doc: "Waits until the address matches, for 8 s by default.",
+			Fields: []spec.Field{{Name: "text", Aliases: []string{"pattern", "url"}, Type: spec.NonEmpty, Doc: "A part of the address, or a glob over all of it."}},
+			Needs:  [][]string{{"text"}}, Example: `{"op": "wait_for_url", "pattern": "*/orders/*"}`,
+		}},
+		{effect: Reads, run: (*step).waitForLoad, Def: spec.Def{
+			Name: "wait_for_load", Doc: "Waits for the page's load event, for 20 s by default.", Example: `{"op": "wait_for_load"}`,
+		}},
+		{effect: Reads, run: (*step).waitForQuiet, Def: spec.Def{
+			Name: "wait_for_network", Doc: "Waits until no request has been in flight for a while, for 8 s by default.",
+			Fields:  []spec.Field{{Name: "ms", Type: spec.Int(0, 15_000), Doc: "How long the quiet must last. Default: 500."}},
+			Example: `{"op": "wait_for_network"}`,
+		}},
+	}
+}

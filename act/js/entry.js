@@ -1,0 +1,81 @@
+// The script for the isolated world: the functions that Go calls by name.
+import { connectToHook } from "../../observe/js/bridge.js";
+import { fieldValue, isChecked, optionsOf } from "../../observe/js/field.js";
+import { frameElement, read } from "../../observe/js/read.js";
+import { controlOf } from "../../observe/js/refs.js";
+import { focusedElement } from "../../observe/js/tree.js";
+import { framePoint } from "./frames.js";
+import { liftGuard, postGuard } from "./guard.js";
+import { focusedFrame, keyFacts } from "./intent.js";
+import { prepare } from "./ready.js";
+import { scrollPane } from "./scroll.js";
+import { beginOp, endOp, listenForActivity, nextFrames, settle, waitUntil } from "./settle.js";
+import { announceChange, focusForTyping, setValue, typedValue, widgetText } from "./typing.js";
+
+/** @typedef {import("../../observe/js/controls.js").Control} Control */
+
+/** @param {(control: Control, ...args: any[]) => unknown} use @returns {(ref: number, ...args: any[]) => unknown} null if it is gone */
+function byRef(use) {
+  return (ref, ...args) => {
+    const control = controlOf(ref);
+    return control ? use(control, ...args) : null;
+  };
+}
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const pageFunctions = {
+  read,
+  frameElement,
+  focusedFrame,
+  prepare,
+  framePoint,
+  liftGuard,
+  nextFrames,
+  beginOp,
+  title: () => document.title.slice(0, 500),
+  element: byRef(({ el }) => el),
+  focus: byRef(({ el }) => /** @type {HTMLElement} */ (el).focus({ preventScroll: true })),
+  focusForTyping: byRef(focusForTyping),
+  betweenKeys: (/** @type {number} */ _ref, /** @type {boolean} */ slow) => (slow ? nextFrames(2) : settle(100)),
+  setValue: byRef(setValue),
+  widgetText: byRef(widgetText),
+  value: byRef(({ el, role }) => fieldValue(el, role)),
+  options: byRef(({ el }) => optionsOf(el)),
+  checked: byRef(({ el }) => isChecked(el)),
+  chooseOptions: byRef(({ el }, /** @type {number[]} */ indexes) => {
+    const select = /** @type {HTMLSelectElement} */ (el);
+    select.focus({ preventScroll: true });
+    for (const option of select.options) option.selected = indexes.includes(option.index);
+    announceChange(select);
+    return true;
+  }),
+  becomesChecked: byRef(async ({ el }, /** @type {boolean} */ state) => {
+    await waitUntil(() => !el.isConnected || isChecked(el) === state, 1500);
+    return !el.isConnected || isChecked(el) === state;
+  }),
+  scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>
+    scrollPane(controlOf(ref)?.el, left, top),
+  keyFacts: (/** @type {number} */ ref, /** @type {string} */ key, /** @type {string[] | null} */ modifiers) => {
+    beginOp();
+    return keyFacts(controlOf(ref)?.el ?? focusedElement(), key, modifiers ?? []);
+  },
+  finish: async (/** @type {number} */ ref, /** @type {number} */ limit, /** @type {boolean} */ typed) => {
+    const guarded = liftGuard();
+    const face = controlOf(ref)?.face;
+    if (guarded.admitted || !guarded.blocked) await settle(limit, face);
+    endOp();
+    return { ...guarded, ...(typed && typedValue(face)) };
+  },
+};
+
+Object.assign(globalThis, {
+  jev: {
+    document,
+    call: async (/** @type {string} */ name, /** @type {any[]} */ args) =>
+      JSON.stringify((await pageFunctions[name](...args)) ?? null),
+    node: (/** @type {string} */ name, /** @type {any[]} */ args) => pageFunctions[name](...args) ?? null,
+  },
+});
+listenForActivity();
+connectToHook();
+postGuard();

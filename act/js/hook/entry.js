@@ -1,0 +1,3 @@
+// The script for the page's own world.
+import "../../../observe/js/hook/listeners.js";
+import "./activity.js";

@@ -1,0 +1,139 @@
+// What an input would really activate. These are the facts that the gate judges.
+import { describeField, isChecked, isSubmitButton } from "../../observe/js/field.js";
+import { pictureName } from "../../observe/js/guess.js";
+import { accessibleName, generatedText } from "../../observe/js/name.js";
+import { controlAt } from "../../observe/js/refs.js";
+import { CHECKABLE_ROLES, isControlRole, isTextEntry, roleOf } from "../../observe/js/role.js";
+import { focusedElement, lineage, referredTo, squeeze } from "../../observe/js/tree.js";
+import { dialogOf, headingAbove, shownText, textAround, textNear } from "./nearby.js";
+
+const BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
+
+/** The controls that a press on this element bubbles through, innermost first. @param {Element} hit */
+export function controlsAround(hit) {
+  const controls = [];
+  for (const el of lineage(hit)) {
+    const role = controlAt(el)?.role ?? roleOf(el);
+    if (role === "clickable" || role === "gridcell" || (isControlRole(role) && role !== "listbox")) controls.push(el);
+    if (el instanceof HTMLLabelElement && el.control) controls.push(el.control);
+  }
+  return [...new Set(controls)];
+}
+
+/** @param {HTMLFormElement} form */
+function describeForm(form) {
+  // A field named "elements" would shadow the form's own property.
+  const fields = [...form.querySelectorAll("input, select, textarea")]
+    .slice(0, 200)
+    .filter((field) => field.checkVisibility());
+  const chosen = fields.flatMap((field) => {
+    if (field instanceof HTMLSelectElement)
+      return [...field.selectedOptions].slice(0, 5).map((option) => squeeze(option.label));
+    return field.matches("[type=radio]:checked") ? [accessibleName(field, "radio")] : [];
+  });
+  return { chosen, fields: fields.filter(isTextEntry).slice(0, 40).map(describeField) };
+}
+
+/** Mirrored by Control in intent.go. @param {Element} el */
+export function describeControl(el) {
+  const known = controlAt(el);
+  const role = known?.role ?? (roleOf(el) || "clickable");
+  const holdsValue = isTextEntry(el) || el.matches("select, form");
+  const shown = holdsValue
+    ? ""
+    : squeeze(generatedText(el, "::before") + shownText(el, { left: 200 }) + generatedText(el, "::after")).slice(
+        0,
+        300,
+      );
+  const name = accessibleName(el, role) || known?.name || shown;
+  const value = el.matches("input[type=submit], input[type=button]") ? el.getAttribute("value") : "";
+  const labels = [
+    known?.name,
+    shown,
+    squeeze(el.getAttribute("title")),
+    value,
+    /\p{L}/u.test(shown) || holdsValue ? "" : pictureName(el),
+  ];
+  const form =
+    el instanceof HTMLFormElement ? el : isSubmitButton(el) ? /** @type {HTMLButtonElement} */ (el).form : null;
+  const setting = (/** @type {string} */ attribute) =>
+    el.getAttribute(`form${attribute}`) ?? form?.getAttribute(attribute) ?? "";
+  const address = form ? setting("action") : role === "link" ? el.getAttribute("href") : null;
+  const face = known?.face ?? el;
+  const dialog = dialogOf(face);
+  return {
+    role,
+    name,
+    labels: [...new Set(labels)].filter((label) => label && label !== name),
+    href: address === null ? "" : (URL.parse(address, document.baseURI)?.href ?? ""),
+    submits: !!form,
+    posts: !!form && setting("method").toLowerCase() === "post",
+    unchecks: CHECKABLE_ROLES.has(role) && !role.endsWith("radio") && isChecked(el),
+    inDialog: !!dialog,
+    near: textNear(face),
+    around: textAround(face, dialog),
+    heading: headingAbove(face),
+    ...(form && describeForm(form)),
+  };
+}
+
+/** What Enter in a field presses. @param {Element} field @returns {Element[]} */
+function submittedBy(field) {
+  const { form } = /** @type {HTMLInputElement} */ (field);
+  if (form) {
+    const root = /** @type {Document} */ (form.getRootNode());
+    const buttons = /** @type {HTMLButtonElement[]} */ ([...root.querySelectorAll("button, input")]);
+    const submit = buttons.find((button) => button.form === form && isSubmitButton(button));
+    if (submit) return [submit];
+  }
+  // With no default button a script decides, and it usually does what the nearest button does.
+  for (const container of lineage(field).slice(1, 5)) {
+    const buttons = [...container.querySelectorAll(BUTTONS)].filter(
+      (button) =>
+        button.checkVisibility() && !(/** @type {HTMLButtonElement} */ (button).form?.contains(button)) === !form,
+    );
+    if (buttons.length) return buttons.length <= 3 ? buttons : form ? [form] : [];
+  }
+  return form ? [form] : [];
+}
+
+/** @param {Element} focused @param {string} key @param {string[]} modifiers @returns {Element[]} */
+export function activatedByKey(focused, key, modifiers) {
+  if (modifiers.includes("Alt")) {
+    return [...document.querySelectorAll("[accesskey]")].filter(
+      (el) => el.getAttribute("accesskey")?.toLowerCase() === key.toLowerCase(),
+    );
+  }
+  if (key !== "Enter" && key !== " ") return [];
+  const highlighted = referredTo(focused, "aria-activedescendant");
+  if (key === " ") return isTextEntry(focused) ? [] : [...highlighted, ...controlsAround(focused)];
+  if (focused.matches("input, select") && roleOf(focused) !== "button")
+    return [...highlighted, ...submittedBy(focused)];
+  if (isTextEntry(focused))
+    return modifiers.some((modifier) => modifier !== "Shift") ? submittedBy(focused) : highlighted;
+  const pressed = [...highlighted, ...controlsAround(focused)];
+  if (pressed.length) return pressed;
+  // With the focus on no control, a dialog's script may take Enter for its main button.
+  const dialogs = [...document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog]")];
+  return dialogs
+    .filter((dialog) => dialog.checkVisibility())
+    .flatMap((dialog) => [...dialog.querySelectorAll(BUTTONS)].slice(0, 5));
+}
+
+export function focusedFrame() {
+  const focused = focusedElement();
+  return focused?.matches("iframe, frame") ? focused : null;
+}
+
+/** @param {Element | null} focused @param {string} key @param {string[]} modifiers */
+export function keyFacts(focused, key, modifiers) {
+  if (!focused) return { origin };
+  const isEntry = isTextEntry(focused);
+  return {
+    origin,
+    inFrame: focused.matches("iframe, frame"),
+    controls: activatedByKey(focused, key, modifiers).map(describeControl),
+    fieldName: isEntry ? (controlAt(focused)?.name ?? accessibleName(focused, "textbox")) : "",
+    field: isEntry ? describeField(focused) : null,
+  };
+}

@@ -1,0 +1,74 @@
+// The text that a person reads around a control before pressing it.
+import { roleOf } from "../../observe/js/role.js";
+import { isDialog } from "../../observe/js/scopes.js";
+import { childrenOf, lineage, parentOf, squeeze } from "../../observe/js/tree.js";
+
+const MAX_AROUND = 1500;
+const ENOUGH_AROUND = 120;
+const NOT_PROSE = "script, style, template, button, select, textarea, nav, aside, [role=button], [role=navigation]";
+const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+
+/** @param {Node} node @param {{left: number}} budget nodes still to visit @param {string} [skipped] @returns {string} */
+export function shownText(node, budget, skipped = "script, style") {
+  if (budget.left-- <= 0) return "";
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || node.matches(skipped)) return "";
+  const { display, visibility, opacity } = getComputedStyle(node);
+  if (display === "none" || visibility !== "visible" || opacity === "0") return "";
+  const text = childrenOf(node)
+    .map((child) => shownText(child, budget, skipped))
+    .join("");
+  return display === "inline" || display === "contents" ? text : ` ${text} `;
+}
+
+/** @param {Element} el */
+export function dialogOf(el) {
+  return lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+}
+
+/**
+ * Reads outwards from el, nearest first, one container at a time.
+ * @param {Element} el @param {(container: Element, text: string) => boolean} isEnough
+ */
+function readOutwards(el, isEnough) {
+  const budget = { left: 400 };
+  let [before, after] = ["", ""];
+  for (let inner = el, outer = parentOf(el); outer && budget.left > 0; inner = outer, outer = parentOf(outer)) {
+    const siblings = childrenOf(outer);
+    const at = siblings.indexOf(inner);
+    const read = (/** @type {Node} */ node) => (node.nodeName === "FORM" ? "" : shownText(node, budget, NOT_PROSE));
+    for (let i = at - 1; i >= 0 && budget.left > 0; i--) before = `${read(siblings[i])} ${before}`;
+    for (let i = at + 1; i < siblings.length && budget.left > 0; i++) after = `${after} ${read(siblings[i])}`;
+    if (outer.matches("body, main") || isEnough(outer, squeeze(before + after))) break;
+  }
+  return squeeze(`${squeeze(before).slice(-MAX_AROUND)} ${squeeze(after).slice(0, MAX_AROUND / 3)}`);
+}
+
+/** @param {Element} el */
+export function textNear(el) {
+  const row = el.closest("tr, li, [role=row]");
+  return readOutwards(el, (container, text) => !!text && (!row || container.contains(row))).slice(0, 400);
+}
+
+/** @param {Element} el @param {Element | undefined} dialog */
+export function textAround(el, dialog) {
+  if (dialog) return readOutwards(el, (container) => container === dialog);
+  const section = el.closest("form, section, article, fieldset, tr, li");
+  return readOutwards(el, (container, text) => {
+    if (container.matches("section, article, tr, li") && text) return true;
+    return text.length >= ENOUGH_AROUND && (!section || container.contains(section));
+  });
+}
+
+/** @param {Element} el */
+export function headingAbove(el) {
+  for (const at of lineage(el)) {
+    let sibling = at.previousElementSibling;
+    for (let looked = 0; sibling && looked < 30; sibling = sibling.previousElementSibling, looked++) {
+      const wraps = sibling.childElementCount < 5 && !sibling.matches("section, article, form, dialog");
+      const heading = sibling.matches(HEADINGS) ? sibling : wraps && sibling.querySelector(HEADINGS);
+      if (heading instanceof Element && heading.checkVisibility()) return squeeze(heading.textContent).slice(0, 200);
+    }
+  }
+  return "";
+}

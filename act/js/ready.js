@@ -1,0 +1,134 @@
+// Whether a target can take input now: enabled, still, on screen and uncovered.
+import { hasChangedSinceWalk, wasJustRestyled } from "../../observe/js/changes.js";
+import { pressReaches } from "../../observe/js/cover.js";
+import { isDisabled } from "../../observe/js/field.js";
+import { accessibleName } from "../../observe/js/name.js";
+import { controlAt, controlOf } from "../../observe/js/refs.js";
+import { roleOf } from "../../observe/js/role.js";
+import { overlapOf, viewportEdges } from "../../observe/js/sight.js";
+import { elementAt, lineage, squeeze } from "../../observe/js/tree.js";
+import { boxOf } from "../../observe/js/walk.js";
+import { guardPress, liftGuard } from "./guard.js";
+import { controlsAround, describeControl } from "./intent.js";
+import { dialogOf, shownText } from "./nearby.js";
+import { beginOp, movesAndEnds, nextFrames } from "./settle.js";
+import { typingFacts } from "./typing.js";
+
+/** @typedef {import("../../observe/js/controls.js").Control} Control */
+/**
+ * Mirrored by need in locate.go.
+ * @typedef {object} Need
+ * @property {boolean} enabled
+ * @property {boolean} pointer a point where it can be pressed
+ * @property {boolean} press the gate's facts, and a guard
+ * @property {boolean} typing
+ * @property {boolean} unchanged the caller's snapshot is an old one
+ * @property {boolean} scroll even if it looks on screen from inside its frame
+ * @property {number} attempt
+ */
+
+// The centre first, then ever nearer the edges.
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.08, 0.5],
+  [0.92, 0.5],
+  [0.08, 0.08],
+  [0.5, 0.03],
+];
+// A sticky bar may cover one alignment and not another.
+/** @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ["center", "center", "end", "start"];
+
+/** @param {Element} face */
+async function isMoving(face) {
+  const line = lineage(face);
+  if (line.some((el) => el.getAnimations().some((animation) => movesAndEnds(animation, false)))) return true;
+  if (!line.some(wasJustRestyled)) return false;
+  const before = JSON.stringify(face.getBoundingClientRect());
+  await nextFrames(3);
+  return before !== JSON.stringify(face.getBoundingClientRect());
+}
+
+/**
+ * Looks for a point that presses the control, and none of the other controls inside it.
+ * @param {Control} control @returns {{point?: {x: number, y: number}, hit: Element | null}}
+ */
+function aim({ el, face }) {
+  // A link that wraps has a box for each line, and its bounding box is mostly other text.
+  const boxes = [...face.getClientRects(), boxOf(face)].map((box) => overlapOf(box, viewportEdges()));
+  /** @type {ReturnType<typeof aim>} */
+  let best = { hit: null };
+  for (const [across, down] of SPOTS) {
+    for (const { left, top, right, bottom } of boxes.slice(-4)) {
+      if (right - left < 1 || bottom - top < 1) continue;
+      const point = { x: left + (right - left) * across, y: top + (bottom - top) * down };
+      const hit = elementAt(point.x, point.y);
+      if (!hit || !pressReaches(hit, el, face)) {
+        best.hit ??= hit;
+        continue;
+      }
+      const innermost = controlsAround(hit)[0];
+      if (!innermost || innermost === el || !face.contains(innermost)) return { point, hit };
+      if (!best.point) best = { point, hit };
+    }
+  }
+  return best;
+}
+
+/** Words what is in the way. @param {Element} cover */
+export function describeCover(cover) {
+  const dialog = dialogOf(cover) ?? cover.querySelector("dialog[open], [role=dialog], [role=alertdialog]");
+  const el = dialog ?? controlsAround(cover)[0] ?? cover;
+  const role = dialog ? "dialog" : roleOf(el) || el.localName;
+  const name = accessibleName(el, role) || squeeze(shownText(el, { left: 50 }));
+  const ref = controlAt(el)?.ref;
+  return `${ref ? `e${ref} ` : ""}${role} ${JSON.stringify(name.slice(0, 200))}`;
+}
+
+/** @param {number} ref @param {Need} need */
+export async function prepare(ref, need) {
+  liftGuard();
+  const control = controlOf(ref);
+  if (!control || (need.unchanged && hasChangedSinceWalk())) return { state: "changed" };
+  const { el, face } = control;
+  if (need.enabled && isDisabled(el)) return { state: "disabled" };
+  let target = {
+    hit: /** @type {Element | null} */ (el),
+    point: /** @type {{x: number, y: number} | undefined} */ (undefined),
+  };
+  if (need.pointer) {
+    if (await isMoving(face)) return { state: "moving" };
+    target = { point: undefined, ...aim(control) };
+    if (!target.point || need.scroll) {
+      const { x, y } = face.getBoundingClientRect();
+      face.scrollIntoView({
+        block: ALIGNMENTS[need.attempt % ALIGNMENTS.length],
+        inline: "nearest",
+        behavior: "instant",
+      });
+      const moved = face.getBoundingClientRect();
+      if (need.scroll || moved.x !== x || moved.y !== y) await nextFrames(2);
+      // A list may have put other rows into the same elements.
+      if (hasChangedSinceWalk() && !need.attempt) return { state: "changed" };
+      target = { point: undefined, ...aim(control) };
+    }
+    if (!target.point && getComputedStyle(face).pointerEvents === "none") return { state: "disabled" };
+    if (!target.point)
+      return target.hit ? { state: "covered", cover: describeCover(target.hit) } : { state: "offscreen" };
+  }
+  const hit = target.hit ?? el;
+  const pressed = need.press ? [...new Set([...controlsAround(hit), el])] : [];
+  if (need.press && need.pointer) guardPress(control, hit);
+  beginOp();
+  return {
+    state: "ready",
+    point: target.point,
+    origin,
+    controls: pressed.map(describeControl),
+    typing: need.typing ? typingFacts(el) : null,
+  };
+}

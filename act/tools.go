@@ -1,0 +1,3 @@
+package act
+
+func toolOps() []definition { return nil }

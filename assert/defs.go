@@ -1,0 +1,138 @@
+package assert
+
+import (
+	"encoding/json"
+	"regexp"
+
+	"jev/internal/fault"
+	"jev/internal/spec"
+	"jev/observe"
+)
+
+// definition is all there is to know about a type of check.
+type definition struct {
+	spec.Def
+	// judge is nil for the check that runs code instead of reading a snapshot.
+	judge func(Check, *observe.Snapshot) (ok bool, detail string)
+}
+
+// Table defines the checks.
+var Table = func() *spec.Table {
+	var defs []spec.Def
+	for _, d := range definitions() {
+		defs = append(defs, d.Def)
+	}
+	return spec.NewTable("check", "type", defs)
+}()
+
+func definitions() []definition {
+	text := []spec.Field{
+		{Name: "text", Type: spec.NonEmpty, Doc: "Text, in any letter case."},
+		{Name: "regex", Type: spec.Bool, Doc: "Take the text as a regular expression (RE2)."},
+	}
+	partOfName := spec.Field{Name: "text", Type: spec.NonEmpty, Doc: "Stands for `name`."}
+	anyTarget, oneTarget := []string{"ref", "role", "name", "text"}, []string{"ref", "name", "role"}
+	return []definition{
+		{judge: textContains, Def: spec.Def{
+			Name: "text_contains", Doc: "The visible text of the whole page, frames included, holds this.",
+			Fields: text, Needs: [][]string{{"text"}}, Example: `{"type": "text_contains", "text": "Order saved"}`,
+		}},
+		{judge: textAbsent, Def: spec.Def{
+			Name: "text_absent", Doc: "The visible text of the whole page does not hold this.",
+			Fields: text, Needs: [][]string{{"text"}}, Example: `{"type": "text_absent", "text": "error"}`,
+		}},
+		{judge: urlMatches, Def: spec.Def{
+			Name: "url_matches", Doc: "The whole address matches a glob.",
+			Fields: []spec.Field{{Name: "pattern", Aliases: []string{"url"}, Type: spec.NonEmpty, Doc: "`*` is any text, `?` one character."}},
+			Needs:  [][]string{{"pattern"}}, Example: `{"type": "url_matches", "pattern": "*/orders/*"}`,
+		}},
+		{judge: urlContains, Def: spec.Def{
+			Name: "url_contains", Doc: "The address holds this text.",
+			Fields: text[:1], Needs: [][]string{{"text"}}, Example: `{"type": "url_contains", "text": "/thanks"}`,
+		}},
+		{judge: titleMatches, Def: spec.Def{
+			Name: "title_matches", Doc: "The title matches a glob, or holds the text.",
+			Fields: []spec.Field{{Name: "pattern", Aliases: []string{"text"}, Type: spec.NonEmpty, Doc: "A glob, or a part of the title."}},
+			Needs:  [][]string{{"pattern"}}, Example: `{"type": "title_matches", "pattern": "Invoice *"}`,
+		}},
+		{judge: elementExists, Def: spec.Def{
+			Name: "element_exists", Doc: "A visible element matches. Here a name may be a part of the element's, and a role may be any ARIA role.",
+			Fields: observe.TargetFields(partOfName), Needs: [][]string{anyTarget}, Example: `{"type": "element_exists", "role": "link", "name": "Sign out"}`,
+		}},
+		{judge: elementGone, Def: spec.Def{
+			Name: "element_gone", Doc: "No visible element matches, in the sense of `element_exists`.",
+			Fields: observe.TargetFields(partOfName), Needs: [][]string{anyTarget}, Example: `{"type": "element_gone", "role": "dialog"}`,
+		}},
+		{judge: countAtLeast, Def: spec.Def{
+			Name: "count_at_least", Doc: "At least so many visible elements match, in the sense of `element_exists`.",
+			Fields: observe.TargetFields(partOfName, spec.Field{Name: "min", Type: spec.Int(1, 1_000_000), Doc: "Default: 1."}),
+			Needs:  [][]string{anyTarget}, Example: `{"type": "count_at_least", "role": "row", "min": 3}`,
+		}},
+		{judge: valueEquals, Def: spec.Def{
+			Name: "value_equals", Doc: "A field holds exactly this. For a select it is the chosen option's label or value.",
+			Fields: observe.TargetFields(spec.Field{Name: "value", Type: spec.Scalar, Doc: "The value."}),
+			Needs:  [][]string{oneTarget, {"value"}}, Example: `{"type": "value_equals", "name": "City", "value": "Oslo"}`,
+		}},
+		{judge: checked, Def: spec.Def{
+			Name: "checked", Doc: "A checkbox, radio or switch is in this state.",
+			Fields: observe.TargetFields(spec.Field{Name: "state", Aliases: []string{"checked"}, Type: spec.Bool, Doc: "On or off."}),
+			Needs:  [][]string{oneTarget, {"state"}}, Example: `{"type": "checked", "name": "Remember me", "state": true}`,
+		}},
+		{Def: spec.Def{
+			Name: "js", Doc: "A JavaScript expression is truthy. It needs `--allow-js`.",
+			Fields: []spec.Field{{Name: "expr", Type: spec.NonEmpty, Doc: "The expression; a promise is awaited."}},
+			Needs:  [][]string{{"expr"}}, Example: `{"type": "js", "expr": "cart.items.length === 2"}`,
+		}},
+	}
+}
+
+// Decode reads and validates a JSON array of checks. An error names the check's index and field.
+func Decode(data []byte) ([]Check, error) {
+	var checks []Check
+	if err := Table.Decode(data, &checks); err != nil {
+		return nil, err
+	}
+	for i, check := range checks {
+		if _, err := regexp.Compile(check.Text); check.Regex && err != nil {
+			return nil, fault.New(fault.BadInput, `checks[%d]: %s: field "text": %v`, i, check.Type, err).WithHint("use RE2 syntax, or leave out regex")
+		}
+		if check.Text != "" && observe.Fold(check.Text) == "" {
+			return nil, fault.New(fault.BadInput, `checks[%d]: %s: field "text" is blank`, i, check.Type).WithHint("give some text")
+		}
+	}
+	return checks, nil
+}
+
+// Validate holds checks that were built in Go to the same definitions.
+func Validate(checks []Check) error {
+	_, err := Canonical(checks)
+	return err
+}
+
+// Canonical validates checks and returns a copy with aliases resolved.
+func Canonical(checks []Check) ([]Check, error) {
+	data, err := json.Marshal(append([]Check{}, checks...))
+	if err != nil {
+		return nil, fault.From(err, fault.BadInput)
+	}
+	return Decode(data)
+}
+
+// MapText returns a copy in which change has rewritten each string that may
+// hold a placeholder. Its first argument is the string's JSON key, or "regex" for a regular expression.
+func (c Check) MapText(change func(key, text string) string) Check {
+	switch {
+	case c.Text != "" && c.Regex:
+		c.Text = change("regex", c.Text)
+	case c.Text != "":
+		c.Text = change("text", c.Text)
+	}
+	if c.Pattern != "" {
+		c.Pattern = change("pattern", c.Pattern)
+	}
+	if c.Value != nil {
+		c.Value = new(change("value", *c.Value))
+	}
+	c.Target = observe.MapTarget(c.Target, change)
+	return c
+}
