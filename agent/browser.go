@@ -1,0 +1,165 @@
+// Package agent is the one door to a page. Every op, whether it comes from a
+// decider, a macro, the command line or MCP, passes through a Session.
+//
+// Only the names in docs/api.txt are promised; the rest are for jev's other packages.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"time"
+
+	"jev/act"
+	"jev/confirm"
+	"jev/internal/browser"
+	"jev/internal/egress"
+	"jev/internal/fault"
+	"jev/internal/secret"
+)
+
+// Options say which browser to use, and what it may do.
+type Options struct {
+	// Browser is a path, "chromium" or "firefox". The default is the first Chromium-family browser found.
+	Browser string
+	Headed  bool
+	// Profile is a folder that keeps sign-ins. With none, the profile is thrown away.
+	Profile string
+	// CDPURL attaches to a running browser. Tab hands over one of its tabs by title, URL or id.
+	CDPURL, Tab string
+	// Sandbox forces Chromium's sandbox on or off. By default it is off only for root.
+	Sandbox *bool
+	// Width and Height are those of the window. The default is 1280 by 860.
+	Width, Height int
+	// Folder gets screenshots, PDFs and downloads. The default is the current folder.
+	Folder string
+
+	// AllowDomains, if any, are the only ones reached. A domain covers its subdomains, and DenyDomains wins.
+	AllowDomains, DenyDomains []string
+	// Proxy gives the upstream proxy for a URL, or nil.
+	Proxy func(*url.URL) (*url.URL, error)
+
+	AllowJS, ReadOnly, NoUploads bool
+	// GateWords adds to the gate's words; see docs/security.md.
+	GateWords []byte
+	// GatePatterns are regular expressions on a control's name that replace the gate's own judgement of presses.
+	GatePatterns []string
+}
+
+// Browser is one running browser, which sessions can share. It is safe for concurrent use.
+type Browser struct {
+	engine  browser.Browser
+	proxy   *egress.Proxy
+	gate    *confirm.Gate
+	options Options
+}
+
+// Launch starts a browser, or attaches to one. A browser that fails to come up is reported by the first call that needs it.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	rules, err := egress.NewRules(options.AllowDomains, options.DenyDomains)
+	if err != nil {
+		return nil, err
+	}
+	scripts, err := act.Scripts()
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{options: options}
+	if b.proxy, err = egress.Start(rules, options.Proxy); err != nil {
+		return nil, fault.From(err, fault.BrowserUnavailable)
+	}
+	b.engine, err = startEngine(ctx, options.Browser, browser.Options{
+		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
+		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
+		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: scripts,
+	})
+	if err != nil {
+		return nil, errors.Join(err, b.proxy.Close())
+	}
+	// The gate is built while the browser starts.
+	b.gate, err = confirm.New(confirm.Options{
+		Rules: rules, AllowJS: options.AllowJS, ReadOnly: options.ReadOnly, NoUploads: options.NoUploads,
+		ExtraWords: options.GateWords, Patterns: options.GatePatterns,
+	})
+	if err == nil && options.CDPURL != "" && rules.Restricts() {
+		err = checkAttachedEnvelope(options)
+	}
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+// proxyFor leaves an attached browser's connections alone unless domains are restricted.
+func (b *Browser) proxyFor(rules egress.Rules) string {
+	if b.options.CDPURL != "" && !rules.Restricts() {
+		return ""
+	}
+	return b.proxy.Addr()
+}
+
+// checkAttachedEnvelope refuses to promise what cannot be enforced: in an
+// attached browser, only a context of our own on this machine can use our proxy.
+func checkAttachedEnvelope(options Options) error {
+	endpoint, err := url.Parse(options.CDPURL)
+	if err == nil && options.Tab == "" && (endpoint.Hostname() == "localhost" || endpoint.Hostname() == "127.0.0.1" || endpoint.Hostname() == "::1") {
+		return nil
+	}
+	return fault.New(fault.Unsupported, "domain rules cannot be enforced in a remote browser, or in a tab that was handed over").
+		WithHint("let jev start the browser, with --profile to keep sign-ins")
+}
+
+// Open starts a browser with one session, which closes the browser with itself.
+func Open(ctx context.Context, options Options) (*Session, error) {
+	b, err := Launch(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	s, err := b.OpenShared(ctx)
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	s.ownsBrowser = true
+	return s, nil
+}
+
+// Open starts a session with cookies and storage of its own.
+func (b *Browser) Open(ctx context.Context) (*Session, error) { return b.open(ctx, true) }
+
+// OpenShared starts a session that has its own tabs, and shares the profile's sign-ins.
+func (b *Browser) OpenShared(ctx context.Context) (*Session, error) {
+	restricted := len(b.options.AllowDomains)+len(b.options.DenyDomains) > 0
+	return b.open(ctx, b.options.CDPURL != "" && restricted)
+}
+
+func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
+	tabs, err := b.engine.Context(ctx, isolated)
+	if err != nil {
+		return nil, fault.From(err, fault.BrowserUnavailable)
+	}
+	if adopter, ok := tabs.(browser.Adopter); ok && b.options.Tab != "" && !isolated {
+		if _, err := adopter.Adopt(ctx, b.options.Tab); err != nil {
+			return nil, fault.From(err, fault.BrowserError)
+		}
+	}
+	return &Session{browser: b, vault: secret.NewVault(), runner: &act.Runner{Context: tabs, LoadFailure: b.loadFailure}}, nil
+}
+
+// loadFailure is what the proxy knows about an address that did not load.
+func (b *Browser) loadFailure(address string, since time.Time) error {
+	parsed, _ := url.Parse(address)
+	for _, incident := range b.proxy.Incidents(since) {
+		if parsed != nil && (&url.URL{Host: incident.Host}).Hostname() == parsed.Hostname() {
+			return incident.Err
+		}
+	}
+	return nil
+}
+
+// Version names the browser.
+func (b *Browser) Version(ctx context.Context) (string, error) { return b.engine.Version(ctx) }
+
+// Close ends a browser that Launch started, and leaves an attached one running.
+func (b *Browser) Close() error { return errors.Join(b.engine.Close(), b.proxy.Close()) }

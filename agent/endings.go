@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"jev/act"
+	"jev/internal/fault"
+	"jev/observe"
+	"jev/providers"
+)
+
+const (
+	// lateContentWait is how long a page gets to change before giving up on it is accepted.
+	lateContentWait = 1500 * time.Millisecond
+	maxRereads      = 2
+	maxObjections   = 3
+)
+
+var (
+	forbidsSubmitting = regexp.MustCompile(`(?i)\b(without|not|don'?t|never)\s+(\w+\s+)?(submit|sav|send|press|click)`)
+	captchaSigns      = regexp.MustCompile(`(?i)captcha|challenges\.cloudflare|turnstile|not a robot|(verify|confirm|prove) (that )?you(['’]re| are) (a )?human`)
+)
+
+// endings is what the run knows that bears on whether an ending is honest.
+type endings struct {
+	// filled is the last field set since anything was pressed.
+	filled     string
+	objections []string
+	rereads    int
+}
+
+func (e *endings) note(step providers.Step, outcome act.Outcome) {
+	switch op := step.Op; {
+	case !outcome.Sent:
+	case op.Op == "type" && !op.Submit, op.Op == "select", op.Op == "toggle", op.Op == "upload":
+		e.filled = outcome.Element.Ref
+	case outcome.Element == nil || outcome.Element.Field == nil && outcome.Element.Role != "option" || op.Submit || op.Op == "keys":
+		e.filled = ""
+	}
+}
+
+// weigh decides whether the run is over, and with what error, after a decision that has no ops.
+func (r *run) weigh(ctx context.Context, decision providers.Decision) (over bool, err error) {
+	if decision.Ending != providers.Done {
+		return r.weighGivingUp(ctx, decision)
+	}
+	objection := r.objection(decision)
+	if objection == "" {
+		r.keepAnswer(decision.Answer)
+		return true, nil
+	}
+	if slices.Contains(r.endings.objections, objection) || len(r.endings.objections) == maxObjections {
+		return true, fault.New(fault.GoalNotReached, "the decider says that it is done, but %s", objection).
+			WithHint("see what happened with --trace FILE.html; checks given by --verify have the last word")
+	}
+	r.endings.objections, r.request.Objection = append(r.endings.objections, objection), objection
+	return false, nil
+}
+
+// objection says what speaks against being done, if anything does.
+func (r *run) objection(decision providers.Decision) string {
+	page, history := r.request.Page, r.request.History
+	if answer := decision.Answer; answer != nil {
+		if answer.Evidence == "" && answer.Data == nil || !page.Shows(answer.Evidence) {
+			return "the evidence for its answer is not on the page"
+		}
+		return ""
+	}
+	if page.Prompt != nil {
+		return fmt.Sprintf("a %s is still open: %q", page.Prompt.Kind, page.Prompt.Message)
+	}
+	if len(history) > 0 && !history[len(history)-1].OK {
+		return "the last step failed: " + history[len(history)-1].Error
+	}
+	if problem := newError(r.first, page); problem != "" {
+		return fmt.Sprintf("the page shows an error: %q", problem)
+	}
+	if field := page.ByRef(r.endings.filled); field != nil && field.Form != 0 && !forbidsSubmitting.MatchString(r.task.Goal) {
+		submits := func(el observe.Element) bool { return el.Submits && el.Form == field.Form && !el.Disabled }
+		if at := slices.IndexFunc(page.Elements, submits); at >= 0 {
+			return fmt.Sprintf("the form is filled and not submitted: %s has not been pressed", page.Elements[at].Describe())
+		}
+	}
+	return ""
+}
+
+// newError returns an error that the page shows and did not show at the start.
+func newError(first, now *observe.Snapshot) string {
+	for _, message := range now.Messages {
+		if message.Kind == "error" && !slices.Contains(first.Messages, message) {
+			return message.Text
+		}
+	}
+	for _, el := range now.Elements {
+		// A form that clears itself after success leaves required fields empty, without any fault.
+		if el.Field != nil && el.Field.Invalid != "" && (el.Value != "" || el.Focused && !el.Checked) {
+			if old := first.ByRef(el.Ref); old == nil || old.Field == nil || old.Field.Invalid != el.Field.Invalid {
+				return el.Name + ": " + el.Field.Invalid
+			}
+		}
+	}
+	return ""
+}
+
+func (r *run) keepAnswer(answer *providers.Answer) {
+	if answer == nil {
+		return
+	}
+	scrub := r.session.vault.Scrub
+	r.result.Answer, r.result.Evidence = scrub(answer.Text), scrub(answer.Evidence)
+	if data := json.RawMessage(scrub(string(answer.Data))); json.Valid(data) {
+		r.result.Data = data
+	}
+}
+
+// weighGivingUp reads again first: a page that is still filling draws most early endings.
+func (r *run) weighGivingUp(ctx context.Context, decision providers.Decision) (over bool, err error) {
+	page := r.request.Page
+	if r.endings.rereads < maxRereads {
+		r.endings.rereads++
+		changed := func(now *observe.Snapshot) bool { return now.ChangedFrom(page) }
+		now, err := r.session.lookUntil(ctx, lateContentWait, changed)
+		if err != nil || changed(now) {
+			return err != nil, err
+		}
+	}
+	reason := cmp.Or(decision.Reason, "the decider found no way on")
+	need := r.personNeeded(page)
+	if need == "" && decision.Ending != providers.Blocked {
+		return true, fault.New(fault.GoalNotReached, "%s", reason).WithHint("say it in the page's own words, give values with --param, or set up a model (docs/models.md)")
+	}
+	need = cmp.Or(need, reason)
+	if r.task.Help != nil && r.task.Help(ctx, need) {
+		return false, nil
+	}
+	return true, fault.New(fault.NeedsPerson, "%s", need).
+		WithHint("give credentials with --secret NAME=ENV_VAR, or deal with it yourself under --headed; --profile keeps the sign-in")
+}
+
+// personNeeded names what only a person can get past on this page.
+func (r *run) personNeeded(page *observe.Snapshot) string {
+	if slices.ContainsFunc(page.Frames, captchaSigns.MatchString) || len(page.Text) < 60 && captchaSigns.MatchString(page.PageText()) {
+		return "the page asks for a CAPTCHA"
+	}
+	fields := page.Within("", func(el *observe.Element) bool { return el.Editable && el.Field != nil && !el.InChrome && !el.Covered })
+	for _, el := range fields {
+		isCode := el.Field.Autocomplete == "one-time-code" || el.Field.Type != "password"
+		if el.Field.Secret && el.Value == "" && (len(fields) <= 3 || el.Field.Autocomplete == "one-time-code") && (isCode || len(r.request.Secrets) == 0) {
+			return fmt.Sprintf("the page asks for %q, and no secret was given for it", el.Name)
+		}
+	}
+	return ""
+}

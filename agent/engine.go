@@ -1,0 +1,20 @@
+package agent
+
+import (
+	"context"
+
+	"jev/internal/browser"
+	"jev/internal/browser/cdp"
+)
+
+// startEngine is the only place that knows which engines there are.
+func startEngine(ctx context.Context, choice string, options browser.Options) (browser.Browser, error) {
+	if options.Endpoint != "" {
+		return cdp.Attach(ctx, options)
+	}
+	var err error
+	if options.Path, err = browser.Find(choice, options.Headed); err != nil {
+		return nil, err
+	}
+	return cdp.Launch(ctx, options)
+}

@@ -1,0 +1,129 @@
+package agent
+
+import (
+	"context"
+	"io"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/assert"
+	"jev/internal/fault"
+	"jev/internal/placeholder"
+	"jev/internal/secret"
+)
+
+// Inputs are what the caller gives to a batch, a goal or a replay: values, approvals, and ways to follow it.
+type Inputs struct {
+	// Params fill {{NAME}}.
+	Params  map[string]string
+	Secrets []Secret
+	// Approve holds globs on the names of controls that the gate need not stop at.
+	Approve []string
+	// Files are the files, or folders, that a model may upload from.
+	Files []string
+	// Ask, if set, is asked when the gate stops an op; true lets it go on.
+	Ask func(context.Context, Pending) bool
+	// OnStep, if set, gets each step as it ends.
+	OnStep func(Step)
+	// Trace, if set, gets one self-contained HTML page of all the steps at the end.
+	Trace io.Writer
+}
+
+// Secret is a value that typed text may name as {{NAME}}, and that nothing ever shows.
+type Secret struct {
+	Name, Value string
+	// TOTP makes Value the key of one-time codes; the current code is typed.
+	TOTP bool
+	// Origins are where it may be typed, beside the origin that the call starts on.
+	Origins []string
+}
+
+func (in Inputs) check() error {
+	for name := range in.Params {
+		if !placeholder.ValidName(name) {
+			return fault.New(fault.BadInput, "%q cannot be the name of a param", name).WithHint("use letters, digits, _ and -, starting with a letter")
+		}
+		if slices.ContainsFunc(in.Secrets, func(s Secret) bool { return s.Name == name }) {
+			return fault.New(fault.BadInput, "%q is both a param and a secret", name).WithHint("give it once")
+		}
+	}
+	return nil
+}
+
+// keepSecrets approves the secrets on the origin of the start URL, or of the page that is open.
+func (j *job) keepSecrets(startURL string) error {
+	if len(j.Secrets) > 0 && startURL == "" {
+		startURL = j.session.runner.Address()
+	}
+	for _, given := range j.Secrets {
+		origins := slices.Clone(given.Origins)
+		if start := act.CompleteURL(startURL); strings.HasPrefix(strings.ToLower(start), "http") {
+			origins = append(origins, secret.Origin(start))
+		}
+		if err := j.session.vault.Add(secret.Secret{Name: given.Name, Value: given.Value, TOTP: given.TOTP, Origins: origins}); err != nil {
+			return fault.From(err, fault.BadInput)
+		}
+	}
+	return nil
+}
+
+// fill puts params into a string of an op or a check, escaped for its key.
+func (j *job) fill(key, text string) string {
+	// A param that opens an address is the address, or its origin.
+	opening, _, _ := strings.Cut(text, "}}")
+	return placeholder.Expand(text, func(name string) (string, bool) {
+		value, ok := j.Params[name]
+		switch {
+		case key == "regex":
+			value = regexp.QuoteMeta(value)
+		case key == "url" && strings.Trim(opening, "{ ") != name:
+			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+		}
+		return value, ok
+	})
+}
+
+// fillOp leaves text that will be typed for reveal, which fills params and
+// secrets in one pass. Filling it twice would let a param name a secret.
+func (j *job) fillOp(op act.Op) act.Op {
+	filled := op.MapText(j.fill)
+	if typesText(op) {
+		filled.Text = op.Text
+	}
+	filled.Fields = op.Fields
+	return filled
+}
+
+func typesText(op act.Op) bool { return op.Op == "type" || op.Op == "dialog" }
+
+// checkPlaceholders refuses one that nothing fills, rather than send it to the page as text.
+func (j *job) checkPlaceholders(texts []string, ops []act.Op, checks []assert.Check) (err error) {
+	check := func(mayBeSecret bool) func(_, text string) string {
+		return func(key, text string) string {
+			for _, name := range placeholder.Names(text) {
+				_, isParam := j.Params[name]
+				isSecret := slices.Contains(j.session.vault.Names(), name)
+				if isSecret && !isParam && (!mayBeSecret || key != "text") {
+					err = fault.New(fault.BadInput, "the secret {{%s}} stands in %q", name, key).WithHint("a secret can only be the text that is typed")
+				} else if !isParam && !isSecret && !j.untrusted {
+					err = fault.New(fault.BadInput, "nothing fills {{%s}}", name).
+						WithHint("give --param %[1]s=VALUE or --secret %[1]s=ENV_VAR; to keep it as text, --param '%[1]s={{%[1]s}}'", name)
+				}
+			}
+			return text
+		}
+	}
+	for _, text := range texts {
+		check(true)("text", text)
+	}
+	for _, op := range ops {
+		op.MapText(check(typesText(op) || op.Fields != nil))
+	}
+	for _, c := range checks {
+		c.MapText(check(false))
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"jev/act"
+	"jev/assert"
+	"jev/internal/fault"
+	"jev/observe"
+)
+
+// job is one call on a session, in progress: a batch, a goal or a replay.
+type job struct {
+	session *Session
+	Inputs
+	// untrusted is set when the ops are written by a model.
+	untrusted bool
+	dryRun    bool
+	// watch, if set, sees each op that succeeded, as it was given: placeholders unfilled, the outcome unredacted.
+	watch func(act.Op, act.Outcome)
+
+	result  Result
+	started time.Time
+	trace   *trace
+}
+
+func (s *Session) newJob(inputs Inputs) *job {
+	j := &job{session: s, Inputs: inputs, started: time.Now(), result: Result{Steps: []Step{}, Checks: []assert.Result{}}}
+	if inputs.Trace != nil {
+		j.trace = &trace{}
+	}
+	return j
+}
+
+// begin checks the inputs against what will use them, and returns the start URL with its params filled in.
+func (j *job) begin(startURL string, texts []string, ops []act.Op, checks []assert.Check) (string, error) {
+	if err := j.check(); err != nil {
+		return "", err
+	}
+	filled := j.fill("url", startURL)
+	if err := j.keepSecrets(filled); err != nil {
+		return "", err
+	}
+	return filled, j.checkPlaceholders(texts, append([]act.Op{{Op: "nav", URL: startURL}}, ops...), checks)
+}
+
+// open loads the start URL, if there is one. It is no step, and it happens in a dry run too.
+func (j *job) open(ctx context.Context, url string) error {
+	if url == "" {
+		return nil
+	}
+	j.session.refDocument = ""
+	opening := &passage{job: j, move: move{op: act.Op{Op: "nav", URL: url}}}
+	_, err := j.session.runner.Do(ctx, act.Call{Op: opening.op, Permit: opening.permit})
+	return err
+}
+
+// verify runs the checks, if there are any, and fails unless all hold.
+func (j *job) verify(ctx context.Context, checks []assert.Check) error {
+	if len(checks) == 0 {
+		return nil
+	}
+	filled := make([]assert.Check, len(checks))
+	for i, check := range checks {
+		filled[i] = check.MapText(j.fill)
+	}
+	results, err := assert.Run(ctx, checkedPage{j}, filled)
+	if err != nil {
+		return err
+	}
+	for i := range results {
+		results[i].Detail = observe.Clip(j.session.vault.Scrub(results[i].Detail), maxMessage)
+	}
+	failed := slices.IndexFunc(results, func(r assert.Result) bool { return !r.OK })
+	j.result.Checks, j.result.Verified = results, new(failed < 0)
+	if failed >= 0 {
+		return fault.New(fault.CheckFailed, "%s: %s", results[failed].Type, results[failed].Detail).
+			WithHint("see what happened with --trace FILE.html, or mend the check")
+	}
+	return nil
+}
+
+// checkedPage implements assert.Page.
+type checkedPage struct{ *job }
+
+func (p checkedPage) Read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
+	return p.session.read(ctx, query)
+}
+
+func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
+	script := &passage{job: p.job, move: move{op: act.Op{Op: "eval", JS: expression}}}
+	outcome, err := p.session.runner.Do(ctx, act.Call{Op: script.op, Permit: script.permit})
+	return json.RawMessage(outcome.Output), err
+}
+
+// end completes the result. A nil error means done.
+func (j *job) end(ctx context.Context, err error) Result {
+	s, result := j.session, &j.result
+	result.Status = Done
+	if err != nil {
+		result.Error = s.scrubError(err)
+		result.Status = statusOf(result.Error)
+	}
+	if result.Status == Invalid && len(result.Steps) > 0 {
+		result.Status = Failed
+	}
+	if result.Status != NeedsConfirmation {
+		result.Pending = nil
+	}
+	url, title := s.runner.Location(ctx)
+	result.URL, result.Title = s.vault.Scrub(url), s.vault.Scrub(title)
+	result.MS = time.Since(j.started).Milliseconds()
+	j.writeTrace(ctx)
+	return *result
+}

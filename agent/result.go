@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"encoding/json"
+
+	"jev/act"
+	"jev/assert"
+	"jev/internal/fault"
+	"jev/observe"
+	"jev/providers"
+)
+
+// Status is how a call ended.
+type Status string
+
+// The statuses.
+const (
+	// Done means finished, with no check failed.
+	Done Status = "done"
+	// Failed means that an op was refused or failed, a check failed, or the goal was not reached.
+	Failed Status = "failed"
+	// Invalid means bad input; nothing was done.
+	Invalid           Status = "invalid"
+	NeedsConfirmation Status = "needs_confirmation"
+	// Blocked needs a person: a CAPTCHA, a second factor, missing credentials.
+	Blocked Status = "blocked"
+	// Unavailable means that there is no browser, or that the model service cannot be used.
+	Unavailable Status = "unavailable"
+)
+
+// Error has a stable Code, a Message that says whether anything happened, and a Hint at the next step.
+type Error = fault.Error
+
+// Result is what a call did. It holds no secret.
+type Result struct {
+	Status Status `json:"status"`
+	// Verified is nil when no check was run.
+	Verified *bool           `json:"verified"`
+	URL      string          `json:"url"`
+	Title    string          `json:"title"`
+	Steps    []Step          `json:"steps"`
+	Checks   []assert.Result `json:"checks"`
+	Usage    providers.Usage `json:"usage"`
+	// Answer replies to a goal that asks a question. Evidence is the page text that supports it.
+	Answer   string          `json:"answer,omitempty"`
+	Evidence string          `json:"evidence,omitempty"`
+	Data     json.RawMessage `json:"data,omitempty"`
+	Error    *Error          `json:"error,omitempty"`
+	Pending  *Pending        `json:"pending,omitempty"`
+	// MS is the whole time, and ModelMS the part spent waiting for a decider.
+	MS      int64 `json:"ms"`
+	ModelMS int64 `json:"model_ms"`
+}
+
+// Step is one op that was tried.
+type Step struct {
+	Op     string `json:"op"`
+	Ref    string `json:"ref,omitempty"`
+	Role   string `json:"role,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Within string `json:"within,omitempty"`
+	OK     bool   `json:"ok"`
+	// Sent is set when input may have reached the page, also in a step that failed.
+	Sent bool  `json:"sent"`
+	MS   int64 `json:"ms"`
+	// Output is what an op that reads returned.
+	Output string `json:"output,omitempty"`
+	Error  *Error `json:"error,omitempty"`
+}
+
+// Pending is an op that the gate stopped, and the control that made it do so.
+type Pending struct {
+	Op      act.Op `json:"op"`
+	Reason  string `json:"reason"`
+	Role    string `json:"role"`
+	Name    string `json:"name"`
+	Context string `json:"context"`
+	Origin  string `json:"origin"`
+}
+
+// Failure returns the result of a call that ended with an error before any step.
+func Failure(err error) Result {
+	cause := fault.From(err, fault.BrowserError)
+	return Result{Status: statusOf(cause), Error: cause, Steps: []Step{}, Checks: []assert.Result{}}
+}
+
+func statusOf(cause *Error) Status {
+	switch cause.Code {
+	case fault.BadInput:
+		return Invalid
+	case fault.NeedsConfirmation:
+		return NeedsConfirmation
+	case fault.NeedsPerson:
+		return Blocked
+	case fault.BrowserUnavailable, fault.ModelUnavailable:
+		return Unavailable
+	}
+	return Failed
+}
+
+// Text is cut only after it is scrubbed: half a secret would not be recognised.
+const maxMessage = 2000
+
+func (s *Session) scrubError(err error) *Error {
+	cause := fault.From(err, fault.BrowserError)
+	return &Error{Code: cause.Code, Message: observe.Clip(s.vault.Scrub(cause.Message), maxMessage), Hint: s.vault.Scrub(cause.Hint)}
+}

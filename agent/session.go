@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"jev/act"
+	"jev/internal/secret"
+	"jev/observe"
+)
+
+const closeLimit = 5 * time.Second
+
+// Session is a set of tabs, with the refs and secrets that go with them. Its calls run one at a time.
+type Session struct {
+	browser     *Browser
+	ownsBrowser bool
+	runner      *act.Runner
+	vault       *secret.Vault
+
+	mu sync.Mutex
+	// shown is the caller's last observation, which the next delta is against.
+	shown        *observe.Snapshot
+	observations int
+	// refDocument is the document that the caller's refs belong to.
+	refDocument string
+	// stopped is a run that waits for approval or for a person.
+	stopped *run
+}
+
+// Close lets the last op's requests leave, and closes the session's tabs.
+func (s *Session) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	defer cancel()
+	s.runner.Drain(ctx)
+	if s.ownsBrowser && s.browser.options.CDPURL == "" {
+		return s.browser.Close()
+	}
+	err := s.runner.Context.Close(ctx)
+	if s.ownsBrowser {
+		return s.browser.Close()
+	}
+	return err
+}
+
+// read returns the page as it is, secrets and all. Only redact's copy may leave the session.
+func (s *Session) read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
+	snap, err := s.runner.Read(ctx, query)
+	if err == nil {
+		s.learnSecrets(snap)
+	}
+	return snap, err
+}
+
+// learnSecrets marks the secret fields, and has their values scrubbed wherever they turn up.
+func (s *Session) learnSecrets(snap *observe.Snapshot) {
+	for i := range snap.Elements {
+		if el := &snap.Elements[i]; el.Field != nil && s.browser.gate.SecretField(el) {
+			el.Field.Secret = true
+			if el.Value != "" {
+				s.vault.Learn(el.Value)
+			}
+		}
+	}
+}
+
+func (s *Session) redact(snap *observe.Snapshot) *observe.Snapshot {
+	if s.vault.Empty() && !holdsSecret(snap) {
+		return snap
+	}
+	return snap.Redacted(s.vault)
+}
+
+func holdsSecret(snap *observe.Snapshot) bool {
+	for i := range snap.Elements {
+		if el := &snap.Elements[i]; el.Field != nil && el.Field.Secret && el.Value != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// look returns the page as a caller or a model may see it, with what has happened beside it.
+func (s *Session) look(ctx context.Context) (*observe.Snapshot, error) {
+	snap, err := s.read(ctx, observe.Query{})
+	if err != nil {
+		return nil, err
+	}
+	noted := *snap
+	noted.Notes = append(s.runner.TakeNotes(), snap.Notes...)
+	return s.redact(&noted), nil
+}
+
+// lookUntil looks again and again until the page satisfies, or the limit passes.
+func (s *Session) lookUntil(ctx context.Context, limit time.Duration, satisfies func(*observe.Snapshot) bool) (*observe.Snapshot, error) {
+	deadline := time.Now().Add(limit)
+	for {
+		snap, err := s.look(ctx)
+		if err != nil || satisfies(snap) || time.Now().After(deadline) {
+			return snap, err
+		}
+		for _, note := range snap.Notes {
+			s.runner.Note(note)
+		}
+		select {
+		case <-time.After(100 * time.Millisecond):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}

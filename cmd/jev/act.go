@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"jev/act"
+	"jev/agent"
+	"jev/internal/fault"
+)
+
+type actFlags struct {
+	browser     browserFlags
+	inputs      inputFlags
+	batch       agent.Batch
+	ops, verify string
+	observe     bool
+}
+
+func (a *app) actCommand() *cobra.Command {
+	var f actFlags
+	command := &cobra.Command{
+		Use:   "act --url URL --ops OPS",
+		Short: "Run ops on a page, with no model",
+		Example: `  jev act --url https://example.org/search --ops '[
+    {"op": "type", "name": "Search", "text": "teapot", "submit": true},
+    {"op": "click", "role": "link", "name": "Blue teapot"}]'`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.act(command.Context(), &f) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.batch.URL, "url", "", "the page to start on")
+	flags.StringVar(&f.ops, "ops", "", "the `OPS`: a JSON array, @file or -")
+	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a JSON array, @file or -")
+	flags.BoolVar(&f.batch.DryRun, "dry-run", false, "show what would run and what would be stopped, and send nothing")
+	flags.BoolVar(&f.observe, "observe", false, "print the page afterwards, as jev observe does")
+	f.inputs.register(command)
+	f.browser.register(command)
+	return command
+}
+
+func (a *app) act(ctx context.Context, f *actFlags) error {
+	batch := f.batch
+	if err := f.browser.needURL(batch.URL); err != nil {
+		return err
+	}
+	if f.ops == "" {
+		return fault.New(fault.BadInput, "--ops is missing").WithHint(`give a JSON array such as [{"op": "click", "name": "Save"}]`)
+	}
+	data, err := a.readArgument(f.ops)
+	if err != nil {
+		return err
+	}
+	if batch.Ops, err = act.Decode(data); err != nil {
+		return err
+	}
+	if batch.Checks, err = a.readChecks(f.verify); err != nil {
+		return err
+	}
+	var done func()
+	if batch.Inputs, done, err = a.inputs(&f.inputs); err != nil {
+		return err
+	}
+	defer done()
+	if batch.DryRun {
+		fmt.Fprintln(a.stderr, "dry run: nothing is sent, so a target that an earlier op would bring is not found")
+	}
+	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
+		result := session.Act(ctx, batch)
+		if f.observe && !a.json {
+			if seen, err := session.Observe(ctx, agent.Look{}); err == nil {
+				fmt.Fprintln(a.stdout, seen.Text)
+			}
+		}
+		return a.finish(result)
+	})
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"jev/agent"
+	"jev/observe"
+)
+
+// ANSI colours.
+const (
+	faint  = "2"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+)
+
+func (a *app) paint(colour, text string) string {
+	if !a.colour {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+}
+
+// printLines prints text that may come from a page, without letting it steer the terminal.
+func printLines(w io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(w, observe.Printable(strings.TrimRight(line, "\r\n")))
+	}
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printStep is the live line of a step.
+func (a *app) printStep(step agent.Step) {
+	mark, outcome := a.paint(green, "+"), fmt.Sprintf("%dms", step.MS)
+	if !step.OK {
+		mark, outcome = a.paint(red, "x"), step.Error.Code
+	}
+	target := observe.Target{Role: step.Role, Name: observe.Clip(step.Name, 80), Within: observe.Clip(step.Within, 50)}.Describe()
+	if target == "" {
+		target = step.Ref
+	}
+	fmt.Fprintf(a.stderr, "  %s %s  %s\n", mark, observe.Printable(strings.TrimSpace(step.Op+" "+target)), a.paint(faint, outcome))
+}
+
+// finish prints a result, and returns its exit code as an error unless it is done.
+func (a *app) finish(result agent.Result) error {
+	if a.json {
+		if err := a.printJSON(result); err != nil {
+			fmt.Fprintln(a.stderr, "the result cannot be written:", err)
+			return exitCode(1)
+		}
+	} else if len(result.Steps)+len(result.Checks) > 0 || result.Error == nil || result.Usage.Requests > 0 {
+		a.printSummary(result)
+	}
+	if result.Error == nil {
+		return nil
+	}
+	fmt.Fprint(a.stderr, a.paint(red, result.Error.Code), ": ")
+	printLines(a.stderr, result.Error.Message+"\nhint: "+result.Error.Hint)
+	return exitCodes[result.Status]
+}
+
+func (a *app) printSummary(result agent.Result) {
+	for _, step := range result.Steps {
+		printLines(a.stdout, step.Output)
+	}
+	for _, check := range result.Checks {
+		mark := map[bool]string{true: a.paint(green, "ok"), false: a.paint(red, "X ")}[check.OK]
+		fmt.Fprintf(a.stdout, "  %s %s: %s\n", mark, check.Type, observe.Printable(check.Detail))
+	}
+	if result.Answer != "" {
+		printLines(a.stdout, "answer: "+result.Answer+"\nevidence: "+result.Evidence)
+	}
+	printLines(a.stdout, string(result.Data))
+	status := a.paint(red, string(result.Status))
+	switch {
+	case result.Status == agent.Done && result.Verified != nil:
+		status = a.paint(green, "done, verified")
+	case result.Status == agent.Done:
+		status = a.paint(yellow, "done, unverified")
+	}
+	fmt.Fprintf(a.stdout, "%s · %s · %.2fs · %s · $%.4f\n", status, count(len(result.Steps), "step"),
+		float64(result.MS)/1000, count(result.Usage.Requests, "model request"), result.Usage.CostUSD)
+	printLines(a.stdout, fmt.Sprintf("%s  %q", result.URL, result.Title))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

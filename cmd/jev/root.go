@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"jev/agent"
+	"jev/internal/fault"
+)
+
+// app is one invocation's world. Commands touch the process only through it.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+	// interactive is set when stdin is a terminal; nothing prompts otherwise.
+	interactive bool
+	colour      bool
+	json        bool
+}
+
+// exitCode is returned by a command that has already printed its outcome.
+type exitCode int
+
+func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
+
+var exitCodes = map[agent.Status]exitCode{
+	agent.Done: 0, agent.Failed: 1, agent.Invalid: 2, agent.NeedsConfirmation: 3, agent.Blocked: 4, agent.Unavailable: 5,
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "jev",
+		Short: "Do tasks in a browser, prove the outcome, and replay them with no model",
+		Example: `  jev demo
+  jev run --url https://example.org/shop --goal 'Search for "teapot"'`,
+		SilenceUsage: true, SilenceErrors: true, Version: version(),
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	root.AddCommand(
+		a.runCommand(),
+		a.observeCommand(),
+		a.actCommand(),
+		a.assertCommand(),
+		a.doctorCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+// execute runs a command line and returns its exit code.
+func (a *app) execute(ctx context.Context, args []string) int {
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	command, err := root.ExecuteContextC(ctx)
+	code, printed := errors.AsType[exitCode](err)
+	if err == nil || printed {
+		return int(code)
+	}
+	// What is not a fault comes from cobra, which found the command line wrong.
+	cause := fault.From(err, fault.BadInput)
+	if cause.Hint == "" {
+		cause = cause.WithHint("see %s --help", command.CommandPath())
+	}
+	code, _ = errors.AsType[exitCode](a.finish(agent.Failure(cause)))
+	return int(code)
+}
