@@ -112,7 +112,7 @@ export function blendsIn(el, style, box, backdrops) {
   const colour = style.webkitTextFillColor;
   const backdrop = backdropOf(el, backdrops);
   if (backdrop === "" || (colour === "rgb(0, 0, 0)" && backdrop === "rgb(255, 255, 255)")) {
-    return colour.endsWith(", 0)") && !hasPaintedText(el);
+    return colour.startsWith("rgba(") && colour.endsWith(", 0)") && !hasPaintedText(el);
   }
   const [ink, paper] = [channelsOf(colour), channelsOf(backdrop)];
   const contrast = Math.max(...[0, 1, 2].map((i) => Math.abs(ink[i] - paper[i]))) * ink[3];
