@@ -41,6 +41,9 @@ type Options struct {
 	// Proxy gives the upstream proxy for a URL, or nil.
 	Proxy func(*url.URL) (*url.URL, error)
 
+	// Consent, if set, is asked each time before a page of an origin is opened, read or used.
+	Consent func(ctx context.Context, origin string) bool
+
 	AllowJS, ReadOnly, NoUploads bool
 	// GateWords adds to the gate's words; see docs/security.md.
 	GateWords []byte
@@ -144,7 +147,8 @@ func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
 			return nil, fault.From(err, fault.BrowserError)
 		}
 	}
-	return &Session{browser: b, vault: secret.NewVault(), runner: &act.Runner{Context: tabs, LoadFailure: b.loadFailure}}, nil
+	runner := &act.Runner{Context: tabs, LoadFailure: b.loadFailure}
+	return &Session{browser: b, runner: runner, vault: secret.NewVault(), secretOrigins: map[string][]string{}}, nil
 }
 
 // loadFailure is what the proxy knows about an address that did not load.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/url"
@@ -39,6 +40,8 @@ type Secret struct {
 	TOTP bool
 	// Origins are where it may be typed, beside the origin that the call starts on.
 	Origins []string
+	// OnlyOrigins leaves out the origin that the call starts on, for a call whose URL a model chose.
+	OnlyOrigins bool
 }
 
 func (in Inputs) check() error {
@@ -53,21 +56,33 @@ func (in Inputs) check() error {
 	return nil
 }
 
-// keepSecrets approves the secrets on the origin of the start URL, or of the page that is open.
+// keepSecrets approves the secrets on the origin of the start URL. A call with no URL of its own adds
+// no origin to a secret that the session knows: the page that is open may be one that a site chose.
 func (j *job) keepSecrets(startURL string) error {
-	if len(j.Secrets) > 0 && startURL == "" {
-		startURL = j.session.runner.Address()
-	}
+	s := j.session
 	for _, given := range j.Secrets {
 		origins := slices.Clone(given.Origins)
-		if start := act.CompleteURL(startURL); strings.HasPrefix(strings.ToLower(start), "http") {
-			origins = append(origins, secret.Origin(start))
+		start := secret.Origin(act.CompleteURL(cmp.Or(startURL, s.startURL, s.runner.Address())))
+		if earlier, known := s.secretOrigins[given.Name]; known && startURL == "" {
+			origins = append(origins, earlier...)
+		} else if start != "" && !given.OnlyOrigins {
+			origins = append(origins, start)
 		}
-		if err := j.session.vault.Add(secret.Secret{Name: given.Name, Value: given.Value, TOTP: given.TOTP, Origins: origins}); err != nil {
+		slices.Sort(origins)
+		origins = slices.Compact(origins)
+		if err := s.vault.Add(secret.Secret{Name: given.Name, Value: given.Value, TOTP: given.TOTP, Origins: origins}); err != nil {
 			return fault.From(err, fault.BadInput)
 		}
+		s.secretOrigins[given.Name] = origins
 	}
 	return nil
+}
+
+// offeredSecrets names those of the call or, if it gave none, those of the session's earlier calls.
+func (j *job) offeredSecrets() []string {
+	return slices.DeleteFunc(j.session.vault.Names(), func(name string) bool {
+		return len(j.Secrets) > 0 && !slices.ContainsFunc(j.Secrets, func(s Secret) bool { return s.Name == name })
+	})
 }
 
 // fill puts params into a string of an op or a check, escaped for its key.

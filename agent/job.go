@@ -52,7 +52,7 @@ func (j *job) open(ctx context.Context, url string) error {
 	if url == "" {
 		return nil
 	}
-	j.session.refDocument = ""
+	j.session.refDocument, j.session.startURL = "", url
 	opening := &passage{job: j, move: move{op: act.Op{Op: "nav", URL: url}}}
 	_, err := j.session.runner.Do(ctx, act.Call{Op: opening.op, Permit: opening.permit})
 	return err

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -75,6 +76,11 @@ func (p *passage) run(ctx context.Context) (act.Outcome, error) {
 	if !p.decided {
 		op = p.fillOp(op)
 	}
+	if op.Effect() != act.Navigates {
+		if err := p.session.needConsentHere(ctx); err != nil {
+			return act.Outcome{}, err
+		}
+	}
 	call := act.Call{Op: op, Find: p.finder(p.find, op.Target), Permit: p.permit, Reveal: p.reveal, DryRun: p.dryRun}
 	if op.To != nil {
 		call.FindTo = p.finder(p.findTo, *op.To)
@@ -117,12 +123,16 @@ func (p *passage) permit(ctx context.Context, intent act.Intent) error {
 			return err
 		}
 	}
+	intent.Paths = realPaths(intent.Paths)
 	verdict := s.browser.gate.Judge(intent, confirm.Grant{
 		Confirmed: p.op.Confirm && !p.decided, Approve: p.Approve, TypesSecret: len(secrets) > 0 && intent.Effect == act.Types,
-		Irreversible: p.irreversible, Untrusted: p.untrusted || p.decided, Files: p.Files,
+		Irreversible: p.irreversible, Untrusted: p.untrusted || p.decided, Files: realPaths(p.Files),
 	})
 	if verdict.Ruling == confirm.Refuse {
 		return fault.New(fault.BlockedByPolicy, "%s", verdict.Reason).WithHint("docs/security.md says what is allowed, and which flags change that")
+	}
+	if err := s.needConsentToGo(ctx, intent); err != nil {
+		return err
 	}
 	if verdict.Ruling == confirm.Allow || slices.Contains(p.approved, verdict) {
 		return nil
@@ -137,6 +147,21 @@ func (p *passage) permit(ctx context.Context, intent act.Intent) error {
 	}
 	return fault.New(fault.NeedsConfirmation, "%s", verdict.Reason).
 		WithHint(`if that is what you want, give --approve %q, or "confirm": true on the op`, pending.Name)
+}
+
+// realPaths follows links, so that one in an offered folder cannot lead out of it.
+func realPaths(paths []string) []string {
+	var resolved []string
+	for _, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
+		}
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+		resolved = append(resolved, path)
+	}
+	return resolved
 }
 
 func (p *passage) pending(verdict confirm.Verdict, origin string) *Pending {

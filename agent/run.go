@@ -87,9 +87,9 @@ func (r *run) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.request.Secrets, r.request.Files, r.request.Schema = r.session.vault.Names(), r.Files, r.task.Schema
+	r.request.Secrets, r.request.Files, r.request.Schema = r.offeredSecrets(), r.Files, r.task.Schema
 	for name, value := range r.Params {
-		if slices.ContainsFunc(placeholder.Names(value), func(inner string) bool { return slices.Contains(r.request.Secrets, inner) }) {
+		if slices.ContainsFunc(placeholder.Names(value), func(inner string) bool { return slices.Contains(r.session.vault.Names(), inner) }) {
 			return fault.New(fault.BadInput, "the param %q names a secret", name).WithHint("a param is plain text; name the secret in the goal")
 		}
 	}

@@ -25,6 +25,9 @@ type Session struct {
 	observations int
 	// refDocument is the document that the caller's refs belong to.
 	refDocument string
+	// startURL is the last address that the caller opened, and secretOrigins is where each secret may be typed.
+	startURL      string
+	secretOrigins map[string][]string
 	// stopped is a run that waits for approval or for a person.
 	stopped *run
 }
@@ -46,13 +49,32 @@ func (s *Session) Close() error {
 	return err
 }
 
+// URL is the address of the current tab, with secrets hidden.
+func (s *Session) URL() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.vault.Scrub(s.runner.Address())
+}
+
+// Alive reports whether the session's browser is still there. A slow one counts as alive.
+func (s *Session) Alive() bool {
+	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	defer cancel()
+	_, err := s.browser.Version(ctx)
+	return err == nil || ctx.Err() != nil
+}
+
+// Scrub hides every secret that the session knows in text.
+func (s *Session) Scrub(text string) string { return s.vault.Scrub(text) }
+
 // read returns the page as it is, secrets and all. Only redact's copy may leave the session.
 func (s *Session) read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
 	snap, err := s.runner.Read(ctx, query)
-	if err == nil {
-		s.learnSecrets(snap)
+	if err != nil {
+		return nil, err
 	}
-	return snap, err
+	s.learnSecrets(snap)
+	return snap, s.needConsent(ctx, snap.URL)
 }
 
 // learnSecrets marks the secret fields, and has their values scrubbed wherever they turn up.

@@ -6,7 +6,6 @@ package confirm
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -161,7 +160,7 @@ func (g *Gate) uploadRefusal(paths []string, grant Grant) string {
 			return err == nil && filepath.IsAbs(offered) && filepath.IsLocal(below)
 		}
 		if grant.Untrusted && !slices.ContainsFunc(grant.Files, offers) {
-			return fmt.Sprintf("%q is not a file that the caller offered", path)
+			return "a model may upload only files that the caller offered with --file"
 		}
 	}
 	return ""

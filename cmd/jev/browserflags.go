@@ -18,6 +18,7 @@ type browserFlags struct {
 	gateWords string
 	window    string
 	timeout   duration
+	session   sessionFlags
 }
 
 func (f *browserFlags) register(command *cobra.Command) {
@@ -35,6 +36,7 @@ func (f *browserFlags) register(command *cobra.Command) {
 	flags.BoolVar(&o.ReadOnly, "read-only", false, "refuse every op that changes a page")
 	flags.StringVar(&f.gateWords, "gate-words", "", "add the words in this `FILE` to the confirmation gate")
 	flags.Var(&f.timeout, "timeout", "give up after this long, such as 90s or 5m")
+	f.session.register(command)
 }
 
 // browserOptions lays the flags over the environment.
@@ -53,10 +55,10 @@ func (a *app) browserOptions(f *browserFlags) (agent.Options, error) {
 	o.AllowJS = o.AllowJS || a.envIs("JEVMCP_ALLOW_JS", true)
 	o.NoUploads = a.envIs("JEVMCP_ALLOW_UPLOADS", false)
 	o.GatePatterns = splitList(env("JEVMCP_CONFIRM_PATTERNS"))
-	if o.AllowDomains = splitList(o.AllowDomains...); o.AllowDomains == nil {
+	if o.AllowDomains == nil {
 		o.AllowDomains = splitList(env("JEVMCP_ALLOW_DOMAINS"))
 	}
-	o.DenyDomains = splitList(append(o.DenyDomains, env("JEVMCP_DENY_DOMAINS"))...)
+	o.DenyDomains = append(o.DenyDomains, splitList(env("JEVMCP_DENY_DOMAINS"))...)
 	either := func(upper, lower string) string { return cmp.Or(env(upper), env(lower)) }
 	o.Proxy = (&httpproxy.Config{
 		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),
@@ -85,6 +87,9 @@ func (a *app) withSession(ctx context.Context, f *browserFlags, work func(contex
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(f.timeout))
 		defer cancel()
 	}
+	if a.kept != nil {
+		return a.kept.use(ctx, options, f.session, work)
+	}
 	session, err := agent.Open(ctx, options)
 	if err != nil {
 		return err
@@ -95,7 +100,7 @@ func (a *app) withSession(ctx context.Context, f *browserFlags, work func(contex
 
 // needURL refuses a command that has no page to work on.
 func (f *browserFlags) needURL(url string) error {
-	if url == "" && f.options.Tab == "" {
+	if f.session.needsPage = url == "" && f.options.Tab == ""; f.session.needsPage && f.session.name == "" {
 		return fault.New(fault.BadInput, "--url is missing").WithHint("give the address of the page to start on")
 	}
 	return nil

@@ -52,6 +52,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&provider, "provider", "", "the decider to look at (default: the first that is set up)")
 	browser.register(command)
+	withoutSession(command)
 	return command
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"jev/agent"
 	"jev/internal/fault"
+	"jev/internal/placeholder"
 	"jev/observe"
 )
 
@@ -25,7 +26,7 @@ func (f *inputFlags) register(command *cobra.Command) {
 	flags.StringArrayVar(&f.params, "param", nil, "fill {{NAME}}, as `NAME=VALUE` (repeats)")
 	flags.StringArrayVar(&f.secrets, "secret", nil, "type {{NAME}} from a variable and never show it, as `NAME=ENV_VAR` (repeats)")
 	flags.StringArrayVar(&f.totps, "totp", nil, "as --secret, for the key of one-time codes: `NAME=ENV_VAR` (repeats)")
-	flags.StringArrayVar(&f.origins, "secret-origin", nil, "let secrets also be typed on this `ORIGIN` (repeats)")
+	flags.StringArrayVar(&f.origins, "secret-origin", nil, "let secrets also be typed on this `ORIGIN`, or one secret with NAME=ORIGIN (repeats)")
 	flags.StringArrayVar(&f.approve, "approve", nil, "let the gate pass controls whose name matches this `GLOB` (repeats)")
 	flags.StringArrayVar(&f.files, "file", nil, "offer this `PATH` to the decider for uploading (repeats)")
 	flags.StringVar(&f.trace, "trace", "", "write every step, with screenshots, to this `FILE.html`")
@@ -48,10 +49,16 @@ func (a *app) inputs(f *inputFlags) (in agent.Inputs, done func(), err error) {
 			return in, nil, fault.New(fault.BadInput, "secret %d does not name an environment variable that is set", i+1).
 				WithHint("export MY_PASSWORD=…, then give --secret PASSWORD=MY_PASSWORD")
 		}
-		in.Secrets = append(in.Secrets, agent.Secret{Name: name, Value: a.getenv(variable), TOTP: i >= len(f.secrets), Origins: f.origins})
+		in.Secrets = append(in.Secrets, agent.Secret{Name: name, Value: a.getenv(variable), TOTP: i >= len(f.secrets), Origins: originsFor(name, f.origins)})
 	}
 	if in.Files, err = existingPaths(f.files); err != nil {
 		return in, nil, err
+	}
+	if a.kept != nil {
+		in.OnStep = func(step agent.Step) {
+			a.printStep(step)
+			a.kept.hold()
+		}
 	}
 	if a.interactive {
 		in.Ask = a.askApproval
@@ -65,6 +72,18 @@ func (a *app) inputs(f *inputFlags) (in agent.Inputs, done func(), err error) {
 	}
 	in.Trace = file
 	return in, func() { _ = file.Close() }, nil
+}
+
+// originsFor picks those that are for every secret, and those written NAME=ORIGIN for this one.
+func originsFor(name string, given []string) (origins []string) {
+	for _, origin := range given {
+		if owner, rest, named := strings.Cut(origin, "="); !named || !placeholder.ValidName(owner) {
+			origins = append(origins, origin)
+		} else if owner == name {
+			origins = append(origins, rest)
+		}
+	}
+	return origins
 }
 
 func (a *app) askApproval(ctx context.Context, pending agent.Pending) bool {

@@ -17,10 +17,13 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
+	environ        func() []string
 	// interactive is set when stdin is a terminal; nothing prompts otherwise.
 	interactive bool
 	colour      bool
 	json        bool
+	// kept is set in the background process of a --session.
+	kept *keptSession
 }
 
 // exitCode is returned by a command that has already printed its outcome.
@@ -46,6 +49,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.observeCommand(),
 		a.actCommand(),
 		a.assertCommand(),
+		a.sessionCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 	)
@@ -55,6 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 // execute runs a command line and returns its exit code.
 func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return a.forwardToSession(command, args) }
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -32,6 +32,7 @@ type Command struct {
 	Dir  string   `json:"dir"`
 	// Terminal is set when a person can be asked on standard input.
 	Terminal bool `json:"terminal"`
+	Colour   bool `json:"colour"`
 }
 
 // Status describes a running session.
