@@ -19,8 +19,6 @@ type job struct {
 	// untrusted is set when the ops are written by a model.
 	untrusted bool
 	dryRun    bool
-	// watch, if set, sees each op that succeeded, as it was given: placeholders unfilled, the outcome unredacted.
-	watch func(act.Op, act.Outcome)
 
 	result  Result
 	started time.Time
@@ -55,6 +53,9 @@ func (j *job) open(ctx context.Context, url string) error {
 	j.session.refDocument, j.session.startURL = "", url
 	opening := &passage{job: j, move: move{op: act.Op{Op: "nav", URL: url}}}
 	_, err := j.session.runner.Do(ctx, act.Call{Op: opening.op, Permit: opening.permit})
+	if err == nil {
+		j.session.recording.opened(j, url)
+	}
 	return err
 }
 
@@ -80,6 +81,7 @@ func (j *job) verify(ctx context.Context, checks []assert.Check) error {
 		return fault.New(fault.CheckFailed, "%s: %s", results[failed].Type, results[failed].Detail).
 			WithHint("see what happened with --trace FILE.html, or mend the check")
 	}
+	j.session.recording.verified(ctx, j, checks)
 	return nil
 }
 

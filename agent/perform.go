@@ -85,9 +85,10 @@ func (p *passage) run(ctx context.Context) (act.Outcome, error) {
 	if op.To != nil {
 		call.FindTo = p.finder(p.findTo, *op.To)
 	}
+	record := p.session.recording.follow(p, &call)
 	outcome, err := p.session.runner.Do(ctx, call)
-	if err == nil && !p.dryRun && p.watch != nil {
-		p.watch(p.op, outcome)
+	if err == nil {
+		record(outcome)
 	}
 	return outcome, err
 }

@@ -47,6 +47,8 @@ type Result struct {
 	Data     json.RawMessage `json:"data,omitempty"`
 	Error    *Error          `json:"error,omitempty"`
 	Pending  *Pending        `json:"pending,omitempty"`
+	// Saved is set by a command that has stored the run as a macro.
+	Saved *Saved `json:"saved,omitempty"`
 	// MS is the whole time, and ModelMS the part spent waiting for a decider.
 	MS      int64 `json:"ms"`
 	ModelMS int64 `json:"model_ms"`

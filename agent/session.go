@@ -29,7 +29,8 @@ type Session struct {
 	startURL      string
 	secretOrigins map[string][]string
 	// stopped is a run that waits for approval or for a person.
-	stopped *run
+	stopped   *run
+	recording *recording
 }
 
 // Close lets the last op's requests leave, and closes the session's tabs.

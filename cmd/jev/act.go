@@ -12,11 +12,12 @@ import (
 )
 
 type actFlags struct {
-	browser     browserFlags
-	inputs      inputFlags
-	batch       agent.Batch
-	ops, verify string
-	observe     bool
+	browser           browserFlags
+	inputs            inputFlags
+	batch             agent.Batch
+	ops, verify, goal string
+	save              saveFlag
+	observe           bool
 }
 
 func (a *app) actCommand() *cobra.Command {
@@ -36,6 +37,8 @@ func (a *app) actCommand() *cobra.Command {
 	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a JSON array, @file or -")
 	flags.BoolVar(&f.batch.DryRun, "dry-run", false, "show what would run and what would be stopped, and send nothing")
 	flags.BoolVar(&f.observe, "observe", false, "print the page afterwards, as jev observe does")
+	flags.StringVar(&f.goal, "goal", "", "with --save, what the ops achieve, for jev macro run --heal")
+	f.save.register(command)
 	f.inputs.register(command)
 	f.browser.register(command)
 	return command
@@ -59,6 +62,9 @@ func (a *app) act(ctx context.Context, f *actFlags) error {
 	if batch.Checks, err = a.readChecks(f.verify); err != nil {
 		return err
 	}
+	if err := a.checkSave(ctx, f.save); err != nil {
+		return err
+	}
 	var done func()
 	if batch.Inputs, done, err = a.inputs(&f.inputs); err != nil {
 		return err
@@ -68,7 +74,7 @@ func (a *app) act(ctx context.Context, f *actFlags) error {
 		fmt.Fprintln(a.stderr, "dry run: nothing is sent, so a target that an earlier op would bring is not found")
 	}
 	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
-		result := session.Act(ctx, batch)
+		result := a.recorded(ctx, session, f.save, f.goal, &f.inputs, func() agent.Result { return session.Act(ctx, batch) })
 		if f.observe && !a.json {
 			if seen, err := session.Observe(ctx, agent.Look{}); err == nil {
 				fmt.Fprintln(a.stdout, seen.Text)

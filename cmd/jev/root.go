@@ -50,6 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.actCommand(),
 		a.assertCommand(),
 		a.sessionCommand(),
+		a.macroCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 	)

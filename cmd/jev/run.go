@@ -14,6 +14,7 @@ import (
 type runFlags struct {
 	browser                  browserFlags
 	inputs                   inputFlags
+	save                     saveFlag
 	task                     agent.Task
 	verify, provider, schema string
 }
@@ -36,6 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&f.schema, "schema", "", "return data that meets the JSON Schema in this `FILE` (needs a chat model)")
 	flags.IntVar(&f.task.MaxSteps, "max-steps", 50, "stop after this many ops")
 	flags.Float64Var(&f.task.MaxCostUSD, "max-cost", 0, "stop once models have cost this many `DOLLARS`")
+	f.save.register(command)
 	f.inputs.register(command)
 	f.browser.register(command)
 	return command
@@ -61,6 +63,9 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	if task.Decider, decider, err = chooseDecider(f.provider, a.getenv); err != nil {
 		return err
 	}
+	if err := a.checkSave(ctx, f.save); err != nil {
+		return err
+	}
 	var done func()
 	if task.Inputs, done, err = a.inputs(&f.inputs); err != nil {
 		return err
@@ -73,6 +78,6 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	}
 	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
 		fmt.Fprintln(a.stderr, a.paint(faint, "decider: "+decider))
-		return a.finish(session.Run(ctx, task))
+		return a.finish(a.recorded(ctx, session, f.save, task.Goal, &f.inputs, func() agent.Result { return session.Run(ctx, task) }))
 	})
 }

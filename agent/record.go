@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/assert"
+	"jev/internal/browser"
+	"jev/internal/fault"
+	"jev/macros"
+	"jev/observe"
+)
+
+// recording is what a session has done since StartRecording. A nil one records nothing.
+type recording struct{ macros.Recording }
+
+// StartRecording keeps each op that succeeds from now on, over any number of
+// calls, with their params and the checks that last passed. It drops an earlier recording.
+func (s *Session) StartRecording() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.recording = &recording{}
+}
+
+// StopRecording returns what was recorded as a macro, which the caller may save. The goal may be empty.
+// After a bad name the recording goes on, so nothing is lost.
+func (s *Session) StopRecording(name, goal string) (macros.Draft, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.recording == nil {
+		return macros.Draft{}, fault.New(fault.BadInput, "nothing is being recorded").WithHint("start a recording first")
+	}
+	if err := macros.CheckName(name); err != nil {
+		return macros.Draft{}, err
+	}
+	defer func() { s.recording = nil }()
+	return s.draft(name, goal)
+}
+
+// draft redacts the pages only now, since a later step may have shown that some text on them is secret.
+func (s *Session) draft(name, goal string) (macros.Draft, error) {
+	r := s.recording.Recording
+	r.Name, r.Goal, r.Secrets, r.Scrub, r.Steps = name, goal, s.vault.Names(), s.vault.Scrub, slices.Clone(r.Steps)
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		if step.Page == nil {
+			continue
+		}
+		step.Page = s.redact(step.Page)
+		for _, el := range []**observe.Element{&step.Element, &step.To} {
+			if *el != nil {
+				*el = step.Page.ByRef((*el).Ref)
+			}
+		}
+	}
+	return r.Draft()
+}
+
+// opened notes an address that a call began at: the start, or a step if others came before.
+func (r *recording) opened(j *job, url string) {
+	if r == nil || j.dryRun {
+		return
+	}
+	r.takeParams(j)
+	if len(r.Steps) == 0 {
+		r.URL, r.Checks = act.CompleteURL(url), nil
+	} else {
+		r.add(macros.Performed{Op: act.Op{Op: "nav", URL: url}})
+	}
+}
+
+// takeParams keeps the first value that each param had.
+func (r *recording) takeParams(j *job) {
+	first := r.Params
+	r.Params = map[string]string{}
+	maps.Copy(r.Params, j.Params)
+	maps.Copy(r.Params, first)
+}
+
+func (r *recording) add(step macros.Performed) {
+	r.Steps = append(r.Steps, step)
+	if step.Op.Effect() != act.Reads {
+		r.Checks = nil
+	}
+}
+
+// verified notes checks that have passed. They are dropped if more input follows.
+func (r *recording) verified(ctx context.Context, j *job, checks []assert.Check) {
+	if r == nil {
+		return
+	}
+	r.takeParams(j)
+	r.Checks = append(r.Checks, checks...)
+	if page, err := j.session.runner.Page(ctx); err == nil {
+		r.Final = page.Last()
+	}
+}
+
+// follow prepares to record a call, and returns what to call once it has succeeded.
+func (r *recording) follow(p *passage, call *act.Call) func(act.Outcome) {
+	if r == nil || p.dryRun {
+		return func(act.Outcome) {}
+	}
+	if address := p.session.runner.Address(); r.URL == "" && len(r.Steps) == 0 && strings.HasPrefix(address, "http") {
+		r.URL = address
+	}
+	op, question, permit := byPlace(p.op, p.session.runner.Context.Tabs()), "", call.Permit
+	call.Permit = func(ctx context.Context, intent act.Intent) error {
+		if op.Op == "dialog" && len(intent.Controls) > 0 {
+			question = intent.Controls[0].Around
+		}
+		return permit(ctx, intent)
+	}
+	return func(outcome act.Outcome) {
+		r.takeParams(p.job)
+		r.ParamsFromGoal = r.ParamsFromGoal || p.decided
+		r.add(macros.Performed{
+			Op: p.namingSecrets(op), Page: outcome.Snapshot, Element: outcome.Element, To: outcome.To,
+			Question: p.session.vault.Scrub(question), IntoSecret: p.typesIntoSecret,
+		})
+	}
+}
+
+// namingSecrets puts a declared secret's name in place of its value, where that was typed out.
+func (in Inputs) namingSecrets(op act.Op) act.Op {
+	for _, secret := range in.Secrets {
+		if op.Text == secret.Value && typesText(op) {
+			op.Text = "{{" + secret.Name + "}}"
+		}
+	}
+	return op
+}
+
+// byPlace names a tab by its place in the list, since its id is new in each run.
+func byPlace(op act.Op, tabs []browser.Tab) act.Op {
+	if id := strings.ToLower(strings.TrimPrefix(op.TargetID, "#")); id != "" {
+		op.Index = new(slices.IndexFunc(tabs, func(tab browser.Tab) bool { return strings.HasPrefix(strings.ToLower(tab.ID()), id) }))
+		op.TargetID = ""
+	}
+	return op
+}

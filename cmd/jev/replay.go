@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"jev/agent"
+	"jev/macros"
+)
+
+type replayFlags struct {
+	browser                     browserFlags
+	inputs                      inputFlags
+	url, goal, verify, provider string
+	version                     int
+	heal                        bool
+}
+
+func (a *app) macroRunCommand() *cobra.Command {
+	var f replayFlags
+	command := &cobra.Command{
+		Use:     "run NAME",
+		Short:   "Replay a macro with new values and no model",
+		Example: `  jev macro run invite --param email=lee@example.org`,
+		Args:    cobra.ExactArgs(1), ValidArgsFunction: a.completeMacro,
+		RunE: func(command *cobra.Command, args []string) error { return a.replay(command.Context(), args[0], &f) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.url, "url", "", "start on this page instead of the macro's")
+	flags.StringVar(&f.verify, "verify", "", "use these `CHECKS` instead of the macro's: a JSON array, @file or -")
+	flags.BoolVar(&f.heal, "heal", false, "if a target is gone, let the decider finish, and save the new path if the checks pass")
+	flags.StringVar(&f.goal, "goal", "", "with --heal, use this goal instead of the macro's")
+	flags.StringVar(&f.provider, "provider", "", "with --heal: typesafe, openrouter, chat or builtin")
+	f.inputs.register(command)
+	f.browser.register(command)
+	return versionFlag(command, &f.version)
+}
+
+func (a *app) loadMacro(ctx context.Context, name string, f *replayFlags) (macro macros.Macro, err error) {
+	err = a.withStore(ctx, func(store *macros.Store) error {
+		saved, err := store.Load(ctx, name, f.version)
+		macro = saved.Macro
+		return err
+	})
+	if err != nil {
+		return macro, err
+	}
+	macro.Goal = cmp.Or(f.goal, macro.Goal)
+	if f.verify != "" {
+		macro.Checks, err = a.readChecks(f.verify)
+	}
+	return macro, cmp.Or(err, f.browser.needURL(cmp.Or(f.url, macro.URL)))
+}
+
+func (a *app) replay(ctx context.Context, name string, f *replayFlags) (err error) {
+	replay := agent.Replay{URL: f.url}
+	if replay.Macro, err = a.loadMacro(ctx, name, f); err != nil {
+		return err
+	}
+	var healed *macros.Draft
+	if f.heal {
+		if replay.Heal, _, err = chooseDecider(f.provider, a.getenv); err != nil {
+			return err
+		}
+		replay.OnHealed = func(draft macros.Draft) { healed = &draft }
+	}
+	var done func()
+	if replay.Inputs, done, err = a.inputs(&f.inputs); err != nil {
+		return err
+	}
+	defer done()
+	if err := replay.Check(); err != nil {
+		return err
+	}
+	if f.heal && len(replay.Macro.Checks) == 0 {
+		fmt.Fprintln(a.stderr, "the macro has no checks, so a healed path will not be saved; give some with --verify")
+	}
+	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
+		result := session.Replay(ctx, replay)
+		if healed != nil {
+			a.save(ctx, *healed, &f.inputs, &result)
+		}
+		return a.finish(result)
+	})
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"jev/agent"
+	"jev/macros"
+)
+
+// saveFlag is the name under which to keep a run that succeeds.
+type saveFlag string
+
+func (f *saveFlag) register(command *cobra.Command) {
+	command.Flags().StringVar((*string)(f), "save", "", "if it succeeds, keep the steps as the macro `NAME`")
+}
+
+// checkSave refuses, before anything is done, a name or a store that would lose the run.
+func (a *app) checkSave(ctx context.Context, name saveFlag) error {
+	if name == "" {
+		return nil
+	}
+	if err := macros.CheckName(string(name)); err != nil {
+		return err
+	}
+	return a.withStore(ctx, func(*macros.Store) error { return nil })
+}
+
+func (a *app) withStore(ctx context.Context, use func(*macros.Store) error) error {
+	store, err := macros.OpenStore(ctx, a.home())
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	return use(store)
+}
+
+// recorded runs work, and saves its steps if there is a name and it ends done.
+func (a *app) recorded(ctx context.Context, session *agent.Session, name saveFlag, goal string, secrets *inputFlags, work func() agent.Result) agent.Result {
+	if name == "" {
+		return work()
+	}
+	session.StartRecording()
+	result := work()
+	draft, err := session.StopRecording(string(name), goal)
+	switch {
+	case result.Status != agent.Done:
+		fmt.Fprintln(a.stderr, "no macro was saved, since the run did not succeed")
+	case err != nil:
+		printLines(a.stderr, "no macro was saved: "+agent.Failure(err).Error.Message)
+	default:
+		a.save(ctx, draft, secrets, &result)
+	}
+	return result
+}
+
+// save stores a draft and notes it in the result. The page's work is done either way, and a failure says so.
+func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, result *agent.Result) {
+	var saved macros.Saved
+	ctx = context.WithoutCancel(ctx)
+	err := a.withStore(ctx, func(store *macros.Store) (err error) {
+		saved, err = store.Save(ctx, draft.Macro)
+		return err
+	})
+	if err != nil {
+		result.Status, result.Error = agent.Failed, new(*agent.Failure(err).Error)
+		result.Error.Message = "the steps were done, but the macro was not saved: " + result.Error.Message
+		return
+	}
+	for _, warning := range draft.Warnings {
+		printLines(a.stderr, "warning: "+warning)
+	}
+	result.Saved = &agent.Saved{Name: saved.Macro.Name, Version: saved.Version, Command: replayCommand(saved.Macro, draft.Values, flags)}
+}
+
+// replayCommand is a command line for a POSIX shell.
+func replayCommand(macro macros.Macro, values map[string]string, flags *inputFlags) string {
+	words := []string{"jev", "macro", "run", macro.Name}
+	for _, name := range macro.ParamNames() {
+		value, known := values[name]
+		if !known {
+			value = "VALUE"
+		}
+		words = append(words, "--param", name+"="+value)
+	}
+	for _, name := range macro.Secrets {
+		source := []string{"--secret", name + "=" + strings.ToUpper(name)}
+		for flag, given := range map[string][]string{"--secret": flags.secrets, "--totp": flags.totps} {
+			for _, one := range given {
+				if strings.HasPrefix(one, name+"=") {
+					source = []string{flag, one}
+				}
+			}
+		}
+		words = append(words, source...)
+	}
+	for _, origin := range flags.origins {
+		words = append(words, "--secret-origin", origin)
+	}
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

@@ -1,0 +1,149 @@
+package wording
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"jev/observe"
+)
+
+const (
+	unit  = `(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|mo|months?|y|years?)`
+	month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?`
+	money = `[$€£¥₹] ?\d[\d,.]*|\b\d[\d,.]* ?(?:[$€£]|(?:usd|eur|gbp|chf)\b)|\b(?:usd|eur|gbp|chf) ?\d[\d,.]*`
+)
+
+var (
+	relativeTime = regexp.MustCompile(`\b(?:(?:about |over |almost )?(?:\d+|an?|a few) ?` + unit + ` ago|in \d+ ` + unit +
+		`|just now|moments ago|today|yesterday|tomorrow|last (?:week|month|year))\b`)
+	date = regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?` +
+		`|\d\d?(?:st|nd|rd|th)? ` + month + `(?: \d{4})?|` + month + ` \d\d?(?:st|nd|rd|th)?\b(?:, \d{4})?|(?:mon|tues|wednes|thurs|fri|satur|sun)day\b)`)
+	amount  = regexp.MustCompile(money)
+	measure = regexp.MustCompile(`[(\[]` + count + `[)\]]|\b\d[\d,.]* ?(?:%|(?:[kmgt]i?b|ms|new|unread|left|open|in stock|\pL{3,}s)\b)|\bv\d+(?:\.\d+)+`)
+	figure  = regexp.MustCompile(`^(?:[-+]?\d{1,3}(?:[,.]\d+)*[k.]?|\d+ ?` + unit + `|now|in progress|(?:in|out of) stock|on hold)$`)
+	stamp   = set("updated edited modified created added seen last active at on since ago")
+	outcome = regexp.MustCompile(`\b(?:successfully|thank you|thanks|(?:was|were|been|is) (?:created|saved|added|placed|received|submitted|confirmed))\b` +
+		`|^(?:created|saved|added)\b.*\d|\d.*\b(?:created|saved|added|placed|received|submitted|confirmed)$`)
+
+	code       = regexp.MustCompile(`[^\s@]+@[^\s@]+\.\pL+|#\d+|\b\pL{1,8}[-_]?\d{2,}[\w-]*`)
+	number     = regexp.MustCompile(`\b\d+\b`)
+	quoted     = regexp.MustCompile(`["“«][^"”»]{1,60}["”»]`)
+	separators = regexp.MustCompile(`[,;:?!]\s|\s[-/]\s|[()\[\]|·•"]`)
+)
+
+// Steady returns text, folded, without what changes by itself: times, dates,
+// counts, amounts and a status. It is empty for a cell that holds nothing else.
+func Steady(text string) string {
+	folded := observe.Normalize(text)
+	steady := relativeTime.ReplaceAllString(folded, "|")
+	steady = date.ReplaceAllString(steady, "|")
+	if strings.ContainsAny(steady, "0123456789") {
+		steady = measure.ReplaceAllString(amount.ReplaceAllString(steady, "|"), "|")
+	}
+	var kept []string
+	for _, phrase := range Phrases(steady) {
+		filler := !slices.ContainsFunc(strings.Fields(phrase), func(word string) bool { return !stamp[word] })
+		if !statuses[phrase] && !filler && !figure.MatchString(phrase) {
+			kept = append(kept, phrase)
+		}
+	}
+	return strings.Join(kept, " | ")
+}
+
+// Core returns the phrases of a cell without its asides about time, status or
+// amount. Unlike Steady it keeps dates and bare numbers, which may identify.
+func Core(text string) []string {
+	return slices.DeleteFunc(Phrases(relativeTime.ReplaceAllString(observe.Normalize(text), "|")), func(phrase string) bool {
+		return Steady(phrase) == "" && !date.MatchString(phrase) && strings.Trim(phrase, "0123456789") != ""
+	})
+}
+
+// Phrases splits text, folded, at its punctuation.
+func Phrases(text string) []string {
+	var phrases []string
+	for _, phrase := range separators.Split(observe.Normalize(text), -1) {
+		if phrase = strings.Trim(phrase, " .,?-"); phrase != "" {
+			phrases = append(phrases, phrase)
+		}
+	}
+	return phrases
+}
+
+// IsDate reports whether text holds a calendar date or a time of day.
+func IsDate(text string) bool { return date.MatchString(observe.Fold(text)) }
+
+// IsProse reports whether text is a sentence rather than a name or a value.
+func IsProse(text string) bool {
+	n := len(strings.Fields(text))
+	return n > 7 || n > 3 && strings.HasSuffix(text, ".")
+}
+
+// HasCode reports whether text holds an address or a reference such as T-204.
+func HasCode(text string) bool { return code.MatchString(Steady(text)) }
+
+// subjects lists, folded, what text is about: the codes and numbers, and the
+// quoted and proper names. A notice that something was made is about nothing,
+// since its number is new each time.
+func subjects(text string) (codes, names []string) {
+	if outcome.MatchString(observe.Normalize(text)) {
+		return nil, nil
+	}
+	steady := Steady(text)
+	codes = append(code.FindAllString(steady, -1), number.FindAllString(code.ReplaceAllString(steady, " "), -1)...)
+	for _, name := range quoted.FindAllString(text, -1) {
+		names = append(names, strings.Join(words(strings.Trim(name, "«»")), " "))
+	}
+	all := strings.Fields(text)
+	for i, word := range all {
+		opens := i == 0 || strings.ContainsAny(all[i-1][len(all[i-1])-1:], ".?!")
+		if !isCapital(word) || opens && (i+1 == len(all) || !isCapital(all[i+1])) {
+			continue
+		}
+		for _, name := range words(strings.TrimSuffix(observe.Fold(word), "'s")) {
+			if !idle[name] && !actionVerbs[name] && strings.Contains(steady, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return codes, names
+}
+
+func isCapital(word string) bool {
+	first, size := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first) && strings.ContainsFunc(word[size:], unicode.IsLower)
+}
+
+// Holds reports whether part stands in text as whole words, and whether a name
+// or a number runs on before or after it, as "Smith" does in "Ann Lee Smith".
+func Holds(text, part string) (holds, before, after bool) {
+	part = observe.Normalize(part)
+	if !observe.ContainsWords(observe.Fold(text), part) {
+		return false, false, false
+	}
+	all, size := strings.Fields(text), len(strings.Fields(part))
+	runsOn := func(left, right, neighbour string) bool {
+		last, _ := utf8.DecodeLastRuneInString(left)
+		first, _ := utf8.DecodeRuneInString(right)
+		start, _ := utf8.DecodeRuneInString(neighbour)
+		return (!unicode.IsPunct(last) || last == '}') && (!unicode.IsPunct(first) || first == '{') &&
+			(unicode.IsUpper(start) || unicode.IsDigit(start))
+	}
+	for i := 0; i+size <= len(all); i++ {
+		if end := i + size; strings.Contains(observe.Fold(strings.Join(all[i:end], " ")), part) {
+			return true, i > 0 && runsOn(all[i-1], all[i], all[i-1]), end < len(all) && runsOn(all[end-1], all[end], all[end])
+		}
+	}
+	return true, false, false
+}
+
+// Alike reports whether two cells could come from one column: both codes, or both not.
+func Alike(a, b string) bool { return HasCode(a) == HasCode(b) && IsName(a) == IsName(b) }
+
+// IsName reports whether text holds a proper or quoted name.
+func IsName(text string) bool {
+	_, names := subjects(text)
+	return len(names) > 0
+}

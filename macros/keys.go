@@ -1,0 +1,197 @@
+package macros
+
+import (
+	"slices"
+	"strings"
+
+	"jev/macros/internal/wording"
+	"jev/observe"
+)
+
+// key is a text that says which row or section the target is in.
+type key struct {
+	text, normal string
+	// given is set when it holds a param.
+	given bool
+	// cell is its index in the recorded Text, or -1. label is set when it stood in a label.
+	cell  int
+	label bool
+	// whole and phrase say that it was all of its cell, or all between two punctuation marks.
+	whole, phrase bool
+	// runsBefore and runsAfter say that it stood next to a name or number, which may then be there again.
+	runsBefore, runsAfter bool
+}
+
+// newKey reads from the unfilled context how the key stood in it.
+func newKey(template string, context *Context, fill func(string) string) key {
+	k := key{text: fill(template), cell: -1, runsBefore: true, runsAfter: true}
+	k.normal, k.given = observe.Normalize(k.text), k.text != template
+	frame := frameOf(context.Labels, template)
+	cell := frameOf(context.Text, template)
+	k.cell = slices.Index(context.Text, cell)
+	if k.label = frame != "" && (cell == "" || cell == frame); !k.label {
+		frame = cell
+	}
+	if frame != "" {
+		normal := observe.Normalize(template)
+		k.whole = observe.Normalize(frame) == normal || slices.Equal(wording.Core(frame), wording.Phrases(template))
+		k.phrase = slices.Contains(wording.Phrases(frame), normal)
+		_, k.runsBefore, k.runsAfter = wording.Holds(frame, template)
+	}
+	return k
+}
+
+// frameOf returns the text that is part, or else the first that holds it.
+func frameOf(texts []string, part string) string {
+	normal := observe.Normalize(part)
+	i := slices.IndexFunc(texts, func(text string) bool { return observe.Normalize(text) == normal })
+	if i < 0 {
+		i = slices.IndexFunc(texts, func(text string) bool { return observe.ContainsWords(observe.Fold(text), normal) })
+	}
+	if i < 0 {
+		return ""
+	}
+	return texts[i]
+}
+
+func mapKeys(keys []key) []string {
+	var texts []string
+	for _, k := range keys {
+		texts = append(texts, k.text)
+	}
+	return texts
+}
+
+// presence is how a key stands in a text. Higher is surer.
+type presence int
+
+const (
+	absent presence = iota
+	likely
+	present
+)
+
+func (p *place) inCell(k key, cell string) presence {
+	normal := observe.Normalize(cell)
+	if normal == k.normal && k.normal != "" {
+		return present
+	}
+	if first, _, _ := strings.Cut(k.normal, " "); !strings.Contains(normal, strings.Trim(first, ",:;")) || k.normal == "" {
+		return absent
+	}
+	if k.whole {
+		return p.asWholeCell(k, cell)
+	}
+	switch holds, before, after := wording.Holds(cell, k.text); {
+	case !holds || before && !k.runsBefore || after && !k.runsAfter:
+		return absent
+	case slices.Contains(wording.Phrases(cell), k.normal), !k.phrase && (k.cell >= 0 || k.label):
+		return present
+	case k.phrase:
+		return absent
+	}
+	return likely
+}
+
+// asWholeCell lets a cell gain or change an aside, or merge with other recorded cells.
+func (p *place) asWholeCell(k key, cell string) presence {
+	want := wording.Phrases(k.text)
+	if !k.given {
+		want = wording.Core(k.text)
+	}
+	if p.Verbatim || len(want) == 0 {
+		return absent
+	}
+	core := wording.Core(cell)
+	if slices.Equal(core, want) {
+		return present
+	}
+	core = slices.DeleteFunc(core, func(phrase string) bool {
+		return !slices.Contains(want, phrase) && slices.ContainsFunc(p.Text, func(other string) bool { return observe.Normalize(other) == phrase })
+	})
+	if slices.Equal(core, want) {
+		return likely
+	}
+	return absent
+}
+
+func (p *place) inLabels(k key, labels []string) presence {
+	best := absent
+	for _, label := range labels {
+		best = max(best, p.inCell(k, label))
+		if k.whole && !k.given && !p.Verbatim && !wording.IsDate(k.text) && wording.Steady(k.text) != "" &&
+			wording.Changed(k.text, label) == wording.Unchanged {
+			best = max(best, likely)
+		}
+	}
+	return best
+}
+
+// inText returns how surely, and at which index of the spot's Text, the key stands. Of equals the nearest wins.
+func (p *place) inText(k key, at *spot) (presence, int) {
+	best, index := absent, -1
+	for i, piece := range at.Text {
+		if found := p.inCell(k, piece.Text); found > best || found == best && found > absent && i < at.Before && !at.InRow {
+			best, index = found, i
+		}
+	}
+	return best, index
+}
+
+func (p *place) judgeKey(k key, at *spot) verdict {
+	unplaced := k.cell < 0 && !k.label
+	inLabels := absent
+	switch {
+	case k.label || unplaced:
+		inLabels = p.inLabels(k, at.Labels)
+	case !at.InRow && len(at.Labels) > 0 && at.Labels[0] != at.title:
+		inLabels = p.inLabels(k, at.Labels[:1])
+	}
+	found, index := p.inText(k, at)
+	switch {
+	case inLabels > absent && inLabels >= found:
+		return verdict{loose: inLabels == likely}
+	case found == absent, k.label && (k.cell < 0 || !at.InRow && at.Text[index].Heading):
+		return refuse("%q is not in its row or section", k.text)
+	case !at.InRow && !p.ownsPiece(at, index):
+		return refuse("%q seems to belong to another card", k.text)
+	case at.InRow && p.Row && k.cell >= 0 && !p.sameColumn(k, at, index):
+		return refuse("%q is in another column of its row", k.text)
+	}
+	return verdict{loose: found == likely}
+}
+
+// ownsPiece guards against a box that only looks like a card because the other
+// cards in it have no twin of the control: the piece may be one of theirs.
+func (p *place) ownsPiece(at *spot, index int) bool {
+	box, inner := at.around(index)
+	recorded := max(1, len(p.steady))
+	if len(at.cells(box, isSteady)) <= recorded+recorded/2 && !p.crossesHeading(at, index) {
+		return true
+	}
+	allowed := recorded - 1
+	if len(at.cells(inner, isSteady)) > allowed {
+		return false
+	}
+	return at.twins > 0 || index < at.Before && !p.crossesHeading(at, index) && len(at.cells([2]int{index + 1, at.Before}, isSteady)) <= allowed
+}
+
+// crossesHeading reports whether a heading that was not recorded stands between the piece and the control.
+func (p *place) crossesHeading(at *spot, index int) bool {
+	return !p.givenKey && index < at.Before && slices.ContainsFunc(at.Text[index+1:at.Before], func(piece observe.Piece) bool {
+		return piece.Heading && !slices.Contains(p.Text, piece.Text)
+	})
+}
+
+// sameColumn guards against a row that only mentions the key, say as its
+// manager. The key may stand elsewhere only where the columns have moved.
+func (p *place) sameColumn(k key, at *spot, index int) bool {
+	if len(at.cells([2]int{0, index}, isText)) == k.cell || len(at.cells([2]int{0, index}, isSteady)) == len(steadyOf(p.Text[:k.cell])) {
+		return true
+	}
+	if !k.given && len(p.steady) > 1 && p.cellsLeft(at) == len(p.steady) {
+		return true
+	}
+	cells := at.cells(at.whole(), isText)
+	return k.cell >= len(cells) || !wording.Alike(cells[k.cell], k.text)
+}

@@ -1,0 +1,399 @@
+package macros
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"jev/act"
+	"jev/assert"
+	"jev/internal/fault"
+	"jev/internal/placeholder"
+	"jev/observe"
+)
+
+// Performed is an op that succeeded.
+type Performed struct {
+	// Op holds secrets as {{NAME}}. Params may be filled in or not.
+	Op act.Op
+	// Page is the snapshot in which Element, and for a drag To, was found.
+	Page        *observe.Snapshot
+	Element, To *observe.Element
+	// Question is the message of a native dialog that the op accepted.
+	Question string
+	// IntoSecret is set when the op's text went into a secret field.
+	IntoSecret bool
+}
+
+// Recording is all that a run leaves for making a macro.
+type Recording struct {
+	Name, Goal, URL string
+	Params          map[string]string
+	// Secrets are names.
+	Secrets []string
+	Steps   []Performed
+	Checks  []assert.Check
+	// Final is the page after the last step, for checks that name a ref.
+	Final *observe.Snapshot
+	// ParamsFromGoal also makes a param of each entered value that stands in the goal.
+	ParamsFromGoal bool
+	// Scrub, if set, has the last word on every text, to hide a secret that is still in it.
+	Scrub func(string) string
+}
+
+// Draft is a macro that has not been saved, with what its maker should be told.
+type Draft struct {
+	Macro Macro
+	// Values are those that the params had. The macro does not hold them.
+	Values   map[string]string
+	Warnings []string
+}
+
+// recorder is the state of turning one Recording into a Draft.
+type recorder struct {
+	Recording
+	macro    Macro
+	warnings []string
+	blanks   blanks
+	fill     func(string) string
+	// hidden maps the name of a new secret to the text that was typed into its field.
+	hidden map[string]string
+	// typedAt is the first step that entered a param; chosen is set once one has picked a target or an address.
+	typedAt map[string]int
+	chosen  map[string]bool
+	// led is set once a param may have decided what the page shows, and before is the page's text until then.
+	led    bool
+	before map[string]bool
+}
+
+// Draft turns the recording into a macro.
+func (r Recording) Draft() (Draft, error) {
+	if err := CheckName(r.Name); err != nil {
+		return Draft{}, err
+	}
+	rec := &recorder{Recording: r, hidden: map[string]string{}, typedAt: map[string]int{}, chosen: map[string]bool{}}
+	rec.Params, rec.Steps = map[string]string{}, slices.Clone(r.Steps)
+	maps.Copy(rec.Params, r.Params)
+	rec.hideSecrets()
+	if r.ParamsFromGoal {
+		rec.takeParamsFromGoal()
+	}
+	rec.blanks, rec.fill = newBlanks(rec.Params), filler(rec.Params)
+	rec.blankEntries()
+	rec.macro = Macro{Format: Format, Name: r.Name, URL: rec.choosing().inURL(r.URL), Steps: []Step{}}
+	rec.noteChosen(rec.macro.URL)
+	rec.led = len(rec.chosen) > 0
+	for i := range rec.Steps {
+		rec.addStep(i)
+	}
+	for _, check := range r.Checks {
+		rec.addCheck(check)
+	}
+	if len(rec.macro.Steps) == 0 {
+		return Draft{}, fault.New(fault.BadInput, "there is no step to save").WithHint("a macro needs at least one op that succeeded")
+	}
+	return rec.finish(), nil
+}
+
+func (r *recorder) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *recorder) taken(name string) bool {
+	_, isParam := r.Params[name]
+	return isParam || r.hidden[name] != "" || slices.Contains(r.Secrets, name)
+}
+
+// hideSecrets makes a secret of whatever was typed into a secret field, even if it came as a param.
+func (r *recorder) hideSecrets() {
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		if step.Op.Text == "" || !step.IntoSecret {
+			continue
+		}
+		used := placeholder.Names(step.Op.Text)
+		if anyBlank.ReplaceAllString(step.Op.Text, "") == "" && len(used) > 0 && !slices.ContainsFunc(used, func(name string) bool { return !r.taken(name) }) {
+			for _, name := range used {
+				r.hide(name)
+			}
+			continue
+		}
+		names := slices.Concat(newBlanks(r.hidden).whole(step.Op.Text), newBlanks(r.Params).whole(step.Op.Text))
+		if len(names) == 0 {
+			names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{}).Name, "secret", r.taken)}
+			r.hidden[names[0]] = step.Op.Text
+		}
+		r.hide(names[0])
+		step.Op.Text = blank(names[0])
+	}
+}
+
+// hide turns a param into a secret.
+func (r *recorder) hide(name string) {
+	if value, isParam := r.Params[name]; isParam {
+		r.hidden[name] = value
+		delete(r.Params, name)
+	}
+}
+
+// entered returns what a step typed or chose, as a person reads it.
+func entered(step Performed) string {
+	switch step.Op.Op {
+	case "type":
+		return step.Op.Text
+	case "select":
+		return optionLabel(step.Element, step.Op.Value)
+	}
+	return ""
+}
+
+// optionLabel names an option by its label, which outlives its value.
+func optionLabel(el *observe.Element, value string) string {
+	if el == nil || el.Field == nil || slices.ContainsFunc(el.Field.Options, func(o observe.Option) bool { return o.Label == value }) {
+		return value
+	}
+	if i := slices.IndexFunc(el.Field.Options, func(o observe.Option) bool { return o.Value == value && o.Label != "" }); i >= 0 {
+		return el.Field.Options[i].Label
+	}
+	return value
+}
+
+func (r *recorder) takeParamsFromGoal() {
+	goal := observe.Fold(r.Goal)
+	for _, step := range r.Steps {
+		value := entered(step)
+		given := newBlanks(r.Params).only(func(name string) bool { return !slight(r.Params[name]) || r.Params[name] == value })
+		if step.Element != nil && given.in(value) == value && len(placeholder.Names(value)) == 0 && len(newBlanks(r.hidden).whole(value)) == 0 &&
+			observe.ContainsWords(goal, observe.Fold(value)) {
+			r.Params[nameAfter(step.Element.Name, "value", r.taken)] = value
+		}
+	}
+}
+
+// blankEntries replaces the values that were entered whole, and notes where each first was.
+func (r *recorder) blankEntries() {
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		field := &step.Op.Text
+		if step.Op.Op == "select" {
+			field = &step.Op.Value
+		} else if step.Op.Op != "type" {
+			continue
+		}
+		names := slices.Concat(r.blanks.whole(*field), r.blanks.whole(entered(*step)))
+		if *field = entered(*step); len(names) == 0 {
+			continue
+		}
+		name := r.pick(slices.Compact(slices.Sorted(slices.Values(names))), step.Element)
+		*field = blank(name)
+		if _, typed := r.typedAt[name]; !typed && step.Page != nil {
+			r.typedAt[name] = i
+		}
+	}
+}
+
+// pick chooses among params of equal value the one named like the field, or else one not yet used.
+func (r *recorder) pick(names []string, field *observe.Element) string {
+	if len(names) == 1 || field == nil {
+		return names[0]
+	}
+	label := field.Name + " " + field.Context
+	if field.Field != nil {
+		label += " " + field.Field.Group
+	}
+	fit := func(name string) int {
+		score := 2 * sharedLetters(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(name), label)
+		if _, used := r.typedAt[name]; !used {
+			score++
+		}
+		return score
+	}
+	best := slices.MaxFunc(names, func(a, b string) int { return fit(a) - fit(b) })
+	r.warn("%s have the same value; %q was given %s", strings.Join(names, " and "), field.Name, best)
+	return best
+}
+
+// choosing is the params that may stand in other text. A slight value that was typed is there by chance.
+func (r *recorder) choosing() blanks {
+	return r.blanks.only(func(name string) bool {
+		_, typed := r.typedAt[name]
+		return !typed || !slight(r.blanks.values[name])
+	})
+}
+
+func (r *recorder) noteChosen(texts ...string) {
+	for _, name := range placeholder.Names(joinLines(texts)) {
+		if _, isParam := r.Params[name]; isParam && !strings.Contains(r.Params[name], "://") {
+			r.chosen[name] = true
+		}
+	}
+}
+
+func joinLines(texts []string) string { return strings.Join(texts, "\n") }
+
+func (r *recorder) addStep(index int) {
+	done := r.Steps[index]
+	step := Step{Op: r.portable(done)}
+	if done.Element != nil {
+		step.Op.Target, step.Context = r.describe(index, done.Element, done.Op.Target)
+	}
+	if done.To != nil && done.Op.To != nil {
+		to, context := r.describe(index, done.To, *done.Op.To)
+		step.Op.To, step.ToContext = &to, context
+	}
+	if done.Question != "" {
+		step.Context = r.describeQuestion(done.Question)
+	}
+	r.noteChosen(step.Op.URL)
+	r.noteLead(done, step)
+	r.macro.Steps = append(r.macro.Steps, step)
+}
+
+// portable returns the op without what holds for this run alone: refs, approval and a state that it only flipped.
+func (r *recorder) portable(done Performed) act.Op {
+	op, el, blanks := done.Op, done.Element, r.choosing()
+	op.Confirm, op.Ref = false, ""
+	flips := op.Op == "toggle" && op.State == nil || op.Op == "click" && op.Button == "" && el != nil && (el.Role == "checkbox" || el.Role == "switch")
+	if flips && el != nil && el.Checkable {
+		op.Op, op.State = "toggle", new(!el.Checked || strings.HasSuffix(el.Role, "radio"))
+	}
+	op.Text, op.Value, op.URL = blanks.in(op.Text), blanks.in(op.Value), blanks.inURL(op.URL)
+	op.Values = mapEach(op.Values, func(value string) string {
+		if names := r.blanks.whole(value); len(names) > 0 {
+			return blank(names[0])
+		}
+		return blanks.in(optionLabel(el, value))
+	})
+	op.Paths = mapEach(op.Paths, blanks.in)
+	return op
+}
+
+func (r *recorder) describeQuestion(question string) *Context {
+	message := r.choosing().inPageText(observe.Clip(question, maxCellLength))
+	return &Context{Region: "dialog", Text: []string{message}, Keys: mapEach(placeholder.Names(message), blank), Varies: r.led}
+}
+
+// noteLead remembers the page as it was before a param first had a say. A name typed to sign in has none.
+func (r *recorder) noteLead(done Performed, step Step) {
+	entersParam := r.fill(step.Op.Text+step.Op.Value) != step.Op.Text+step.Op.Value
+	if r.led || done.Page == nil || len(r.chosen) == 0 && (!entersParam || signsIn(done.Page, done.Element)) {
+		return
+	}
+	r.led, r.before = true, map[string]bool{}
+	for _, piece := range done.Page.Text {
+		r.before[observe.Clip(piece.Text, maxCellLength)] = true
+	}
+}
+
+func signsIn(page *observe.Snapshot, el *observe.Element) bool {
+	if el == nil {
+		return false
+	}
+	secrets, others := 0, 0
+	for _, other := range page.Elements {
+		switch {
+		case other.Form != el.Form || !other.Editable || other.Field == nil:
+		case other.Field.Secret:
+			secrets++
+		default:
+			others++
+		}
+	}
+	return secrets == 1 && others == 1
+}
+
+func (r *recorder) addCheck(check assert.Check) {
+	if check.Ref != "" {
+		var el *observe.Element
+		if r.Final != nil {
+			el = r.Final.ByRef(check.Ref)
+		}
+		for _, step := range r.Steps {
+			if el == nil && step.Element != nil && r.Final != nil && step.Page.Document == r.Final.Document {
+				el = step.Page.ByRef(check.Ref)
+			}
+		}
+		if el == nil {
+			r.warn("the %s check of %s is not saved: name its target by role and name", check.Type, check.Ref)
+			return
+		}
+		check.Target = observe.Target{Role: el.Role, Name: el.Name, Within: strings.TrimSuffix(el.Context, "…")}
+	}
+	check.Name, check.Within = r.choosing().inPageText(check.Name), r.choosing().inPageText(check.Within)
+	if check.Value != nil {
+		check.Value = new(r.blanks.in(*check.Value))
+	}
+	if strings.HasPrefix(check.Type, "url_") {
+		check.Text, check.Pattern = r.choosing().inURL(check.Text), r.choosing().inURL(check.Pattern)
+	} else {
+		check.Text, check.Pattern = r.blanks.inPageText(check.Text), r.blanks.inPageText(check.Pattern)
+	}
+	r.macro.Checks = append(r.macro.Checks, check)
+}
+
+func (r *recorder) finish() Draft {
+	r.macro.Goal = r.Goal
+	r.macro = r.macro.mapText(r.scrub)
+	r.warnOfHidden()
+	goal, values := r.macro.Goal, map[string]string{}
+	r.macro.Goal = ""
+	for _, name := range r.macro.placeholders() {
+		if value, isParam := r.Params[name]; isParam {
+			values[name] = r.scrub(value)
+			r.macro.Params = append(r.macro.Params, Param{Name: name, Type: r.typeOf(name)})
+		} else if r.taken(name) {
+			r.macro.Secrets = append(r.macro.Secrets, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+		if _, used := values[name]; !used {
+			r.warn("no step holds the value of %s, so it is not a param of the macro", name)
+			goal = filler(map[string]string{name: r.Params[name]})(goal)
+		}
+	}
+	r.macro.Goal = newBlanks(values).replace(goal, anyCase)
+	return Draft{Macro: r.macro, Values: values, Warnings: mapEach(r.warnings, r.scrub)}
+}
+
+// scrub removes secrets from any text. One that was typed out goes by its
+// name, even inside a word, unless it is short enough to be there by chance.
+func (r *recorder) scrub(text string) string {
+	secrets := newBlanks(r.hidden)
+	if names := secrets.whole(text); len(names) > 0 {
+		return blank(names[0])
+	}
+	secrets = secrets.only(func(name string) bool { return len(r.hidden[name]) > 5 })
+	text = secrets.inURL(secrets.in(text))
+	for _, name := range secrets.names {
+		text = outsideBlanks(text, func(part string) string { return strings.ReplaceAll(part, r.hidden[name], blank(name)) })
+	}
+	if r.Scrub == nil {
+		return text
+	}
+	return outsideBlanks(text, r.Scrub)
+}
+
+// warnOfHidden points out what needs a secret where a replay cannot put one.
+func (r *recorder) warnOfHidden() {
+	warn := func(where string, op act.Op) {
+		if strings.Contains(op.Text+op.Value+op.URL, observe.Hidden) ||
+			slices.ContainsFunc(placeholder.Names(op.URL+op.Value), func(name string) bool { return r.hidden[name] != "" }) {
+			r.warn("%s held a secret's value, which is not saved; mend it by export and import", where)
+		}
+	}
+	warn("the start URL", act.Op{URL: r.macro.URL})
+	for i, step := range r.macro.Steps {
+		warn(fmt.Sprint("step ", i+1), step.Op)
+	}
+}
+
+func (r *recorder) typeOf(name string) string {
+	if at, typed := r.typedAt[name]; typed {
+		if el := r.Steps[at].Element; el != nil && el.Field != nil && el.Field.Type == "date" {
+			return "date"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package macros_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"jev/act"
+	"jev/assert"
+	"jev/macros"
+	"jev/observe"
+)
+
+// form is a page of the elements, and performs ops on them by name.
+type form []observe.Element
+
+func (f form) do(op act.Op) macros.Performed {
+	page := &observe.Snapshot{Elements: f}
+	for i := range f {
+		if f[i].Ref = "e" + string(rune('1'+i)); f[i].Name == op.Name {
+			op.Target = observe.Target{Ref: f[i].Ref}
+			return macros.Performed{Op: op, Page: page, Element: &f[i], IntoSecret: f[i].Field != nil && f[i].Field.Secret}
+		}
+	}
+	return macros.Performed{Op: op, Page: page}
+}
+
+func (f form) enter(name, text string) macros.Performed {
+	return f.do(act.Op{Op: "type", Target: observe.Target{Name: name}, Text: text})
+}
+
+func (f form) press(name string) macros.Performed {
+	return f.do(act.Op{Op: "click", Target: observe.Target{Name: name}, Confirm: true})
+}
+
+func field(name string, kind observe.Field) observe.Element {
+	return observe.Element{Role: "textbox", Name: name, Field: &kind, State: observe.State{Editable: true}}
+}
+
+var page = form{
+	field("City", observe.Field{}), field("Note", observe.Field{}), field("E-mail address", observe.Field{}),
+	field("Password", observe.Field{Secret: true}), field("Start", observe.Field{Type: "date"}),
+	{Role: "button", Name: "Search now"},
+	{Role: "link", Name: "Visit Reading"},
+	{Role: "checkbox", Name: "Gift", State: observe.State{Checkable: true, Checked: true}},
+	{Role: "combobox", Name: "Size", Field: &observe.Field{Options: []observe.Option{{Label: "Small", Value: "0"}}}},
+}
+
+func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
+	type values = map[string]string
+	for name, c := range map[string]struct {
+		macros.Recording
+		has, lacks []string
+	}{
+		"whole words only": {
+			Recording: macros.Recording{Params: values{"city": "Bern"}, Steps: []macros.Performed{
+				page.enter("City", "Bern"), page.enter("Note", "To Bern, for Bernard at bern@x.test and Bern-Ost"),
+			}},
+			has: []string{`"text":"{{city}}"`, "To {{city}}, for Bernard at bern@x.test and Bern-Ost"},
+		},
+		"a slight value is not looked for in other text": {
+			Recording: macros.Recording{Params: values{"n": "4"}, Steps: []macros.Performed{page.enter("City", "4"), page.enter("Note", "4 Mill Lane")}},
+			has:       []string{`"text":"{{n}}"`, "4 Mill Lane"},
+		},
+		"a part of a figure": {
+			Recording: macros.Recording{Params: values{"n": "200"}, Steps: []macros.Performed{page.enter("Note", "200 of 1,200 or 200.50")}},
+			has:       []string{"{{n}} of 1,200 or 200.50"},
+		},
+		"a name that holds a typed word by chance": {
+			Recording: macros.Recording{Params: values{"q": "Search"}, Steps: []macros.Performed{page.enter("Note", "Search"), page.press("Search now")}},
+			has:       []string{`"name":"Search now"`},
+		},
+		"names, addresses and checks": {
+			Recording: macros.Recording{
+				URL: "http://Reading.test:8080/Reading/map?q=a+%26+b&p=8080", Params: values{"town": "Reading", "q": "a & b", "p": "8080"},
+				Steps: []macros.Performed{page.press("Visit Reading")}, Checks: []assert.Check{{Type: "text_contains", Text: "Welcome to Reading"}},
+			},
+			has:   []string{`http://Reading.test:8080/{{town}}/map?q={{q}}\u0026p={{p}}`, "Visit {{town}}", "Welcome to {{town}}"},
+			lacks: []string{"confirm", `"ref"`},
+		},
+		"equal values go by the field's name": {
+			Recording: macros.Recording{Params: values{"city": "Same", "note": "Same"}, Steps: []macros.Performed{page.enter("Note", "Same"), page.enter("City", "Same")}},
+			has:       []string{`"name":"Note","text":"{{note}}"`, `"name":"City","text":"{{city}}"`},
+		},
+		"values from a goal": {
+			Recording: macros.Recording{Goal: "Invite kim@x.test from 2026-03-04, size small", ParamsFromGoal: true, Steps: []macros.Performed{
+				page.enter("E-mail address", "kim@x.test"), page.enter("Start", "2026-03-04"), page.enter("Note", "Hello"),
+				page.do(act.Op{Op: "select", Target: observe.Target{Name: "Size"}, Value: "0"}),
+			}},
+			has: []string{
+				"Invite {{email_address}} from {{start}}, size {{size}}", `"text":"Hello"`,
+				`"params":[{"name":"email_address"},{"name":"start","type":"date"},{"name":"size"}]`,
+			},
+		},
+		"text typed into a secret field": {
+			Recording: macros.Recording{Goal: "Sign in with hunter22!", URL: "http://x.test/?p=hunter22%21", ParamsFromGoal: true, Steps: []macros.Performed{
+				page.enter("Password", "hunter22!"), page.enter("Note", "xhunter22!x"),
+			}},
+			has: []string{`"secrets":["password"]`, "Sign in with {{password}}"}, lacks: []string{"hunter22", `"params"`},
+		},
+		"a param typed into a secret field": {
+			Recording: macros.Recording{Params: values{"pw": "hunter22"}, Steps: []macros.Performed{page.enter("Password", "{{pw}}")}},
+			has:       []string{`"secrets":["pw"]`}, lacks: []string{"hunter22", `"params"`},
+		},
+		"a flip becomes a state, and a value a label": {
+			Recording: macros.Recording{Steps: []macros.Performed{page.press("Gift"), page.do(act.Op{Op: "select", Target: observe.Target{Name: "Size"}, Value: "0"})}},
+			has:       []string{`"op":"toggle","role":"checkbox","name":"Gift","state":false`, `"value":"Small"`},
+		},
+	} {
+		c.Name = "m"
+		draft := must(c.Draft())
+		if err := draft.Macro.Validate(); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		got := string(must(json.Marshal(draft.Macro)))
+		for _, text := range c.has {
+			if !strings.Contains(got, text) {
+				t.Errorf("%s: no %s in %s", name, text, got)
+			}
+		}
+		for _, text := range c.lacks {
+			if strings.Contains(got, text) {
+				t.Errorf("%s: %s is in %s", name, text, got)
+			}
+		}
+	}
+}
+
+func TestRecordingWarnsOfWhatWillNotReplay(t *testing.T) {
+	twins := form{{Role: "button", Name: "Go"}, {Ref: "e2", Role: "button", Name: "Go"}}
+	draft := must(macros.Recording{Name: "m", Params: map[string]string{"idle": "nowhere"}, Steps: []macros.Performed{twins.press("Go")}}.Draft())
+	if got := strings.Join(draft.Warnings, "\n"); !strings.Contains(got, "step 1 will not replay") || !strings.Contains(got, "value of idle") {
+		t.Errorf("warnings: %s", got)
+	}
+}

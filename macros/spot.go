@@ -1,0 +1,128 @@
+package macros
+
+import (
+	"slices"
+
+	"jev/macros/internal/wording"
+	"jev/observe"
+)
+
+const (
+	maxCellLength = 300
+	maxCells      = 30
+	// maxNearby bounds what is kept of a box that is no row or card.
+	maxNearby = 12
+)
+
+// spot is a control of a snapshot and what stands around it.
+type spot struct {
+	observe.Setting
+	el    *observe.Element
+	title string
+	twins int
+}
+
+// spots describes the controls at the indexes, each among those of its own role and name.
+func spots(page *observe.Snapshot, indexes []int) []*spot {
+	groups := map[string][]int{}
+	var order []string
+	for _, i := range indexes {
+		key := identity(&page.Elements[i])
+		if groups[key] == nil {
+			order = append(order, key)
+		}
+		groups[key] = append(groups[key], i)
+	}
+	title := ""
+	if i := slices.IndexFunc(page.Text, func(p observe.Piece) bool { return p.Heading && !p.InDialog }); i >= 0 {
+		title = observe.Clip(page.Text[i].Text, maxCellLength)
+	}
+	var all []*spot
+	for _, key := range order {
+		for n, setting := range page.Settings(groups[key]) {
+			at := &spot{Setting: setting, el: &page.Elements[groups[key][n]], title: title, twins: len(groups[key]) - 1}
+			at.tidy()
+			all = append(all, at)
+		}
+	}
+	return all
+}
+
+func identity(el *observe.Element) string { return el.Role + " " + observe.Normalize(el.Name) }
+
+func (s *spot) tidy() {
+	for i := range s.Text {
+		s.Text[i].Text = observe.Clip(s.Text[i].Text, maxCellLength)
+	}
+	s.Labels = mapEach(s.Labels, func(label string) string { return observe.Clip(label, maxCellLength) })
+	// The nearest heading above a card whose own comes after its button is another card's.
+	own := slices.IndexFunc(s.Text, func(p observe.Piece) bool { return p.Heading })
+	if (s.InRow || s.twins > 0) && own >= s.Before && len(s.Labels) > 0 {
+		s.Labels[0] = s.Text[own].Text
+	}
+}
+
+func (s *spot) region() string {
+	switch {
+	case s.el.InDialog:
+		return "dialog"
+	case s.el.InChrome:
+		return "chrome"
+	}
+	return ""
+}
+
+// cells returns the texts of a span of Text that keep accepts.
+func (s *spot) cells(span [2]int, keep func(observe.Piece) bool) []string {
+	var cells []string
+	for _, piece := range s.Text[span[0]:span[1]] {
+		if keep(piece) {
+			cells = append(cells, piece.Text)
+		}
+	}
+	return cells
+}
+
+func (s *spot) whole() [2]int { return [2]int{0, len(s.Text)} }
+
+func isText(p observe.Piece) bool    { return !p.InControl || p.InLink }
+func isMessage(p observe.Piece) bool { return isText(p) && !p.InLabel }
+func isSteady(p observe.Piece) bool  { return isText(p) && wording.Steady(p.Text) != "" }
+func isAny(observe.Piece) bool       { return true }
+
+// nearby is the part of the smallest box that says something, nearest to the control.
+func (s *spot) nearby() [2]int {
+	span := s.whole()
+	for _, box := range s.Boxes {
+		if slices.ContainsFunc(s.Text[box[0]:box[1]], func(p observe.Piece) bool { return isMessage(p) && isSteady(p) }) {
+			span = box
+			break
+		}
+	}
+	from := max(span[0], min(s.Before, span[1])-maxNearby+2)
+	return [2]int{from, min(span[1], from+maxNearby)}
+}
+
+// around returns the smallest box that holds the piece at index, and the box inside that one.
+func (s *spot) around(index int) (box, inner [2]int) {
+	for _, box := range s.Boxes {
+		if box[0] <= index && index < box[1] {
+			return box, inner
+		}
+		inner = box
+	}
+	return s.whole(), inner
+}
+
+// describe words the spot for a message.
+func (s *spot) describe() string {
+	shown := *s.el
+	if cells := s.cells(s.whole(), isText); shown.Context == "" && s.InRow && len(cells) > 0 {
+		shown.Context = observe.Clip(cells[0], 60)
+	}
+	return shown.Describe()
+}
+
+func steadyOf(cells []string) []string {
+	return slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return wording.Steady(cell) == "" })
+}

@@ -1,0 +1,104 @@
+package observe
+
+import "slices"
+
+// Setting is where a control stands, in more detail than Surroundings: enough
+// to tell its own card from a list of cards when it has no twin to bound it.
+type Setting struct {
+	// Text is that of the widest row, card, group or dialog that holds no
+	// twin, without the control's own. It includes the text of other controls.
+	Text []Piece
+	// Before counts the pieces of Text that precede the control.
+	Before int
+	// Boxes are the spans of Text of the containers around the control, innermost first.
+	Boxes [][2]int
+	// InRow is set when Text is a table row, list item or article.
+	InRow bool
+	// Labels name the enclosing groups, sections and dialog, innermost first.
+	Labels []string
+}
+
+// Settings describes each of twins, which are ascending indexes of Elements.
+func (s *Snapshot) Settings(twins []int) []Setting {
+	settings := make([]Setting, len(twins))
+	for self, i := range twins {
+		el, setting := &s.Elements[i], &settings[self]
+		spans, inRow := s.ownSpans(twins, self)
+		setting.InRow, setting.Labels, setting.Boxes = inRow, s.labels(el), make([][2]int, len(spans))
+		if len(spans) == 0 {
+			continue
+		}
+		widest := spans[len(spans)-1]
+		for at := widest[0]; at < min(widest[1], widest[0]+10*maxCardPieces); at++ {
+			if !s.tells(el, at) {
+				continue
+			}
+			setting.Text = append(setting.Text, s.Text[at])
+			if at < el.At {
+				setting.Before++
+			}
+			for box, span := range spans {
+				for side, edge := range span {
+					if at < edge {
+						setting.Boxes[box][side]++
+					}
+				}
+			}
+		}
+	}
+	return settings
+}
+
+// tells reports whether a piece says something other than el's name.
+func (s *Snapshot) tells(el *Element, at int) bool {
+	piece := &s.Text[at]
+	return hasWord(piece.Text) && piece.Text != el.Name && (!piece.InControl || at != el.At)
+}
+
+// ownSpans returns the spans of Snapshot.Text of the containers of twins[self] that hold no other twin.
+func (s *Snapshot) ownSpans(twins []int, self int) (spans [][2]int, inRow bool) {
+	el := &s.Elements[twins[self]]
+	before, after := -1, len(s.Elements)
+	if self > 0 {
+		before = twins[self-1]
+	}
+	if self+1 < len(twins) {
+		after = twins[self+1]
+	}
+	hasText, row := false, 0
+	for id := el.scope; id < len(s.scopes); id = s.scopes[id].parent {
+		box := s.scopes[id]
+		shared := box.first <= before || after < box.end
+		tooWide := box.kind != scopeRow && box.kind != scopeDialog && box.textTo-box.textFrom > maxCardPieces
+		if tooWide || shared && (box.kind != scopeRow || hasText) {
+			break
+		}
+		end := s.rowEnd(box, after)
+		spans = append(spans, [2]int{box.textFrom, end})
+		text := s.readable(el, box.textFrom, end)
+		hasText = len(text) > 0
+		isCard := box.kind == scopeCard && len(twins) == 1 && slices.ContainsFunc(text, func(at int) bool { return !s.Text[at].InLabel })
+		switch {
+		case box.kind == scopeRow && hasText, isCard:
+			return spans, true
+		case box.kind == scopeRow:
+			row = len(spans)
+		case box.kind == scopeDialog, box.kind == scopePage, box.parent == id:
+			return bareRow(spans, row)
+		}
+	}
+	if !hasText && row == 0 {
+		if lead := s.leadIn(el, before); len(lead) > 0 {
+			return [][2]int{{lead[0], el.At}}, false
+		}
+	}
+	return bareRow(spans, row)
+}
+
+// bareRow cuts spans back to a row that holds only controls, if there was one.
+func bareRow(spans [][2]int, row int) ([][2]int, bool) {
+	if row > 0 && spans[row-1][1]-spans[row-1][0] > 1 {
+		return spans[:row], true
+	}
+	return spans, false
+}
