@@ -83,7 +83,10 @@ func (d decider) Decide(_ context.Context, request providers.Request) (providers
 	for _, m := range moves {
 		decision.Ops = append(decision.Ops, m.ops...)
 	}
-	t.issued, t.before = moves, t.page
+	// The loop may ask again after an ending, and the last move has to be judged again then.
+	if t.issued = nil; moves[0].kind != end {
+		t.issued, t.before, t.last = moves, t.page, nil
+	}
 	return decision, nil
 }
 
@@ -91,7 +94,7 @@ func (d decider) Decide(_ context.Context, request providers.Request) (providers
 func (t *turn) decide() []move {
 	for _, rule := range []func() []move{
 		t.catchUp, t.answerPrompt, t.noticeFailure, t.answerQuestion, t.takeSuggestion, t.followUp,
-		t.conclude, t.gesture, t.advance, t.conclude, t.explore,
+		t.conclude, t.gesture, t.advance, t.pickDate, t.conclude, t.explore,
 	} {
 		if moves := rule(); len(moves) > 0 {
 			return moves

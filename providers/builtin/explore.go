@@ -13,7 +13,6 @@ const (
 	maxLooks = 24
 	// rowHeight is a low guess, in pixels, so that scrolling a list skips no row.
 	rowHeight = 24
-	patience  = 800
 )
 
 // explore looks where a page hides things. It presses nothing that could have an effect.
@@ -21,7 +20,7 @@ func (t *turn) explore() []move {
 	if t.looks >= maxLooks || slices.Contains(slices.Collect(maps.Values(t.doubts)), true) {
 		return nil
 	}
-	for _, way := range []func() *move{t.dismissCover, t.unfold, t.searchFor, t.scrollable, t.turnPage, t.visitHub, t.waitOnce} {
+	for _, way := range []func() *move{t.dismissCover, t.unfold, t.searchFor, t.scrollable, t.turnPage, t.visitHub} {
 		if m := way(); m != nil {
 			return []move{*m}
 		}
@@ -121,12 +120,4 @@ func (t *turn) visitHub() *move {
 	return t.peek(func(c *control) bool {
 		return c.name.has("hub") && len(c.name) <= 3 && c.Context == "" && !c.Current && (c.Href != "" || t.opens(c)) && !c.name.opens("distinct", "=create")
 	})
-}
-
-// waitOnce gives a page that is still drawing itself one more chance.
-func (t *turn) waitOnce() *move {
-	if t.last != nil && t.last.ops[0].Op == "wait" || t.obstacle != "" && !t.Loading && t.last == nil {
-		return nil
-	}
-	return &move{kind: look, ops: []act.Op{{Op: "wait", MS: patience}}}
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type memo struct {
 	last    *move
 	changed bool
 	before  *page
+
+	failure string
 
 	steps, retries, looks int
 	// skipped counts the results on the pages left behind.
@@ -82,9 +85,9 @@ func (t *turn) supposing(moves ...move) *turn {
 // catchUp records the moves that really ran, since a batch can stop part-way.
 func (t *turn) catchUp() []move {
 	ran := t.request.History[min(t.steps, len(t.request.History)):]
-	t.steps, t.last = len(t.request.History), nil
+	t.steps = len(t.request.History)
 	for _, m := range t.issued {
-		if len(ran) == 0 || m.kind == end {
+		if len(ran) == 0 {
 			break
 		}
 		steps := ran[:min(len(ran), len(m.ops))]
@@ -93,19 +96,23 @@ func (t *turn) catchUp() []move {
 		switch {
 		case step.OK && len(steps) == len(m.ops):
 			t.record(m)
-			t.last, t.changed = &m, step.Changed || len(t.Notes) > 0
+			t.last = &m
 		case step.OK:
 		case m.kind == look:
 			t.record(move{kind: look, on: m.on})
 		case strings.HasPrefix(step.Error, fault.StaleRef) && t.retries < maxRetries:
 			t.retries++
 		default:
-			return giveUp("%s %q failed: %s", step.Op.Op, step.Op.Name, step.Error)
+			t.failure = fmt.Sprintf("%s %q failed: %s", step.Op.Op, step.Op.Name, step.Error)
 		}
 	}
 	if t.request.Objection != "" {
-		return giveUp("every part of the goal was placed, but %s", t.request.Objection)
+		t.failure = "every part of the goal was placed, but " + t.request.Objection
 	}
+	if t.failure != "" {
+		return giveUp("%s", t.failure)
+	}
+	t.changed = t.before != nil && (t.ChangedFrom(t.before.Snapshot) || len(t.Notes) > 0)
 	t.noteTopic()
 	return nil
 }
