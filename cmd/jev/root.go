@@ -51,6 +51,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.assertCommand(),
 		a.sessionCommand(),
 		a.macroCommand(),
+		a.demoCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 	)

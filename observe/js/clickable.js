@@ -25,9 +25,17 @@ export function clickableBits(el, listeners, cursor, opensOnHover) {
   if (opensOnHover || listeners === Hears.hover) bits |= StateBit.hoverable;
   if (listeners & Hears.drop) bits |= StateBit.dropZone;
   if (/grab|move/.test(cursor) || el.getAttribute("draggable") === "true") bits |= StateBit.draggable;
+  if ((listeners & Hears.press || cursor === "pointer") && headsHiddenPart(el)) bits |= StateBit.expandable;
   const takesFocus = Number(el.getAttribute("tabindex") ?? -1) >= 0 && !el.hasAttribute("role");
   const isCell = el.getAttribute("role") === "gridcell" && el.matches("[tabindex], [aria-selected]");
   return bits || listeners & Hears.press || cursor === "pointer" || takesFocus || isCell ? bits : null;
+}
+
+/** A heading over a hidden panel, or a list item's label over a hidden list. @param {Element} el */
+function headsHiddenPart(el) {
+  const next = el.nextElementSibling;
+  const isBranch = el.parentElement?.localName === "li" && next?.matches("ul, ol");
+  return !!next && (isBranch || /^h[1-6]$/.test(el.localName)) && !next.checkVisibility();
 }
 
 /**

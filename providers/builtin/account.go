@@ -38,7 +38,7 @@ func (t *turn) excused(i int) bool {
 		return true
 	case tok.hard():
 		return false
-	case t.clauses[tok.clause].aside, t.forbidden(tok.clause) && !t.mayNameSwitch(tok.clause), t.repeats(i):
+	case t.clauses[tok.clause].aside, t.forbidden(tok.clause) && !t.mayNameSwitch(tok.clause), t.repeats(i) && !t.namesChoice(i), t.givesReason(i):
 		return true
 	case t.doubts[i], tok.is("degree", "off", "distinct") && !t.declined(i), tok.ordinal() != 0, strings.HasSuffix(tok.folded, "'s"), t.namesChoice(i):
 		return false
@@ -59,6 +59,14 @@ func (t *turn) repeats(i int) bool {
 		}
 	}
 	return false
+}
+
+// givesReason reports the words after "to" in "click the star to mark it as important", once the click is made.
+func (t *turn) givesReason(i int) bool {
+	n := t.tokens[i].clause
+	return t.acted[n] && t.does(n, "click") && slices.ContainsFunc(span(t.clauses[n].from+2, i+1), func(k int) bool {
+		return t.tokens[k-1].folded == "to" && t.tokens[k].is(allVerbs...) && !t.tokens[k].hard()
+	})
 }
 
 // declined reports the verb of "without saving" or "don't submit".

@@ -78,7 +78,7 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 		return f, false
 	}
 	for _, stray := range t.strays(f) {
-		if stray.proper || stray.is("degree") || len(f.missed) > 0 && stray.start < t.tokens[f.last()].start {
+		if stray.proper || stray.is("degree") || len(f.missed) > 0 && (ch.on.isSwitch() || stray.start < t.tokens[f.last()].start) {
 			return f, false
 		}
 	}
@@ -139,7 +139,7 @@ func (t *turn) polarity(f fit) (state bool, words []int) {
 	c := t.clauses[n]
 	says := func(i int, classes ...string) bool {
 		tok := t.tokens[i]
-		return !slices.Contains(f.tokens, i) && (tok.is(classes...) || len(tok.parts) == 1 && tok.parts.has(classes...))
+		return !slices.Contains(f.tokens, i) && !tok.is("=done") && (tok.is(classes...) || len(tok.parts) == 1 && tok.parts.has(classes...))
 	}
 	state = true
 	for i := f.last() + 1; i < c.to; i++ {
@@ -271,8 +271,8 @@ func (t *turn) wholesale(n int, among []int) []move {
 			continue
 		}
 		wanted := state
-		if except >= 0 {
-			if f := t.bestFit(c, span(except+1, len(t.tokens))); f.cover >= 0.5 {
+		for k := t.tokens[max(0, except)].clause; except >= 0 && k < len(t.clauses) && t.clauses[k].head == n; k++ {
+			if spared, f := t.sole(span(max(except+1, t.clauses[k].from), t.clauses[k].to), (*control).isSwitch); spared == c {
 				wanted, m.spends = !state, slices.Concat(m.spends, f.tokens)
 			}
 		}

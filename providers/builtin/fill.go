@@ -43,10 +43,15 @@ func (t *turn) fills() []move {
 			doubts, best = append(doubts, best[0].spends...), nil
 		}
 	}
+	if len(best) == 0 && len(doubts) == 0 {
+		return t.byElimination()
+	}
 	for _, i := range doubts {
 		t.doubts[i] = !slices.ContainsFunc(best, func(m move) bool { return slices.Contains(m.spends, i) })
 	}
-	slices.SortStableFunc(best, func(a, b move) int { return a.on.index - b.on.index })
+	slices.SortStableFunc(best, func(a, b move) int {
+		return cmp.Or(t.clauses[a.clause].stage-t.clauses[b.clause].stage, a.on.index-b.on.index)
+	})
 	return t.gatherSelections(best)
 }
 
@@ -223,7 +228,7 @@ func (t *turn) nearness(label fit, from, to int) float64 {
 	between, score := span(label.last()+1, from), 0.2
 	if label.first() >= to {
 		between, score = span(to, label.first()), -0.9
-		if len(between) > 0 && t.tokens[to].is("into") || len(between) == 0 && t.tokens[from].kind(values.Number) {
+		if label.byRole || len(between) > 0 && t.tokens[to].is("into") || len(between) == 0 && t.tokens[from].kind(values.Number) {
 			score = 0.2
 		}
 	}
@@ -255,7 +260,7 @@ func (t *turn) cue(c *control, from int) float64 {
 		misfit := (sense == "party") != value.kind(values.Number) || sense == "person" && (!value.proper && !value.kind(values.Quoted, values.Param) || c.name.has("=email", "=phone")) ||
 			sense == "place" && value.value != nil && !value.kind(values.Quoted, values.Param)
 		switch {
-		case misfit:
+		case misfit, sense == "to" && t.tokens[i].folded == "for" && value.kind(values.Date, values.Time):
 		case len(c.name) > 0 && c.name[0].folded == t.tokens[i].folded:
 			best = max(best, 1.8)
 		case sense == "person" && t.tokens[i].is("cue from", "cue to"), sense == "place":

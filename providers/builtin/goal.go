@@ -177,6 +177,11 @@ func (g *goal) divide() {
 			g.tokens[c.verb].proper = false
 			asked = asked || !c.aside
 		}
+		// A small word that stands alone in a list is an item of it.
+		if last := &g.tokens[c.to-1]; (c.verb < 0 && c.to == c.from+1 || c.verb == c.to-2 && n+1 < len(g.clauses)) && g.does(n, "choose", "click") &&
+			last.glue() && !last.is("courtesy", "pronoun", "and", "then", "both") && (c.verb < 0 || strings.Contains(g.tokens[c.to].gap, ",")) {
+			last.proper = true
+		}
 	}
 }
 
@@ -238,6 +243,9 @@ func (g *goal) content(i int) bool {
 	t := g.tokens[i]
 	if t.hard() {
 		return t.folded != "one"
+	}
+	if t.is("focus") && g.does(t.clause, "focus") {
+		return false
 	}
 	if g.isVerb(i) {
 		return !t.is(mannerVerbs...) || t.is("act")

@@ -50,7 +50,7 @@ func (t *turn) fit(text string, name phrase, among []int) fit {
 	}
 	t.extend(&f, name, hits, owner)
 	t.measure(&f, name, hits)
-	if t.contradicts(f, name, hits, owner) {
+	if t.contradicts(name, hits, owner) {
 		return fit{}
 	}
 	if said := t.quote(f.first(), f.last()+1); said == strings.TrimSpace(text) {
@@ -174,7 +174,7 @@ func (t *turn) measure(f *fit, name phrase, hits []float64) {
 }
 
 // contradicts reports a name that says something else: the opposite, or a longer proper name.
-func (t *turn) contradicts(f fit, name phrase, hits []float64, owner []int) bool {
+func (t *turn) contradicts(name phrase, hits []float64, owner []int) bool {
 	for k, w := range name {
 		if hits[k] > 0 {
 			continue
@@ -184,7 +184,7 @@ func (t *turn) contradicts(f fit, name phrase, hits []float64, owner []int) bool
 				continue
 			}
 			i := owner[k+side] - side
-			if i >= 0 && i < len(t.tokens) && !slices.Contains(f.tokens, i) && slices.Contains(t.lex.opposites[w.folded], t.tokens[i].folded) {
+			if i >= 0 && i < len(t.tokens) && slices.Contains(t.lex.opposites[w.folded], t.tokens[i].folded) {
 				return true
 			}
 		}
@@ -236,7 +236,11 @@ func (t *turn) strays(f fit) []token {
 		return nil
 	}
 	var found []token
-	for i := max(0, f.first()-1); i <= min(len(t.tokens)-1, f.last()+1); i++ {
+	after := f.last() + 1
+	if after < len(t.tokens) && t.tokens[after].is("article") {
+		after++
+	}
+	for i := max(0, f.first()-1); i <= min(len(t.tokens)-1, after); i++ {
 		tok := t.tokens[i]
 		beside := tok.chunk == t.tokens[f.first()].chunk || tok.chunk == t.tokens[f.last()].chunk
 		if beside && !slices.Contains(f.tokens, i) && t.content(i) && !t.isVerb(i) && t.state[i] == open &&
@@ -314,7 +318,7 @@ func (t *turn) context(c *control, n int, taken []int) (tokens []int, score floa
 			sure = max(sure, t.appearsInAny(i, around.own))
 		}
 		switch {
-		case sure == 0:
+		case sure == 0, sure < 1 && (tok.clause != n || t.namesChoice(i)):
 			continue
 		case tok.clause != n && t.state[i] == spent:
 			sure *= 0.3

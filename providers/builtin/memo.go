@@ -139,6 +139,11 @@ func (t *turn) record(m move) {
 		}
 		t.draft.fills = append(t.draft.fills, m)
 		t.draft.clause = max(t.draft.clause, m.clause)
+		for _, i := range m.spends {
+			if t.tokens[i].end > 0 {
+				t.draft.clause = max(t.draft.clause, t.tokens[i].clause)
+			}
+		}
 	case submit:
 		t.closeDraft(m)
 	}

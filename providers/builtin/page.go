@@ -65,7 +65,7 @@ func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
 		c := &control{Element: el, index: i, name: learn(lex.read(el.Name)), alias: learn(lex.read(el.Alias))}
 		if el.Field != nil {
 			c.group = learn(lex.read(el.Field.Group))
-			c.hints = lex.read(camelHump.ReplaceAllString(el.Field.Hints+" "+el.Field.Autocomplete, "$1 $2"))
+			c.hints = lex.read(camelHump.ReplaceAllString(el.Field.Hints+" "+el.Field.Autocomplete+" "+el.Field.Type, "$1 $2"))
 			for _, option := range el.Field.Options {
 				learn(lex.read(option.Label))
 			}

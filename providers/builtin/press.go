@@ -109,8 +109,8 @@ func (t *turn) breakTie(equals []move) *move {
 		if first.on.Href != "" && m.on.Href == first.on.Href || first.kind == look && m.on.Name != first.on.Name && !t.around(m.on).listed {
 			return false
 		}
-		// "A, then B" of one list are told apart by their own words.
-		return m.on != first.on && (m.on.key() != first.on.key() || m.on.Form != first.on.Form || t.Surroundings(m.on.Element).InRow)
+		nested := m.on.Name == first.on.Name && m.on.At == first.on.At && m.on.Role != first.on.Role
+		return m.on != first.on && !nested && (m.on.key() != first.on.key() || m.on.Form != first.on.Form || t.Surroundings(m.on.Element).InRow)
 	}
 	if slices.ContainsFunc(equals, differs) {
 		for _, i := range first.spends {
@@ -151,15 +151,12 @@ func (t *turn) byPrice(equals []move, dearest bool) int {
 // pressing reads clause n as being about c: as the thing to press, or as the way there.
 func (t *turn) pressing(c *control, n int) (move, bool) {
 	pointing := t.does(n, "click", "focus", "dblclick", "rightclick", "hover")
-	if !c.pressable() && (!pointing || c.Checkable || c.Role == "pane") {
+	if (!c.pressable() || c.Role == "textbox") && (!pointing || c.Checkable || c.Role == "pane") {
 		return move{}, false
 	}
 	among := t.available(n, seen)
-	if cl := t.clauses[n]; cl.head != n && !pointing {
-		// "Pause A, then B"
-		head := t.clauses[cl.head]
-		echo := slices.DeleteFunc(span(head.from, head.to), func(i int) bool { return t.state[i] != spent || t.tokens[i].hard() })
-		among = slices.Concat(echo, among)
+	if !pointing {
+		among = slices.Compact(slices.Sorted(slices.Values(slices.Concat(among, t.shared(n)))))
 	}
 	f := t.identify(c, among)
 	if f.byRole && slices.ContainsFunc(among, func(i int) bool {
@@ -185,6 +182,21 @@ func (t *turn) pressing(c *control, n int) (move, bool) {
 		m.ops[0].Op = "hover"
 	}
 	return m, t.leads(m, f)
+}
+
+// shared lists the words that the items of a list have in common: "add" and "to the cart" in "add A and B to the cart".
+func (t *turn) shared(n int) []int {
+	head, last := t.clauses[n].head, n
+	for last+1 < len(t.clauses) && t.clauses[last+1].head == head {
+		last++
+	}
+	tail := t.tokens[t.clauses[last].to-1].chunk
+	return slices.DeleteFunc(span(t.clauses[head].from, t.clauses[last].to), func(i int) bool {
+		tok := t.tokens[i]
+		said := head != n && t.state[i] == spent
+		trailing := last > n && tok.chunk == tail && t.tokens[t.clauses[last].from].is("and") && t.tokens[t.clauses[last].from].chunk != tail
+		return tok.hard() || !said && !trailing
+	})
 }
 
 func (t *turn) pressOp(c *control, n int) act.Op {
@@ -228,10 +240,14 @@ func (t *turn) fulfils(m *move, f fit) bool {
 		}
 		m.names = append(m.names, t.clauses[n+1].verb)
 	}
+	// "Save it to my list" is done by "Add to list".
+	if verb >= 0 && !hasVerb && t.tokens[verb].is("act") && c.name.opens("commit") && len(f.missed) == 1 && slices.ContainsFunc(f.tokens, t.content) {
+		m.names = append(m.names, verb)
+	}
 	m.names = slices.Concat(m.names, t.scenery(*m, f))
 	after := t.supposing(*m)
 	after.mark(named, t.ranking(*m))
-	through := t.tokens[f.last()].clause + 1
+	through := n + 1
 	for ; through < len(t.clauses) && t.clauses[through].verb < 0 && t.clauses[through].stage == t.clauses[n].stage; through++ {
 		// What follows is either more of a list, or a condition on this press.
 		if !slices.ContainsFunc(span(t.clauses[through].from, t.clauses[through].to), func(i int) bool {
@@ -262,7 +278,11 @@ func (t *turn) namesWell(m move, f fit, hasVerb bool) bool {
 // scenery lists the words of m's clause that the page around a lone control explains.
 func (t *turn) scenery(m move, f fit) []int {
 	around := t.around(m.on)
-	return slices.DeleteFunc(t.available(m.clause, open), func(i int) bool {
+	among := t.available(m.clause, open)
+	if m.clause > 0 && (t.does(m.clause-1, "search") || t.clauses[m.clause-1].verb < 0) {
+		among = append(among, t.available(m.clause-1, open)...)
+	}
+	return slices.DeleteFunc(among, func(i int) bool {
 		tok := t.tokens[i]
 		switch {
 		case !t.content(i) || t.isVerb(i) || t.assigned(i) || slices.Contains(f.tokens, i) || tok.ordinal() != 0 || tok.is("least", "most"):

@@ -32,7 +32,10 @@ func (t *turn) finishDraft(next *move) []move {
 		return t.dropDraft()
 	}
 	m := t.submission(button)
-	if enter := t.keyClause(t.draft.clause + 1); typed != nil && (button == nil || enter >= 0 && t.tokens[enter].folded == "enter") {
+	if next != nil && next.on == button && next.kind == press {
+		m.names = slices.Concat(m.names, next.spends, next.names)
+	}
+	if enter := t.keyClause(t.clauseAfter(t.draft)); typed != nil && (button == nil || enter >= 0 && t.tokens[enter].folded == "enter") {
 		if typed.on.multiline() || next != nil && next.kind == press && next.on.isButton() {
 			return t.dropDraft()
 		}
@@ -96,9 +99,18 @@ func (t *turn) lastTyped() *move {
 	return nil
 }
 
+// clauseAfter is the first clause past a draft that asks for something.
+func (t *turn) clauseAfter(d *draft) int {
+	n := d.clause + 1
+	for n < len(t.clauses) && (t.clauses[n].aside || t.bare(n) && !t.does(n, "click", "finish")) {
+		n++
+	}
+	return n
+}
+
 // buttonFit matches a button against the clauses of the draft and the one after them.
 func (t *turn) buttonFit(button *control) (tokens []int, score float64) {
-	for n := range min(len(t.clauses), t.draft.clause+2) {
+	for n := range min(len(t.clauses), t.clauseAfter(t.draft)+1) {
 		if t.clauses[n].aside || t.forbidden(n) {
 			continue
 		}
@@ -212,7 +224,7 @@ func (t *turn) submission(button *control) move {
 			m.spends = append(m.spends, slices.DeleteFunc(t.available(n, seen), func(i int) bool { return !t.tokens[i].is("login") })...)
 		case n <= t.draft.clause && (final || searches(button, t.draft) && !t.does(n, "act")):
 			m.spends = append(m.spends, t.purpose(n)...)
-		case n == t.draft.clause+1 && t.does(n, "finish") && c.verb >= 0 && (final || t.tokens[c.verb].is("forward", "=submit") && !leadsOn(button)):
+		case n == t.clauseAfter(t.draft) && t.does(n, "finish") && c.verb >= 0 && (final || t.tokens[c.verb].is("forward", "=submit") && !leadsOn(button)):
 			m.spends = append(m.spends, t.purpose(n)...)
 		}
 	}
@@ -230,7 +242,7 @@ func (t *turn) purpose(n int) []int {
 			return nil
 		}
 	}
-	if tok := t.tokens[start]; tok.hard() || t.state[start] == open && (tok.is("distinct", "off") || t.tokens[start].is("agree") && !tok.is("finish") || c.verb < 0 && t.namesChoice(start)) {
+	if tok := t.tokens[start]; tok.hard() || t.state[start] == open && (tok.is("distinct", "off", "degree") || t.tokens[start].is("agree") && !tok.is("finish") || c.verb < 0 && t.namesChoice(start)) {
 		return nil
 	}
 	// A later verb that has placed nothing is a request of its own.
@@ -248,6 +260,11 @@ func (t *turn) purpose(n int) []int {
 			tokens = append(tokens, i)
 		}
 	}
+	// "… to my shopping list", where the page has no lists to choose from.
+	if last := c.to - 1; t.does(n, "=add") && len(t.draft.fills) == 1 && last-2 > start && t.tokens[last].is("generic") && t.tokens[last-2].is("article") &&
+		!t.tokens[last-1].hard() && !t.namesControl(last-1, nil) {
+		tokens = append(tokens, last-1)
+	}
 	return tokens
 }
 
@@ -262,12 +279,13 @@ func (t *turn) blocking(button *control) []int { return t.blockingOf(t.closed, b
 
 func (t *turn) blockingOf(d *draft, button *control) []int {
 	passing := button != nil && (leadsOn(button) || searches(button, d) || button.name.has("login"))
+	submitNamed := t.clauseAfter(d) < len(t.clauses) && t.acted[t.clauseAfter(d)]
 	return slices.DeleteFunc(t.unplaced(len(t.clauses)), func(i int) bool {
 		n := t.tokens[i].clause
 		head := t.clauses[n].head
 		afterwards := head > d.clause && t.clauses[head].verb >= 0
 		switch {
-		case t.sought[i]:
+		case t.sought[i], t.anotherItem(i) && len(d.fills) == 1:
 			return true
 		case t.doubts[i] && !afterwards:
 			return false
@@ -278,11 +296,11 @@ func (t *turn) blockingOf(d *draft, button *control) []int {
 		case passing:
 			return afterwards
 		}
-		if afterwards && head == d.clause+1 && t.does(n, "click", "finish") && !t.acted[n] {
+		if afterwards && head == t.clauseAfter(d) && t.does(n, "click", "finish") && !t.acted[n] {
 			return button == nil
 		}
-		return afterwards && (t.clauses[n].stage > t.clauses[d.clause].stage || t.does(n, "open") || t.acted[d.clause+1] && head > d.clause+1 || button == nil) ||
-			t.clauses[n].stage > t.clauses[d.clause].stage && t.acted[d.clause+1]
+		return afterwards && (t.clauses[n].stage > t.clauses[d.clause].stage || t.does(n, "open") || submitNamed && head > t.clauseAfter(d) || button == nil) ||
+			t.clauses[n].stage > t.clauses[d.clause].stage && submitNamed
 	})
 }
 

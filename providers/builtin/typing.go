@@ -46,10 +46,51 @@ func (t *turn) introduced(i int) bool {
 func (t *turn) followsVerb(i int) bool {
 	n := t.tokens[i].clause
 	verb := t.clauses[n].verb
+	if t.anotherItem(i) && t.closed != nil && t.draft == nil {
+		return true
+	}
 	if verb < 0 || verb >= i || !t.does(n, "type", "search", "=add", "=message", "=submit", "=name") {
 		return false
 	}
 	return !slices.ContainsFunc(span(verb+1, i), func(k int) bool { return !t.tokens[k].glue() && !t.tokens[k].is("generic") })
+}
+
+// anotherItem reports the B of `add "A" and "B"`.
+func (t *turn) anotherItem(i int) bool {
+	c := t.clauses[t.tokens[i].clause]
+	return c.verb < 0 && t.does(t.tokens[i].clause, "=add") && t.tokens[i].kind(values.Quoted) && (i == c.from || i == c.from+1 && t.tokens[c.from].is("and"))
+}
+
+// byElimination gives the one value that is left to the one required field that is left.
+func (t *turn) byElimination() []move {
+	if t.draft == nil || len(t.draft.fills) == 0 {
+		return nil
+	}
+	empty := t.where(func(c *control) bool {
+		return c.takesText() && c.Field != nil && c.Field.Required && !c.Field.Secret && c.Value == "" && sameForm(c, t.draft.fills[0].on) && !t.filled(c)
+	})
+	left := slices.DeleteFunc(t.unplaced(len(t.clauses)), func(i int) bool { return !t.tokens[i].hard() })
+	if button := t.submitter(nil); len(empty) != 1 || len(left) == 0 || button == nil || leadsOn(button) {
+		return nil
+	}
+	c, from, to := empty[0], left[0], left[len(left)-1]+1
+	v := values.Value{Kind: values.Span, Text: t.quote(from, to)}
+	before := max(0, from-1)
+	for before > 0 && t.tokens[before].is("link") && t.tokens[before].clause == t.tokens[from].clause {
+		before--
+	}
+	// A label that the page has is some other control's.
+	labelled := t.tokens[before].clause == t.tokens[from].clause && t.content(before) && !t.isVerb(before) && t.state[before] == open
+	text, ok := v.For(c.Element)
+	if !ok || !suits(c, v) || !slices.Contains(t.valueEnds(c, from), to) || t.tokens[from].kind(values.Secret, values.Date, values.Time, values.Email) ||
+		labelled && t.vocabulary.mentions(t.tokens[before].word) || c.name.has("=name") && !t.tokens[from].proper {
+		return nil
+	}
+	m := move{on: c, ops: t.typeOps(c, text), spends: span(from, to), clause: t.tokens[from].clause}
+	if labelled {
+		m.names = []int{before}
+	}
+	return []move{m}
 }
 
 // valueEnds lists where a value for c that starts at token from could end.
@@ -65,7 +106,7 @@ func (t *turn) valueEnds(c *control, from int) []int {
 		return slices.Compact([]int{from + 1, t.textEnd(c, from)})
 	case tok.value != nil:
 		return []int{from + 1}
-	case tok.proper, t.content(from) && !t.clauses[tok.clause].aside, t.introduced(from) && t.prose(c, from) && !tok.is("link", "starts"):
+	case tok.proper, tok.is("generic") && from > 0 && t.tokens[from-1].is("preposition") && from+1 < len(t.tokens) && t.content(from+1), t.content(from) && !t.clauses[tok.clause].aside, t.introduced(from) && t.prose(c, from) && !tok.is("link", "starts"):
 		return []int{t.textEnd(c, from)}
 	}
 	return nil
@@ -226,7 +267,7 @@ func (t *turn) evidence(c *control, v values.Value, from, to int, label fit) flo
 			labelled = 0
 		}
 	}
-	if c.isSearch() && !t.does(first.clause, "search", "type") && !label.found() {
+	if c.isSearch() && !t.does(first.clause, "search", "type") && cue == 0 && (label.cover < 0.75 || t.does(first.clause, "act", "distinct")) {
 		return 0
 	}
 	total := max(0, labelled) + cue + byName + t.shapeFit(c, v, from, to) + t.roleBonus(c, first.clause)
