@@ -89,6 +89,8 @@ type State struct {
 	NameGuessed bool
 	// Incidental marks an element that is no control and was read only because a Query named it.
 	Incidental bool
+	// Expandable marks a control that shows and hides a part of the page, whichever it does now.
+	Expandable bool
 }
 
 // Field describes what a control accepts.

@@ -99,7 +99,7 @@ func decodeState(bits int32) (s State) {
 	for i, flag := range [...]*bool{
 		&s.Editable, &s.Disabled, &s.Checkable, &s.Checked, &s.Current, &s.Expanded, &s.HasPopup, &s.Hoverable,
 		&s.Draggable, &s.DropZone, &s.ScrollsDown, &s.ScrollsUp, &s.Submits, &s.Focused, &s.Offscreen, &s.Covered,
-		&s.InDialog, &s.InChrome, &s.NameGuessed, &s.Incidental,
+		&s.InDialog, &s.InChrome, &s.NameGuessed, &s.Incidental, &s.Expandable,
 	} {
 		*flag = bits&(1<<i) != 0
 	}

@@ -44,6 +44,7 @@ export const StateBit = {
   inChrome: 1 << 17,
   nameGuessed: 1 << 18,
   incidental: 1 << 19,
+  expandable: 1 << 20,
 };
 
 /** @param {Element} el */
@@ -58,6 +59,7 @@ export function stateOf(el, role) {
   if (isSubmitButton(el)) bits |= StateBit.submits;
   if (acceptsText(el)) bits |= StateBit.editable;
   if (el.localName === "summary" && el.parentElement?.hasAttribute("open")) bits |= StateBit.expanded;
+  if (el.localName === "summary" || el.hasAttribute("aria-expanded")) bits |= StateBit.expandable;
   if (!el.hasAttributes()) return bits;
   const isOn = (/** @type {string} */ name) => (el.getAttribute(name) ?? "false") !== "false";
   if (CHECKABLE_ROLES.has(role) || el.hasAttribute("aria-pressed")) {

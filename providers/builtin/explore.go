@@ -48,8 +48,8 @@ func (t *turn) dismissCover() *move {
 
 func (t *turn) unfold() *move {
 	for _, kind := range []func(*control) bool{
-		func(c *control) bool { return c.folds() && t.fresh(c) },
-		func(c *control) bool { return c.folds() || c.Role == "tab" || c.isDropdown() },
+		func(c *control) bool { return c.Expandable && t.fresh(c) },
+		func(c *control) bool { return c.Expandable || c.Role == "tab" || c.isDropdown() },
 		func(c *control) bool { return c.HasPopup || c.Hoverable || c.Href == "" && c.name.opens("unfold") },
 	} {
 		m := t.peek(func(c *control) bool {

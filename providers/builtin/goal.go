@@ -190,6 +190,7 @@ func (g *goal) findVerb(c clause) int {
 		t := g.tokens[i]
 		isLabel := i+1 < c.to && strings.ContainsAny(g.tokens[i+1].gap, ":=")
 		switch {
+		case t.is("wish", "courtesy") && !t.hard():
 		case t.is(allVerbs...) && !isLabel && (!t.proper || t.is("click") || i+1 < c.to && g.tokens[i+1].glue()):
 			return i
 		case t.is("negation") || t.folded == "first" || t.folded == "next" && i+1 < c.to && g.tokens[i+1].is(mannerVerbs...):

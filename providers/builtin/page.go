@@ -185,6 +185,3 @@ func (c *control) toggleOp(state bool) act.Op {
 	op.State = &state
 	return op
 }
-
-// folds is true of a control that shows and hides a part of the page.
-func (c *control) folds() bool { return c.Role == "treeitem" || c.Expanded }

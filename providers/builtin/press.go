@@ -323,7 +323,7 @@ func (t *turn) opens(c *control) bool {
 		return false
 	}
 	adds := c.name.opens("=add", "=book", "=request", "choose") && (c.name.has("preposition") || t.around(c).listed)
-	return c.HasPopup || c.folds() || c.isDropdown() || c.Role == "tab" || c.Role == "treeitem" || c.name.opens("opener") && !adds
+	return c.HasPopup || c.Expandable || c.isDropdown() || c.Role == "tab" || c.Role == "treeitem" || c.name.opens("opener") && !adds
 }
 
 // leads reports whether m is a harmless step towards what is still unplaced.

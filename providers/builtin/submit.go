@@ -164,7 +164,7 @@ func (t *turn) submits(c *control, next *move) float64 {
 	unasked := slices.ContainsFunc(c.name, func(w word) bool {
 		return w.is("retreat", "distinct") && !slices.ContainsFunc(tokens, func(i int) bool { return t.tokens[i].likeness(w) > 0 })
 	})
-	if unasked || c.HasPopup || c.folds() || t.tried[c.key()] && !c.Submits && !c.name.has("commit") {
+	if unasked || c.HasPopup || c.Expandable || t.tried[c.key()] && !c.Submits && !c.name.has("commit") {
 		return 0
 	}
 	inForm := field != nil && field.Form != 0 && c.Form == field.Form
