@@ -63,7 +63,7 @@ func (j *job) keepSecrets(startURL string) error {
 	for _, given := range j.Secrets {
 		origins := slices.Clone(given.Origins)
 		start := secret.Origin(act.CompleteURL(cmp.Or(startURL, s.startURL, s.runner.Address())))
-		if earlier, known := s.secretOrigins[given.Name]; known && startURL == "" {
+		if earlier, known := s.secretOrigins[given.Name]; known && startURL == "" && !given.OnlyOrigins {
 			origins = append(origins, earlier...)
 		} else if start != "" && !given.OnlyOrigins {
 			origins = append(origins, start)

@@ -25,6 +25,15 @@ func (s *Session) StartRecording() {
 	s.recording = &recording{}
 }
 
+// RecordParams makes these values params of the recording, wherever its steps hold them.
+func (s *Session) RecordParams(params map[string]string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.recording != nil {
+		s.recording.takeParams(&job{Inputs: Inputs{Params: params}})
+	}
+}
+
 // StopRecording returns what was recorded as a macro, which the caller may save. The goal may be empty.
 // After a bad name the recording goes on, so nothing is lost.
 func (s *Session) StopRecording(name, goal string) (macros.Draft, error) {

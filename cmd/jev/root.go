@@ -50,6 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.actCommand(),
 		a.assertCommand(),
 		a.sessionCommand(),
+		a.mcpCommand(),
 		a.macroCommand(),
 		a.demoCommand(),
 		a.doctorCommand(),
