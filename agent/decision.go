@@ -141,10 +141,16 @@ func asSeen(seen *observe.Snapshot, target observe.Target, later bool, changed *
 	}
 }
 
-// bringsChoices reports whether a dialog, a field or a list of suggestions has appeared.
+// bringsChoices reports whether a dialog, a usable field, an option or a suggestion has appeared.
 func bringsChoices(seen, now *observe.Snapshot) bool {
 	choices := func(snap *observe.Snapshot) int {
-		return len(snap.Dialogs) + len(snap.Within("", func(el *observe.Element) bool { return el.Field != nil || el.Role == "option" }))
+		count := len(snap.Dialogs)
+		for _, el := range snap.Within("", func(el *observe.Element) bool { return !el.Disabled && (el.Field != nil || el.Role == "option") }) {
+			if count++; el.Field != nil {
+				count += len(el.Field.Options)
+			}
+		}
+		return count
 	}
 	return choices(now) > choices(seen)
 }

@@ -53,6 +53,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.mcpCommand(),
 		a.macroCommand(),
 		a.demoCommand(),
+		a.evalCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 	)

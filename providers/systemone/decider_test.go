@@ -147,7 +147,11 @@ func TestDecisions(t *testing.T) {
 		"an objection outweighs done": {
 			providers.Request{Goal: "x", Page: two(), Objection: "the form was not sent"}, with(click("Save"), rule{Question: "done"}), "{click,e1} in 1",
 		},
-		"captcha": {providers.Request{Goal: "x", Page: two()}, with(click("Save"), rule{Question: "blocked", Pick: "captcha"}), "blocked in 1"},
+		"stuck, but a click is confirmed": {
+			providers.Request{Goal: "x", Page: two()}, with(click("Save")[1:], rule{Question: "helps_e1"}), "{click,e1} in 2",
+		},
+		"stuck, and the best click is no help": {providers.Request{Goal: "x", Page: two()}, click("Save")[1:], "gave_up in 2"},
+		"captcha":                              {providers.Request{Goal: "x", Page: two()}, with(click("Save"), rule{Question: "blocked", Pick: "captcha"}), "blocked in 1"},
 		"a way round a sign-in": {
 			providers.Request{Goal: "x", Page: two()}, with(click("Cancel"), rule{Question: "blocked", Pick: "credentials"}), "{click,e2} in 1",
 		},
@@ -178,18 +182,6 @@ func TestDecisions(t *testing.T) {
 				t.Errorf("no word of a chat model in %q", decision.Reason)
 			}
 		})
-	}
-}
-
-func TestAStuckModelWaitsOnceForLateControls(t *testing.T) {
-	request := providers.Request{Goal: "x", Page: page("", button("Help"), button("About"))}
-	first := decide(t, modelserver.SystemOne{}, request)
-	request.Memo = first.Memo
-	same := decide(t, modelserver.SystemOne{}, request)
-	request.Page = page("", button("Help"), button("Start"))
-	later := decide(t, modelserver.SystemOne{}, request, rule{Question: "next", Pick: "click"}, rule{Question: "click", Pick: "Start"})
-	if got := summary(first) + "; " + summary(same) + "; " + summary(later); got != "{wait,ms:1000} in 1; gave_up in 0; {click,e2} in 1" {
-		t.Fatal(got)
 	}
 }
 

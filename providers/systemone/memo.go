@@ -1,13 +1,10 @@
 package systemone
 
 import (
-	"fmt"
-	"hash/fnv"
 	"regexp"
 	"slices"
 	"strings"
 
-	"jev/observe"
 	"jev/providers/internal/scene"
 )
 
@@ -27,7 +24,6 @@ type memo struct {
 	met int
 	// earlier is text of pages that the run has seen, the latest first.
 	earlier []string
-	stuck   impasse
 	// shrinks counts how often the service found a request too long.
 	shrinks   int
 	withdrawn int
@@ -35,9 +31,6 @@ type memo struct {
 	openedTab  bool
 	assistants any
 }
-
-// impasse is a page on which the model saw no way forward.
-type impasse struct{ page, reason string }
 
 // isLong reports whether a plan is worth the seconds that it takes.
 func isLong(goal string) bool {
@@ -79,14 +72,4 @@ func (r *round) remember() {
 
 func (r *round) hasOtherTab() bool {
 	return r.memo.openedTab || slices.ContainsFunc(r.page.Notes, func(note string) bool { return strings.Contains(strings.ToLower(note), "new tab") })
-}
-
-// fingerprint is equal for pages that would draw the same answers.
-func fingerprint(page *observe.Snapshot) string {
-	hash := fnv.New64a()
-	fmt.Fprintln(hash, page.URL, page.Prompt, page.PageText())
-	for i := range page.Elements {
-		fmt.Fprintln(hash, scene.Describe(&page.Elements[i]))
-	}
-	return string(hash.Sum(nil))
 }

@@ -238,6 +238,21 @@ func (r *round) move(ctx context.Context, m moves, alone bool) (outcome, error) 
 	return r.target(ctx, m, kind.name)
 }
 
+// lastResort checks a wish to stop, which is how the model loses most tasks. A choice
+// always has a winner, so the best click counts only if a direct question confirms it.
+func (r *round) lastResort(ctx context.Context, m moves) (act.Op, error) {
+	clicks := m.targets[moveClick]
+	if clicks == nil || !clicks.sure() || clicks.top().op.Op == "" || r.justDid(clicks.top().op) {
+		return act.Op{}, nil
+	}
+	best := clicks.top()
+	helps := &question{id: "helps_" + best.name, text: "Is a click on this control the next step that `goal` needs: " + best.text}
+	if err := r.ask(ctx, helps); err != nil || helps.yes < surelyDone {
+		return act.Op{}, err
+	}
+	return best.op, nil
+}
+
 func harmless(kind string) bool { return kind == "wait" || kind == "scroll" || kind == "hover" }
 
 func (r *round) target(ctx context.Context, m moves, kind string) (outcome, error) {

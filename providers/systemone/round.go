@@ -1,6 +1,7 @@
 package systemone
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -23,10 +24,8 @@ const (
 
 const (
 	// sceneSize is the characters of page text, and as many of controls, in the state.
-	sceneSize = 6000
-	// lateControlsMS is how long a page gets to show more before a run gives up on it.
-	lateControlsMS = 1000
-	setChatModel   = "set TEXT_MODEL to let a chat model take over"
+	sceneSize    = 6000
+	setChatModel = "set TEXT_MODEL to let a chat model take over"
 )
 
 // round is one call of Decide.
@@ -63,9 +62,6 @@ func newRound(d *decider, request providers.Request) *round {
 }
 
 func (r *round) decide(ctx context.Context) (providers.Decision, error) {
-	if stuck := r.memo.stuck; stuck.page == fingerprint(r.page) {
-		return r.handOver(ctx, stuck.reason)
-	}
 	if r.assistant != nil && len(r.request.Withdrawn) > r.memo.withdrawn {
 		return r.handOver(ctx, "its steps had no effect")
 	}
@@ -165,12 +161,14 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 		return providers.Decision{Ops: filled.ops}, nil
 	case move.finished && s.done.yes >= 0.5:
 		return r.finish(ctx, s)
-	case move.stuck && len(filled.doubts) > 0:
+	case len(filled.doubts) > 0 && move.stuck:
 		return r.handOver(ctx, filled.doubts[0].reason)
-	case move.stuck:
-		return r.waitOnce(ctx, "the decision model found nothing on this page that advances the goal")
+	case len(filled.doubts) == 0 && (move.stuck || move.finished):
+		if op, err := r.lastResort(ctx, s.moves); err != nil || op.Op != "" {
+			return providers.Decision{Ops: []act.Op{op}, Irreversible: s.irreversible.yes >= irreversible}, err
+		}
 	}
-	return r.handOver(ctx, move.doubt)
+	return r.handOver(ctx, cmp.Or(move.doubt, "the decision model found nothing on this page that advances the goal"))
 }
 
 func (r *round) blocked(s *survey, filled filling) (providers.Decision, bool) {
@@ -202,23 +200,13 @@ func commits(op act.Op) bool {
 	return op.Submit || slices.Contains([]string{"click", "dblclick", "keys", "drag"}, op.Op)
 }
 
-// waitOnce gives late controls time to appear. If the page stays the same, the next round asks nothing.
-func (r *round) waitOnce(ctx context.Context, reason string) (providers.Decision, error) {
-	wait := act.Op{Op: "wait", MS: lateControlsMS}
-	if history := r.request.History; r.withdrawn(wait) || len(history) > 0 && history[len(history)-1].Op.MS == wait.MS {
-		return r.handOver(ctx, reason)
-	}
-	r.memo.stuck = impasse{page: fingerprint(r.page), reason: reason}
-	return providers.Decision{Ops: []act.Op{wait}}, nil
-}
-
 // handOver lets the assistant take this step, or ends the run saying that one was needed.
 func (r *round) handOver(ctx context.Context, reason string) (providers.Decision, error) {
 	if r.assistant == nil {
 		return providers.Decision{Ending: providers.GaveUp, Reason: reason + "; " + setChatModel}, nil
 	}
 	request := r.request
-	request.Memo, r.memo.stuck = r.memo.assistants, impasse{}
+	request.Memo = r.memo.assistants
 	decision, err := r.assistant.Decide(ctx, request)
 	r.usage.Add(decision.Usage)
 	r.asked, r.memo.assistants = append(r.asked, decision.Questions...), decision.Memo

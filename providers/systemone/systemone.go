@@ -142,6 +142,9 @@ func (d *decider) Decide(ctx context.Context, request providers.Request) (provid
 		err = d.client.Unusable("finds the request too long even at an eighth of its size").
 			WithHint("shorten the goal, or give the local model a larger context")
 	}
+	if err != nil {
+		decision = providers.Decision{}
+	}
 	r.remember()
 	decision.Usage, decision.Questions, decision.Memo = r.usage, r.asked, r.memo
 	return decision, err

@@ -1,0 +1,94 @@
+package evals
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxDocumentBytes = 16 << 20
+
+var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+
+// readText reads a file as UTF-8, or as its byte order mark says.
+func readText(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case int64(len(data)) > limit:
+		return nil, fmt.Errorf("it is over the limit of %d MiB", limit>>20)
+	case !utf8.Valid(data):
+		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
+	return data, nil
+}
+
+// readDocument reads JSON or YAML into the values of decoded JSON.
+func readDocument(path string) (document any, err error) {
+	data, err := readText(path, maxDocumentBytes)
+	if err != nil {
+		return nil, err
+	}
+	// YAML would read most JSON, but not the surrogate pairs that JSON writers escape emoji as.
+	if json.Valid(data) {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber()
+		return document, decoder.Decode(&document)
+	}
+	var root, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+		return nil, errors.New("it is empty")
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
+		return nil, errors.New("it holds a second document after ---; put all the tasks in one list")
+	}
+	if err := keepSpelling(&root); err != nil {
+		return nil, err
+	}
+	return document, root.Decode(&document)
+}
+
+// keepSpelling stops YAML from turning the postcode 01234 into 668, 1.10 into 1.1, or a date into a time.
+func keepSpelling(node *yaml.Node) error {
+	if node.Kind == yaml.MappingNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode {
+		return fmt.Errorf("line %d: a value that starts with {{ needs quotes around it", node.Line)
+	}
+	for i, child := range node.Content {
+		isKey := node.Kind == yaml.MappingNode && i%2 == 0
+		plainInteger := child.Tag == "!!int" && jsonNumber.MatchString(child.Value) && !isKey
+		if child.Tag == "!!float" || child.Tag == "!!timestamp" || child.Tag == "!!int" && !plainInteger {
+			child.Tag = "!!str"
+		}
+		if err := keepSpelling(child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// convert moves decoded JSON into a struct.
+func convert(value, into any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
