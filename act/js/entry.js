@@ -6,6 +6,7 @@ import { controlOf } from "../../observe/js/refs.js";
 import { focusedElement } from "../../observe/js/tree.js";
 import { framePoint } from "./frames.js";
 import { liftGuard, postGuard } from "./guard.js";
+import { insertText } from "./insert.js";
 import { focusedFrame, keyFacts } from "./intent.js";
 import { prepare } from "./ready.js";
 import { scrollPane } from "./scroll.js";
@@ -27,6 +28,7 @@ const pageFunctions = {
   read,
   frameElement,
   focusedFrame,
+  insertText,
   prepare,
   framePoint,
   liftGuard,

@@ -44,6 +44,14 @@ function screenInput(event) {
   event.stopImmediatePropagation();
 }
 
+/** Screens text that arrives without a trusted event. */
+export function guardAdmitsText() {
+  if (guard?.events !== TYPING_EVENTS) return true;
+  const admitted = guard.admits(new Event("beforeinput"));
+  guard[admitted ? "admitted" : "blocked"]++;
+  return admitted;
+}
+
 /** Listening before the page does puts the guard first in line. */
 export function postGuard() {
   for (const type of [...PRESS_EVENTS, ...TYPING_EVENTS]) addEventListener(type, screenInput, true);

@@ -29,6 +29,7 @@ type Scripts struct {
 	Main string
 	// Isolated runs in a world that the page cannot reach. It defines
 	// jev.document, and jev.call(name, args) and jev.node(name, args) for Frame's methods.
+	// An engine that cannot insert text calls its insertText, in each frame that the last call returns.
 	Isolated string
 }
 

@@ -105,6 +105,27 @@ func (t *Tracker) Update(change func(*State)) {
 	t.changed = make(chan struct{})
 }
 
+// Finish notes why the tab is of no more use. The first cause stands.
+func (t *Tracker) Finish(cause error) {
+	t.Update(func(state *State) {
+		if state.Ended == nil {
+			state.Ended = cause
+		}
+	})
+}
+
+// Answering notes that the dialog is closed once answer returns, unless the next one is open already.
+func (t *Tracker) Answering(answer func() error) error {
+	answered := t.State().Dialog
+	err := answer()
+	t.Update(func(state *State) {
+		if state.Dialog == answered {
+			state.Dialog = nil
+		}
+	})
+	return err
+}
+
 // Begin notes a request.
 func (t *Tracker) Begin(id string, request Request) {
 	t.Update(func(*State) {

@@ -85,6 +85,12 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "this is jev's proxy, not a site", http.StatusBadRequest)
 		return
 	}
+	if r.Method == http.MethodGet && r.URL.Host == p.address {
+		// An engine asks this to learn that its browser really uses the proxy.
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
 	if refusal := p.rules.checkHost(target(r)); refusal != nil {
 		p.fail(w, r, refusal)
 		return

@@ -3,7 +3,6 @@ package cdp
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 
 	rod "github.com/go-rod/rod/lib/cdp"
@@ -116,11 +115,10 @@ func (f frame) invoke(ctx context.Context, method, name string, args []any) (wor
 	if err != nil {
 		return w, evaluation{}, err
 	}
-	encoded, err := json.Marshal(append([]any{}, args...))
+	expression, err := browser.Invocation(method, name, args)
 	if err != nil {
 		return w, evaluation{}, err
 	}
-	expression := fmt.Sprintf("globalThis.jev?.document === document && jev.%s(%q, %s)", method, name, encoded)
 	reply, err := f.evaluate(ctx, w, expression, false)
 	if err == nil && reply.Result.Type == "boolean" {
 		reply, err = f.evaluate(ctx, w, f.tab.browser.options.Scripts.Isolated+";"+expression, false)

@@ -77,13 +77,7 @@ func (t *tab) ID() string                { return t.id }
 func (t *tab) Tracker() *browser.Tracker { return t.tracker }
 func (t *tab) Top() browser.Frame        { return frame{t, t.id} }
 
-func (t *tab) end(cause error) {
-	t.tracker.Update(func(state *browser.State) {
-		if state.Ended == nil {
-			state.Ended = cause
-		}
-	})
-}
+func (t *tab) end(cause error) { t.tracker.Finish(cause) }
 
 func (t *tab) call(ctx context.Context, session string, request proto.Request, result any) error {
 	return t.tracker.Race(ctx, func(ctx context.Context) error { return t.browser.conn.call(ctx, session, request, result) })
@@ -113,15 +107,9 @@ func (t *tab) Traverse(ctx context.Context, delta int) error {
 }
 
 func (t *tab) Answer(ctx context.Context, accept bool, text string) error {
-	answered := t.tracker.State().Dialog
-	err := t.browser.conn.call(ctx, t.session, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil)
-	t.tracker.Update(func(state *browser.State) {
-		// The next dialog may be open already.
-		if state.Dialog == answered {
-			state.Dialog = nil
-		}
+	return t.tracker.Answering(func() error {
+		return t.browser.conn.call(ctx, t.session, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil)
 	})
-	return err
 }
 
 func (t *tab) Screenshot(ctx context.Context, shot browser.Shot) ([]byte, error) {
