@@ -51,6 +51,25 @@ type Op struct {
 	Full     bool   `json:"full,omitempty"`
 	Format   string `json:"format,omitempty"`
 	JS       string `json:"js,omitempty"`
+
+	// The rest belong to the toolbox.
+	Refs   bool     `json:"refs,omitempty"`
+	Offset int      `json:"offset,omitempty"`
+	X      *float64 `json:"x,omitempty"`
+	Y      *float64 `json:"y,omitempty"`
+	Header string   `json:"header,omitempty"`
+	User   string   `json:"user,omitempty"`
+	Tool   string   `json:"tool,omitempty"`
+	// Input is the JSON object that a page's tool is called with.
+	Input    json.RawMessage `json:"input,omitempty"`
+	Viewport string          `json:"viewport,omitempty"`
+	Device   string          `json:"device,omitempty"`
+	Zoom     int             `json:"zoom,omitempty"`
+	Locale   string          `json:"locale,omitempty"`
+	Timezone string          `json:"timezone,omitempty"`
+	Scheme   string          `json:"scheme,omitempty"`
+	// Geo is a latitude and a longitude.
+	Geo []float64 `json:"geo,omitempty"`
 }
 
 // MarshalJSON keeps the empty text of a type op, which clears the field.

@@ -19,6 +19,7 @@ type Runner struct {
 	Context browser.Context
 	// LoadFailure, if set, gives a better cause for a page that did not load, or nil.
 	LoadFailure func(url string, since time.Time) error
+	Tools       Tools
 
 	current *observe.Page
 	pages   map[string]*observe.Page

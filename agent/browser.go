@@ -148,7 +148,8 @@ func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
 		}
 	}
 	runner := &act.Runner{Context: tabs, LoadFailure: b.loadFailure}
-	return &Session{browser: b, runner: runner, vault: secret.NewVault(), secretOrigins: map[string][]string{}}, nil
+	s := &Session{browser: b, runner: runner, vault: secret.NewVault(), secretOrigins: map[string][]string{}}
+	return s.equipped(ctx)
 }
 
 // loadFailure is what the proxy knows about an address that did not load.

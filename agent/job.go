@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -102,6 +103,7 @@ func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessa
 func (j *job) end(ctx context.Context, err error) Result {
 	s, result := j.session, &j.result
 	result.Status = Done
+	s.refDocument = cmp.Or(s.runner.Tools.TakeShownRefs(), s.refDocument)
 	if err != nil {
 		result.Error = s.scrubError(err)
 		result.Status = statusOf(result.Error)

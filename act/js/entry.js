@@ -11,6 +11,7 @@ import { focusedFrame, keyFacts } from "./intent.js";
 import { prepare } from "./ready.js";
 import { scrollPane } from "./scroll.js";
 import { beginOp, endOp, listenForActivity, nextFrames, settle, waitUntil } from "./settle.js";
+import { toolFunctions } from "./tools/entry.js";
 import { announceChange, focusForTyping, setValue, typedValue, widgetText } from "./typing.js";
 
 /** @typedef {import("../../observe/js/controls.js").Control} Control */
@@ -25,6 +26,7 @@ function byRef(use) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const pageFunctions = {
+  ...toolFunctions,
   read,
   frameElement,
   focusedFrame,

@@ -1,0 +1,149 @@
+package act
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"jev/internal/browser"
+	"jev/internal/fault"
+	"jev/observe"
+)
+
+// maxPictureSide is in CSS pixels. A browser cannot draw much more at once.
+const maxPictureSide = 16_000
+
+// extent is the viewport and the whole document.
+type extent struct{ View, Whole browser.Box }
+
+func (s *step) screenshot(ctx context.Context) error {
+	snap, err := s.subject(ctx)
+	if err != nil {
+		return err
+	}
+	shot, area, err := s.frameShot(ctx)
+	if err != nil {
+		return err
+	}
+	asPNG := s.Op.Format == "png" || s.Op.Format == "" && strings.HasSuffix(strings.ToLower(s.Op.Path), ".png")
+	shot.PNG = asPNG || s.Op.Refs
+	var labels []label
+	if s.Op.Refs {
+		s.Tools.shownRefs = snap.Document
+		if labels, err = s.labelsOf(ctx, snap, area); err != nil {
+			return err
+		}
+	}
+	data, err := s.veiled(ctx, snap, false, func(ctx context.Context) ([]byte, error) { return s.page.Tab.Screenshot(ctx, shot) })
+	if err == nil && s.Op.Refs {
+		data, err = drawLabels(data, labels, area.Width, asPNG)
+	}
+	if err != nil {
+		return err
+	}
+	name := s.outputName("screenshot", ".jpg", ".jpeg")
+	if asPNG {
+		name = s.outputName("screenshot", ".png")
+	}
+	s.Output, err = s.Tools.saveFile(name, bytes.NewReader(data))
+	return err
+}
+
+// frameShot says what to capture, and returns the part of the document that it shows.
+func (s *step) frameShot(ctx context.Context) (shot browser.Shot, area browser.Box, err error) {
+	if s.Element != nil {
+		if err := callOn(ctx, s.Element, nil, "bringIntoView"); err != nil {
+			return shot, area, err
+		}
+		// A frame in another process scrolls its parents later.
+		if err := call(ctx, s.page.Top(), nil, "nextFrames", 2); err != nil {
+			return shot, area, err
+		}
+	}
+	var page extent
+	if err := call(ctx, s.page.Top(), &page, "pageExtent"); err != nil || s.Element == nil && !s.Op.Full {
+		return shot, page.View, err
+	}
+	if area = page.Whole; s.Element != nil {
+		boxes, err := boxesOf(ctx, []*observe.Element{s.Element}, page.View.Point)
+		if err != nil {
+			return shot, area, err
+		}
+		area = overlap(boxes[0], page.Whole)
+	}
+	if area.Width < 1 || area.Height < 1 {
+		return shot, area, fault.New(fault.NotFound, "it takes up no room on the page").WithHint("observe the page, and name what shows on it")
+	}
+	area.Width, area.Height = min(area.Width, maxPictureSide/4), min(area.Height, maxPictureSide)
+	seen := overlap(area, page.View)
+	return browser.Shot{Clip: &area, Full: seen.Width < area.Width-1 || seen.Height < area.Height-1}, area, nil
+}
+
+func overlap(a, b browser.Box) browser.Box {
+	corner := browser.Point{X: max(a.X, b.X), Y: max(a.Y, b.Y)}
+	return browser.Box{Point: corner, Width: min(a.X+a.Width, b.X+b.Width) - corner.X, Height: min(a.Y+a.Height, b.Y+b.Height) - corner.Y}
+}
+
+// boxesOf measures elements of any frames, with the top viewport's corner at origin. One that is gone has no size.
+func boxesOf(ctx context.Context, elements []*observe.Element, origin browser.Point) ([]browser.Box, error) {
+	refs, indexes := map[*observe.Frame][]int{}, map[*observe.Frame][]int{}
+	for i, el := range elements {
+		frame, ref := observe.Node(el)
+		refs[frame], indexes[frame] = append(refs[frame], ref), append(indexes[frame], i)
+	}
+	all := make([]browser.Box, len(elements))
+	for frame := range refs {
+		var boxes []browser.Box
+		if err := call(ctx, frame, &boxes, "boxesOfRefs", refs[frame]); err != nil {
+			return nil, err
+		}
+		for inner := frame; inner.Parent != nil; inner = inner.Parent {
+			var place struct{ X, Y, Scale float64 }
+			if err := call(ctx, inner.Parent, &place, "placeOfFrame", inner.Owner); err != nil {
+				return nil, err
+			}
+			for i := range boxes {
+				box := &boxes[i]
+				box.X, box.Y, box.Width, box.Height = place.X+box.X*place.Scale, place.Y+box.Y*place.Scale, box.Width*place.Scale, box.Height*place.Scale
+			}
+		}
+		for i, box := range boxes {
+			box.X, box.Y = box.X+origin.X, box.Y+origin.Y
+			all[indexes[frame][i]] = box
+		}
+	}
+	return all, nil
+}
+
+// Picture is the viewport as a JPEG, with its secrets hidden.
+type Picture struct {
+	JPEG []byte
+	// Marks are where the elements that were asked for are, in percent of the picture.
+	Marks []browser.Box
+}
+
+// Picture captures the current tab. Given the snapshot that the marked elements are
+// from, it does not walk the page, and so leaves an op in progress as it is.
+func (r *Runner) Picture(ctx context.Context, snap *observe.Snapshot, marked ...*observe.Element) (picture Picture, err error) {
+	if snap == nil {
+		if snap, err = r.readWithSecrets(ctx); err != nil {
+			return picture, err
+		}
+	}
+	if len(marked) > 0 {
+		var page extent
+		if err := call(ctx, r.current.Top(), &page, "pageExtent"); err != nil {
+			return picture, err
+		}
+		if picture.Marks, err = boxesOf(ctx, marked, browser.Point{}); err != nil {
+			return picture, err
+		}
+		across, down := 100/page.View.Width, 100/page.View.Height
+		for i := range picture.Marks {
+			box := &picture.Marks[i]
+			box.X, box.Y, box.Width, box.Height = box.X*across, box.Y*down, box.Width*across, box.Height*down
+		}
+	}
+	picture.JPEG, err = r.veiled(ctx, snap, false, func(ctx context.Context) ([]byte, error) { return r.current.Tab.Screenshot(ctx, browser.Shot{}) })
+	return picture, err
+}
