@@ -103,3 +103,16 @@ func (o Op) MapText(change func(key, text string) string) Op {
 	}
 	return o
 }
+
+// Find is the Finder of the op's own target. With no role given, typing into
+// "Search" means the field and clicking it means the button.
+func (o Op) Find(snap *observe.Snapshot) (observe.Match, error) {
+	return o.FindFit(snap, map[string]func(*observe.Element) bool{
+		"type":   func(el *observe.Element) bool { return el.Field != nil && !el.Checkable },
+		"select": func(el *observe.Element) bool { return el.Role == "combobox" || el.Role == "listbox" },
+		"toggle": func(el *observe.Element) bool { return el.Checkable },
+		"upload": func(el *observe.Element) bool { return el.Role == "file" },
+		"click":  func(el *observe.Element) bool { return !el.Editable && !el.ScrollsDown && !el.ScrollsUp },
+		"scroll": func(el *observe.Element) bool { return el.ScrollsDown || el.ScrollsUp },
+	}[o.Op])
+}

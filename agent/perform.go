@@ -81,9 +81,9 @@ func (p *passage) run(ctx context.Context) (act.Outcome, error) {
 			return act.Outcome{}, err
 		}
 	}
-	call := act.Call{Op: op, Find: p.finder(p.find, op.Target), Permit: p.permit, Reveal: p.reveal, DryRun: p.dryRun}
+	call := act.Call{Op: op, Find: p.finder(p.find, op), Permit: p.permit, Reveal: p.reveal, DryRun: p.dryRun}
 	if op.To != nil {
-		call.FindTo = p.finder(p.findTo, *op.To)
+		call.FindTo = p.finder(p.findTo, act.Op{Target: *op.To})
 	}
 	record := p.session.recording.follow(p, &call)
 	outcome, err := p.session.runner.Do(ctx, call)
@@ -94,7 +94,7 @@ func (p *passage) run(ctx context.Context) (act.Outcome, error) {
 }
 
 // finder wraps the search for a target. Refs restart with each document, so one from another is refused.
-func (p *passage) finder(custom observe.Finder, target observe.Target) observe.Finder {
+func (p *passage) finder(custom observe.Finder, target act.Op) observe.Finder {
 	s := p.session
 	var learned *observe.Snapshot
 	return func(snap *observe.Snapshot) (observe.Match, error) {

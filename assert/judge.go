@@ -86,7 +86,7 @@ func elementGone(c Check, snap *observe.Snapshot) (bool, string) {
 
 // theField finds the one field that a check is about.
 func theField(c Check, snap *observe.Snapshot) (*observe.Element, string) {
-	match, err := c.Find(snap)
+	match, err := c.FindFit(snap, func(el *observe.Element) bool { return el.Field != nil || el.Checkable })
 	if err == nil {
 		return match.Element, ""
 	}

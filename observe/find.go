@@ -55,7 +55,10 @@ type Match struct {
 type Finder func(*Snapshot) (Match, error)
 
 // Find is the Finder of a target that a caller wrote.
-func (t Target) Find(s *Snapshot) (Match, error) {
+func (t Target) Find(s *Snapshot) (Match, error) { return t.FindFit(s, nil) }
+
+// FindFit is Find for a purpose: where several elements match and some fit it, only those count.
+func (t Target) FindFit(s *Snapshot, fits func(*Element) bool) (Match, error) {
 	if t.Ref != "" {
 		if el := s.ByRef(t.Ref); el != nil {
 			return Match{Element: el}, nil
@@ -64,7 +67,11 @@ func (t Target) Find(s *Snapshot) (Match, error) {
 			WithHint("observe again and use a current ref")
 	}
 	for _, tier := range t.tiers() {
-		found := s.narrow(s.indexes(tier.matches), t.Within)
+		found := s.indexes(tier.matches)
+		if fits != nil && slices.ContainsFunc(found, func(i int) bool { return fits(&s.Elements[i]) }) {
+			found = slices.DeleteFunc(found, func(i int) bool { return !fits(&s.Elements[i]) })
+		}
+		found = s.narrow(s.withoutWrappers(found), t.Within)
 		switch {
 		case len(found) == 1 || len(found) > 1 && s.sameDestination(found):
 			return Match{Element: &s.Elements[found[0]], Loose: tier.loose}, nil
@@ -96,6 +103,7 @@ func (t Target) tiers() []tier {
 	nearRole := func(el *Element) bool { return sameRole(el) || !el.Incidental && SimilarRoles(t.Role, el.Role) }
 	return []tier{
 		{matches: func(el *Element) bool { return sameRole(el) && named(el) }},
+		{matches: func(el *Element) bool { return sameRole(el) && aliased(el) }},
 		{matches: func(el *Element) bool { return nearRole(el) && (named(el) || aliased(el)) }, loose: true},
 		{matches: func(el *Element) bool { return t.Role == "" && named(el) }, loose: true},
 	}
@@ -126,6 +134,18 @@ func (s *Snapshot) indexes(keep func(*Element) bool) []int {
 		}
 	}
 	return found
+}
+
+// withoutWrappers drops a clickable that has its name from the control just inside it.
+func (s *Snapshot) withoutWrappers(found []int) []int {
+	var kept []int
+	for n, i := range found {
+		wraps := n+1 < len(found) && found[n+1] == i+1 && s.Elements[i].Role == "clickable" && s.Elements[i].At == s.Elements[i+1].At
+		if !wraps || s.Elements[i+1].Role == "clickable" {
+			kept = append(kept, i)
+		}
+	}
+	return kept
 }
 
 // Within returns those of the elements that keep accepts which stand within the text.

@@ -26,7 +26,7 @@ func (e *Element) row(maxOptions int) string {
 		code = e.Role
 	}
 	line := fmt.Sprintf("%-4s %s%-3s %s", e.Ref, code, e.flags(), Clip(e.Name, maxShownName))
-	if e.Alias != "" && !hasWord(e.Name) {
+	if e.Alias != "" && (!hasWord(e.Name) || e.NameGuessed && e.Context != "") {
 		line += " (" + Clip(e.Alias, maxShownName) + ")"
 	}
 	if e.Field == nil || e.Checkable && e.Field.Invalid == "" {

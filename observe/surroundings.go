@@ -189,10 +189,17 @@ func (s *Snapshot) headingText(first int) string {
 
 // describeTwins gives each twin its Context.
 func (s *Snapshot) describeTwins() {
-	for _, twins := range s.twinGroups() {
+	groups := s.twinGroups()
+	// Links that stand in every row, such as "Edit", tell no row from another.
+	everywhere := map[string]bool{}
+	for _, twins := range groups {
+		everywhere[s.Elements[twins[0]].Name] = true
+	}
+	for _, twins := range groups {
 		seen := make(map[string]int, len(twins))
 		for self, i := range twins {
 			own, _ := s.ownText(twins, self)
+			own = slices.DeleteFunc(own, func(at int) bool { return s.Text[at].InLink && everywhere[s.Text[at].Text] })
 			s.Elements[i].Context = s.joinContext(own)
 			seen[s.Elements[i].Context]++
 		}

@@ -5,15 +5,20 @@ import { ask, whenTold } from "../../observe/js/bridge.js";
 const CHANGES_LAYOUT =
   /^(transform|translate|scale|rotate|left|top|right|bottom|(max|min)?(width|height)|margin.*|gridTemplate.*)$/i;
 const LONGEST_ANIMATION = 1000;
+const LONGEST_SETTLE = 6000;
 
 let unfinishedWork = 0;
+let lastProgress = 0;
 let wakeSettle = () => {};
 
 export function listenForActivity() {
   whenTold("unfinished", (event) => {
     unfinishedWork = event.detail;
   });
-  whenTold("idle", () => wakeSettle());
+  whenTold("finished", (event) => {
+    lastProgress = performance.now();
+    if (!event.detail) wakeSettle();
+  });
 }
 
 export function beginOp() {
@@ -59,10 +64,10 @@ function contentIsAnimating(pressed) {
   });
 }
 
-/** @param {number} limit milliseconds @param {Element} [pressed] */
+/** @param {number} limit how many milliseconds to wait with nothing finishing @param {Element} [pressed] */
 export async function settle(limit, pressed) {
-  const deadline = performance.now() + limit;
-  while (performance.now() < deadline) {
+  const started = performance.now();
+  while (performance.now() < Math.min(Math.max(started, lastProgress) + limit, started + LONGEST_SETTLE)) {
     await nextTask();
     ask("count");
     if (!unfinishedWork && !contentIsAnimating(pressed)) break;

@@ -2,6 +2,7 @@
 import { hears } from "./bridge.js";
 import { isPlainlyShown, StateBit } from "./controls.js";
 import { isSubmitButton } from "./field.js";
+import { showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
 import { PieceBit } from "./text.js";
 
@@ -21,6 +22,7 @@ export function clickableBits(el, listeners, cursor, opensOnHover) {
     const { control } = el;
     return (isSubmitButton(control) || control.localName === "button") && !isPlainlyShown(control) ? 0 : null;
   }
+  if (el.localName === "label" && el.id && namesAnother(el)) return null;
   let bits = 0;
   if (opensOnHover || listeners === Hears.hover) bits |= StateBit.hoverable;
   if (listeners & Hears.drop) bits |= StateBit.dropZone;
@@ -73,4 +75,25 @@ export function delegatedItems(container) {
   const [first] = items;
   const alike = items.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
   return items.length > 1 && (alike || list.matches("ul, ol, tbody")) && !first.matches("td, path") ? items : [];
+}
+
+/** @param {Element} label */
+function namesAnother(label) {
+  return !!(
+    /** @type {Document} */ (label.getRootNode()).querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`)
+  );
+}
+
+/**
+ * The combobox that an element is drawn over, to show its value or its placeholder.
+ * @param {Element} el @returns {Element | null}
+ */
+export function comboboxUnder(el) {
+  const box = el.getBoundingClientRect();
+  for (let wrapper = el.parentElement, depth = 0; wrapper && depth < 3; wrapper = wrapper.parentElement, depth++) {
+    if (wrapper.childElementCount > 8 || wrapper.getBoundingClientRect().height > box.height + 40) break;
+    const field = wrapper.querySelector("input[role=combobox]");
+    if (field) return showsIn(box, field.getBoundingClientRect()) ? field : null;
+  }
+  return null;
 }

@@ -17,10 +17,9 @@ export function fieldValue(el, role) {
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value.slice(0, MAX_VALUE);
   if (role === "listbox") return squeeze(el.querySelector("[aria-selected=true]")?.textContent);
+  const drawn = el instanceof HTMLElement ? el.innerText : "";
   const declared = el.getAttribute("aria-valuenow") ?? el.getAttribute("aria-valuetext");
-  return (
-    declared ?? /** @type {HTMLElement} */ ((el).innerText ?? "").replaceAll("\u200b", "").trim().slice(0, MAX_VALUE)
-  );
+  return declared ?? drawn.replaceAll("\u200b", "").trim().slice(0, MAX_VALUE);
 }
 
 /** @param {Element} el */

@@ -1,5 +1,6 @@
 // The name that a person would use for a control that ARIA leaves nameless.
 import { CHECKABLE_ROLES, FIELD_ROLES, setOf } from "./role.js";
+import { ScopeKind } from "./scopes.js";
 import { PieceBit } from "./text.js";
 import { squeeze } from "./tree.js";
 
@@ -16,8 +17,9 @@ const TIP_ATTRIBUTES = [
   "data-label",
   "data-placeholder",
 ];
-const ICON_CLASS =
-  /(?:^|\s)(?:(?:\w+-)?(?:fa|icon|ico|bi|mdi|glyphicon|octicon|codicon|anticon|lucide|ti|ri|pi)[-_]+([a-z][\w-]*)|([a-z][\w-]*)[-_]icon(?=\s|$))/gi;
+const ICON_SET_CLASS =
+  /(?:^|\s)(?:\w+-)?(?:fa|icon|ico|bi|mdi|glyphicon|octicon|codicon|anticon|lucide|ti|ri|pi)[-_]+([a-z][\w-]*)/gi;
+const OWN_ICON_CLASS = /([a-z]+)[-_]icon(?=\s|$)/i;
 const STYLE_WORDS = setOf(
   "solid regular light fw lg sm xs xl spin only left right small large white button btn icon wrapper container active",
 );
@@ -36,9 +38,8 @@ function fileStem(url) {
 
 /** @param {Element} el */
 function iconOf(el) {
-  for (const match of (el.getAttribute("class") ?? "").matchAll(ICON_CLASS)) {
-    const name = match[1] ?? match[2];
-    if (!STYLE_WORDS.has(name)) return name;
+  for (const match of (el.getAttribute("class") ?? "").matchAll(ICON_SET_CLASS)) {
+    if (!STYLE_WORDS.has(match[1])) return match[1];
   }
   if (el.localName === "use") return fileStem(el.getAttribute("href") ?? el.getAttribute("xlink:href"));
   if (el.localName === "img") return fileStem(el.getAttribute("src"));
@@ -55,11 +56,12 @@ export function pictureName(el) {
     const tip = TIP_ATTRIBUTES.map((name) => squeeze(part.getAttribute(name))).find(Boolean);
     if (tip) return tip;
   }
-  return wordsOf(parts.map(iconOf).find(Boolean) ?? "");
+  const ownIcon = OWN_ICON_CLASS.exec(parts.map((part) => part.getAttribute("class")).join(" "))?.[1];
+  return wordsOf(parts.map(iconOf).find(Boolean) ?? ownIcon ?? "");
 }
 
 /** What the page's author called it, unless that looks generated. @param {Element} el */
-function codeName(el) {
+export function codeName(el) {
   const colour = /** @type {HTMLElement} */ (el).style?.backgroundColor;
   const classes = [...el.classList].filter((name) => !STYLE_WORDS.has(name)).reverse();
   const candidates = [
@@ -103,9 +105,19 @@ export function guessName(control, previous, text) {
   }
   let labelAt = at - 1;
   if (/^[*:]+$/.test(text.pieces[labelAt] ?? "")) labelAt--;
-  const before = !previous || previous.textEnd <= labelAt ? labelPiece(text, labelAt) : "";
+  const before = labelAt >= Math.max(previous?.textEnd ?? 0, ownTextStart(control)) ? labelPiece(text, labelAt) : "";
   const after = el.parentElement?.textContent.includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
   const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
   if (CHECKABLE_ROLES.has(role)) return tip || after || columnHeader(el) || before || codeName(el);
-  return columnHeader(el) || before || tip || (!previous || previous.textEnd < at ? after : "") || codeName(el);
+  const title = control.heading && at - control.heading < 2 ? labelPiece(text, control.heading - 1) : "";
+  return (
+    columnHeader(el) || before || tip || (!previous || previous.textEnd < at ? after : "") || title || codeName(el)
+  );
+}
+
+/** Text before a control's row, or before a checkbox's own block, belongs to something else. @param {import("./controls.js").Control} control */
+function ownTextStart({ scope, role }) {
+  while (scope && (scope.textFrom === scope.textTo || (scope.kind !== ScopeKind.row && !CHECKABLE_ROLES.has(role))))
+    scope = scope.parent;
+  return scope?.textFrom ?? 0;
 }

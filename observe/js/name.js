@@ -124,7 +124,7 @@ function childText(el, naming) {
 export function generatedText(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
   const { content } = style;
-  if (!content.startsWith('"') || style.display === "none") return "";
+  if (!content.startsWith('"') || style.display === "none" || style.visibility !== "visible") return "";
   // What follows a slash is the text meant for screen readers.
   const strings =
     content

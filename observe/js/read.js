@@ -4,10 +4,10 @@ import { markWalked } from "./changes.js";
 import { StateBit, stateOf } from "./controls.js";
 import { dropBuriedText, markCovered } from "./cover.js";
 import { describeField, fieldValue, isField } from "./field.js";
-import { guessName, pictureName } from "./guess.js";
+import { codeName, guessName, pictureName } from "./guess.js";
 import { accessibleName, forgetLabels } from "./name.js";
 import { assignRefs } from "./refs.js";
-import { focusedElement, squeeze } from "./tree.js";
+import { focusedElement, referredTo, squeeze } from "./tree.js";
 import { Walk } from "./walk.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -38,14 +38,24 @@ function nameControls(controls, text) {
     if (!control.name && !(role === "clickable" && shown && !el.matches("[aria-label], [aria-labelledby]"))) {
       control.name = accessibleName(el, role);
     }
-    if (!control.name) {
-      control.name = guessName(control, lastField, text);
+    // A list that is named after its chosen option would be another control after each choice.
+    const ownValue =
+      role === "combobox" &&
+      referredTo(el, "aria-labelledby").some((label) => el.contains(label)) &&
+      control.name === fieldValue(el, role)
+        ? control.name
+        : "";
+    if (!control.name || ownValue) {
+      control.name = guessName(control, lastField, text) || ownValue;
       control.bits |= StateBit.nameGuessed;
     }
+    const byPicture = !field && !shown && control.bits & StateBit.nameGuessed;
     const tip = squeeze(el.getAttribute("placeholder") ?? el.getAttribute("title"));
     const picture = field || /[\p{L}\p{N}]/u.test(control.name) ? "" : pictureName(el);
     control.alias =
-      [picture, shown.length < 100 ? shown : "", tip].find((alias) => alias && alias !== control.name) ?? "";
+      [ownValue, picture, shown.length < 100 ? shown : "", tip, byPicture ? codeName(el) : ""].find(
+        (alias) => alias && alias !== control.name,
+      ) ?? "";
     if (field) lastField = control;
   }
 }
@@ -56,8 +66,8 @@ function destinationOf(el) {
   return el.href.slice(0, 2000);
 }
 
-/** @param {Control[]} controls */
-function encodeControls(controls) {
+/** @param {Walk} walk */
+function encodeControls({ controls, drawnValues }) {
   const focused = focusedElement();
   /** @type {Map<HTMLFormElement | null | undefined, number>} */
   const forms = new Map([
@@ -84,7 +94,14 @@ function encodeControls(controls) {
       forms.get(form),
     );
     const href = destinationOf(el);
-    if (isField(el, role)) extras.push({ index, alias, value: fieldValue(el, role), field: describeField(el) });
+    const value = fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el);
+    if (isField(el, role))
+      extras.push({
+        index,
+        alias,
+        value,
+        field: describeField(el),
+      });
     else if (alias || href) extras.push({ index, alias: alias || undefined, href });
   }
   return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
@@ -153,6 +170,6 @@ export function read(query, top, next) {
     messages: walk.messages.slice(0, 20),
     frames: encodeFrames(walk),
     ...scopes,
-    ...encodeControls(walk.controls),
+    ...encodeControls(walk),
   };
 }

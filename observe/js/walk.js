@@ -1,11 +1,11 @@
 // One walk over a frame's flat tree, which collects its text, controls and their containers.
 import { hears, isFrameworkRoot, shadowOf } from "./bridge.js";
 import { noteShadowRoot } from "./changes.js";
-import { clickableBits, delegatedItems, isWrapper } from "./clickable.js";
+import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
 import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
 import { hoverEffects } from "./hover.js";
 import { authoredName } from "./name.js";
-import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, roleOf, setOf } from "./role.js";
+import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
 import { isDialog, isSiteChrome, messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
 import { areaInside, areaOf, blendsIn, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
@@ -66,7 +66,10 @@ export class Walk {
   textOnScreen = [];
   /** For 1 + a heading's piece: its level, and the heading above it. @type {Map<number, {level: number, above: number}>} */
   headings = new Map();
+  /** What is drawn over a combobox whose own value is empty. @type {Map<Element, string>} */
+  drawnValues = new Map();
 
+  #hasCombobox = !!document.querySelector("input[role=combobox]");
   #heading = 0;
   #kept = 0;
   /** Those whose scope, or parent scope, is still to come. @type {Control[]} */
@@ -77,6 +80,8 @@ export class Walk {
   #delegated = new Set();
   /** @type {Map<Element, string>} */
   #backdrops = new Map();
+  /** The last editor that draws its own text. @type {Element | null} */
+  #editor = null;
   #range = document.createRange();
   #hover = hoverEffects();
   #query;
@@ -241,6 +246,7 @@ export class Walk {
     if (!(FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role))) return;
     const face = standInFor(el, role);
     if (!face || (outer.opacity <= FAINTEST && !face.checkVisibility({ opacityProperty: true }))) return;
+    if (role === "textbox") this.#editor = face;
     const box = face.getBoundingClientRect();
     const area = showsIn(box, outer.area.reach) ? outer.area : pageSight().area;
     if (showsIn(box, area.reach)) this.#add(el, face, box, role, { ...outer, area }, 0);
@@ -251,6 +257,8 @@ export class Walk {
     const { el, role, area, inner } = visit;
     const shown = visit.visible && (inner.opacity > FAINTEST || inner.revealable);
     const pane = inner.area !== area && !LEAF_TAGS.has(el.localName) ? paneBits(visit) : 0;
+    // A combobox may mark the text that shows its value as a textbox.
+    if (role === "textbox" && outer.pieceBits & PieceBit.inControl && !isTextEntry(el)) return;
     if (isControlRole(role)) {
       const box = boxOf(el);
       const isDrawnOver =
@@ -276,6 +284,7 @@ export class Walk {
   /** @param {Visit} visit @param {Inherited} outer @returns {number | null} null if it is no clickable */
   #clickableBits(visit, outer) {
     const { el, inner } = visit;
+    if (this.#editor?.contains(el)) return null;
     const listeners = isFrameworkRoot(visit.listeners) ? 0 : visit.listeners;
     if (outer.pieceBits & PieceBit.inControl && !(listeners & Hears.press && outer.cursor !== inner.cursor))
       return null;
@@ -293,7 +302,9 @@ export class Walk {
   #closeControl(control, inside) {
     control.textEnd = this.text.pieces.length;
     if ((control.role !== "clickable" && control.role !== "gridcell") || control.bits & StateBit.incidental) return;
-    if (!isWrapper(control, inside, this.text)) {
+    const under = !inside && this.#hasCombobox && control.textEnd > control.at && comboboxUnder(control.el);
+    if (under) this.drawnValues.set(under, this.text.between(control.at, control.textEnd));
+    else if (!isWrapper(control, inside, this.text)) {
       if (!inside) this.text.markFrom(control.at, PieceBit.inControl | PieceBit.inLink);
       return;
     }

@@ -11,7 +11,6 @@ import { apply, intercept, listen, tell, whenAsked } from "../../../observe/js/h
 const OP_TIMER_LIMIT = 1050;
 const LOAD_TIMER_LIMIT = 250;
 const FRAME = 17;
-const REQUEST_COST = 100;
 const BACKGROUND = { op: -1, delayed: 0 };
 const nativeMicrotask = queueMicrotask.bind(window);
 const { finally: nativeFinally } = Promise.prototype;
@@ -49,7 +48,7 @@ function startWork(cause) {
   let open = cause.op === currentOp;
   if (open) unfinished++;
   return () => {
-    if (open && cause.op === currentOp && --unfinished === 0) tell("idle");
+    if (open && cause.op === currentOp) tell("finished", --unfinished);
     open = false;
   };
 }
@@ -115,7 +114,7 @@ function startRequest() {
   const finish = startWork(cause);
   return () => {
     finish();
-    runAs({ op: cause.op, delayed: cause.delayed + REQUEST_COST });
+    runAs(cause);
   };
 }
 

@@ -128,10 +128,10 @@ func (t *tab) childFrameMoved(method string, page pageEvent) {
 
 // networkEvent has the fields that we read of all Network events.
 type networkEvent struct {
-	RequestID, FrameID, Type, ErrorText string
-	Canceled                            bool
-	Request                             struct{ URL, Method string }
-	Response                            struct {
+	RequestID, LoaderID, FrameID, Type, ErrorText string
+	Canceled                                      bool
+	Request                                       struct{ URL, Method string }
+	Response                                      struct {
 		Status  int
 		Headers struct {
 			Egress string `json:"Jev-Egress"`
@@ -151,6 +151,10 @@ func (t *tab) handleNetwork(event *rod.Event) {
 }
 
 func (t *tab) requestBegan(network networkEvent) {
+	// A worker's script has no loader, and its end is told only to the worker's own session.
+	if network.LoaderID == "" {
+		return
+	}
 	if network.Type != "Document" {
 		t.tracker.Begin(network.RequestID, browser.Request{
 			Started: time.Now(),
