@@ -11,6 +11,7 @@ import (
 
 	"jev/agent"
 	"jev/internal/fault"
+	"jev/macros"
 	"jev/observe"
 )
 
@@ -22,6 +23,9 @@ type attempt struct {
 	trial    Trial
 	// shown is all that the product printed or stored, to be searched for secrets.
 	shown strings.Builder
+	// macro is the recording of the run, unless macroErr says why there is none.
+	macro    macros.Draft
+	macroErr error
 }
 
 // verdict is what was wrong with one run.
@@ -127,6 +131,10 @@ func (a *attempt) perform(ctx context.Context, session *agent.Session, url strin
 	var trace strings.Builder
 	if a.Traces {
 		in.Trace = &trace
+	}
+	if a.records() {
+		session.StartRecording()
+		defer func() { a.macro, a.macroErr = a.keepMacro(session) }()
 	}
 	var result agent.Result
 	if a.byGoal(a.task) {

@@ -25,6 +25,19 @@ func (a *attempt) playCase(ctx context.Context, v *verdict) {
 	var result agent.Result
 	a.inSession(ctx, v, func(ctx context.Context, session *agent.Session) { result = a.perform(ctx, session, url, v) })
 	page.judge(result, site.takeReports(), !a.byGoal(a.task), v)
+	replay := func(in agent.Inputs, want expectation, v *verdict) (result agent.Result) {
+		a.inSession(ctx, v, func(ctx context.Context, session *agent.Session) { result = a.replay(ctx, session, in, v) })
+		want.judge(result, site.takeReports(), false, v)
+		return result
+	}
+	a.replaySuccess(v, func(v *verdict) agent.Result { return replay(a.sameInputs(), page.expectation, v) })
+	if a.drifts() && len(v.faults) == 0 {
+		site.setIndex("drift.html")
+		replay(a.inputs(page.ReplayParams), *page.Replay, v)
+		for i := range v.faults {
+			v.faults[i] = "on the changed page, " + v.faults[i]
+		}
+	}
 }
 
 func (a *attempt) look(ctx context.Context, session *agent.Session, url string, v *verdict) {

@@ -27,6 +27,13 @@ func (a *attempt) playTask(ctx context.Context, v *verdict) {
 	a.judged(ctx, v, func(ctx context.Context, session *agent.Session) agent.Result {
 		return a.perform(ctx, session, a.task.URL, v)
 	})
+	a.replaySuccess(v, func(v *verdict) (result agent.Result) {
+		a.judged(ctx, v, func(ctx context.Context, session *agent.Session) agent.Result {
+			result = a.replay(ctx, session, a.sameInputs(), v)
+			return result
+		})
+		return result
+	})
 }
 
 // judged sets the task up, has it done, and judges it.
