@@ -86,6 +86,7 @@ func (p *passage) run(ctx context.Context) (act.Outcome, error) {
 		call.FindTo = p.finder(p.findTo, act.Op{Target: *op.To})
 	}
 	record := p.session.recording.follow(p, &call)
+	p.traceCall(ctx, &call)
 	outcome, err := p.session.runner.Do(ctx, call)
 	if err == nil {
 		record(outcome)

@@ -173,7 +173,6 @@ func (r *run) observe(ctx context.Context) error {
 		return nil
 	}
 	r.request.Delta = snap.Delta(previous, observe.View{Budget: deltaBudget})
-	r.traceDelta(r.request.Delta)
 	r.progress.review(&r.request, snap.ChangedFrom(previous))
 	return nil
 }
