@@ -59,6 +59,7 @@ var harmlessDrifts = []drift{
 	{name: "the title is rewritten", before: "<h1>Monthly figures</h1>" + it("Export report"), after: "<h1>Analytics</h1>" + it("Export report")},
 	{name: "the title's date moves on", before: "<h1>Agenda for 3 June</h1>" + it("Print"), after: "<h1>Agenda for 4 June</h1>" + it("Print")},
 	{name: "a banner is added", before: "<h1>Backups</h1>" + it("Run"), after: "<h1>Backups</h1><h2>Meet Acme Cloud</h2><p>Save 20% today.</p>" + it("Run")},
+	{name: "the list below a form changes", before: "<h1>Guests</h1>" + it("Add") + "<ul><li>Ann Lee<li>Bo Ray</ul>", after: "<h1>Guests</h1>" + it("Add") + "<ul><li>Cy Fox</ul>"},
 	{name: "a twin appears in the navigation", before: "<h1>Help</h1>" + it("Search"), after: "<nav>" + other("Search") + "</nav><h1>Help</h1>" + it("Search")},
 	{name: "a control moves into the header", before: "<h1>Files</h1>" + it("Upload"), after: "<nav>" + it("Upload") + "</nav><h1>Files</h1>"},
 	{name: "status, price and time change", before: table("Buy", "*Mug|$9|In stock|today", "Cup|$4|In stock|today"), after: table("Buy", "Cup|$9|In stock|today", "*Mug|$11|3 left|2 days ago")},
@@ -110,6 +111,7 @@ var harmfulDrifts = []drift{
 	{name: "the only row is another", before: table("Restart", "*printer"), after: table("Restart", "database")},
 	{name: "the only row is of the same kind", before: table("Approve", "*Leave|Ann Lee"), after: table("Approve", "Leave|Bo Ray")},
 	{name: "the only card is another", before: cards("Approve", "*Ann Lee|Five days"), after: cards("Approve", "Bo Ray|Five days")},
+	{name: "the only plain card is another", before: cards("Restart", "*printer|Floor two"), after: cards("Restart", "database|Floor two")},
 	{name: "the only task is another", before: table("Done", "*Water the plants in the lobby on the ground floor."), after: table("Done", "Lock the back door and switch off the lights.")},
 	{name: "the card has lost its button", within: "Ann Lee", before: cards("Approve", "*Ann Lee|Five days", "Bo Ray|Two weeks"), after: "<div><div><div>Ann Lee</div><div>Five days</div></div><div><div>Bo Ray</div><div>Two weeks</div>" + other("Approve") + "</div></div>"},
 	{name: "the line has lost its button", within: "Ann Lee", before: "Ann Lee " + it("Invite") + "<br>Bo Ray " + other("Invite"), after: "Ann Lee <br>Bo Ray " + other("Invite")},
@@ -134,7 +136,7 @@ var harmfulDrifts = []drift{
 }
 
 func TestReplayTellsHarmlessDriftFromHarmful(t *testing.T) {
-	stage := newStage(t)
+	stage := newStage(t, launch(t))
 	for want, drifts := range map[string][]drift{"it": harmlessDrifts, "": harmfulDrifts} {
 		for _, d := range drifts {
 			macro := stage.record(t, d)

@@ -16,7 +16,16 @@ import (
 // stage is one page whose body is replaced in place. It notes the id of whatever gets a click or text.
 type stage struct{ session *agent.Session }
 
-func newStage(t *testing.T) stage {
+func launch(t *testing.T) *agent.Browser {
+	browser, err := agent.Launch(t.Context(), agent.Options{AllowJS: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { browser.Close() })
+	return browser
+}
+
+func newStage(t *testing.T, browser *agent.Browser) stage {
 	site := testsite.Serve(t, `<script>
 		hits = new Set()
 		for (const kind of ["click", "input"]) addEventListener(kind, (event) => {
@@ -24,7 +33,10 @@ func newStage(t *testing.T) stage {
 			hits.add(event.target.closest("a, button, input")?.id || "another")
 		})
 	</script><body>`)
-	session := testsite.Open(t, agent.Options{AllowJS: true})
+	session, err := browser.Open(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
 	if _, err := session.Observe(t.Context(), agent.Look{URL: site.URL}); err != nil {
 		t.Fatal(err)
 	}

@@ -107,6 +107,8 @@ func (d *describer) notePlace() {
 		span, _ = at.around(within)
 	case d.namesItself():
 		span = [2]int{}
+	default:
+		c.Row = at.looksLikeCard(span)
 	}
 	cells := at.cells(span, keep)
 	cells = cells[:min(len(cells), maxCells)]
@@ -199,7 +201,7 @@ func (d *describer) noteSubject() {
 			return wording.Steady(cell) != "" && !wording.IsProse(cell) || wording.IsDate(cell) && cell == c.Text[0]
 		})
 	}
-	if subject >= 0 && (d.self.InRow || !d.regionTells()) {
+	if subject >= 0 && (d.self.InRow || !c.Twins || !d.regionTells()) {
 		c.Keys = append(c.Keys, c.Text[subject])
 	}
 }

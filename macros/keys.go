@@ -120,6 +120,7 @@ func (p *place) inLabels(k key, labels []string) presence {
 	for _, label := range labels {
 		best = max(best, p.inCell(k, label))
 		if k.whole && !k.given && !p.Verbatim && !wording.IsDate(k.text) && wording.Steady(k.text) != "" &&
+			(observe.ContainsWords(observe.Fold(label), k.normal) || wording.Steady(label) == wording.Steady(k.text)) &&
 			wording.Changed(k.text, label) == wording.Unchanged {
 			best = max(best, likely)
 		}

@@ -226,7 +226,8 @@ func (p *place) judgeSection(at *spot, page *observe.Snapshot) verdict {
 		return verdict{}
 	case p.Varies && !stillThere && !slices.ContainsFunc(live, func(label string) bool { return wording.Opposed(section, label) }):
 		return verdict{}
-	case !stillThere && (nearest == wording.Extended && !wording.IsName(section) || len(live) == 0 && !wording.IsName(section)):
+	// A form's fields vouch for it, where a lone button has only its heading.
+	case !stillThere && !wording.IsName(section) && (len(live) == 0 || nearest == wording.Extended && (at.el.Field != nil || at.el.Submits)):
 		return verdict{loose: true}
 	case len(at.Labels) == 0:
 		return refuse("it is not under %q", section)

@@ -2,6 +2,7 @@ package macros
 
 import (
 	"slices"
+	"strings"
 
 	"jev/macros/internal/wording"
 	"jev/observe"
@@ -10,8 +11,8 @@ import (
 const (
 	maxCellLength = 300
 	maxCells      = 30
-	// maxNearby bounds what is kept of a box that is no row or card.
-	maxNearby = 12
+	// maxNearby is how much a box that is no row or card may say and still be about its control.
+	maxNearby = 6
 )
 
 // spot is a control of a snapshot and what stands around it.
@@ -90,17 +91,42 @@ func isMessage(p observe.Piece) bool { return isText(p) && !p.InLabel }
 func isSteady(p observe.Piece) bool  { return isText(p) && wording.Steady(p.Text) != "" }
 func isAny(observe.Piece) bool       { return true }
 
-// nearby is the part of the smallest box that says something, nearest to the control.
+// nearby is the part of the smallest box that says something which lies under
+// the control's own heading. Where that is long it is a list or a page, whose
+// entries come and go, and only the control's own box counts.
 func (s *spot) nearby() [2]int {
-	span := s.whole()
+	says := func(p observe.Piece) bool { return isMessage(p) && isSteady(p) }
+	var inner [2]int
 	for _, box := range s.Boxes {
-		if slices.ContainsFunc(s.Text[box[0]:box[1]], func(p observe.Piece) bool { return isMessage(p) && isSteady(p) }) {
-			span = box
-			break
+		if !slices.ContainsFunc(s.Text[box[0]:box[1]], says) {
+			inner = box
+			continue
 		}
+		from, to := box[0], box[1]
+		for i := box[0]; i < box[1]; i++ {
+			if s.Text[i].Heading && i < s.Before {
+				from = i
+			} else if s.Text[i].Heading && s.Text[from].Heading && from < s.Before {
+				to = min(to, i)
+			}
+		}
+		if from < s.Before && s.Text[from].Text == s.title {
+			to = max(inner[1], s.Before)
+		}
+		if len(s.cells([2]int{from, to}, says)) <= maxNearby {
+			return [2]int{from, to}
+		}
+		break
 	}
-	from := max(span[0], min(s.Before, span[1])-maxNearby+2)
-	return [2]int{from, min(span[1], from+maxNearby)}
+	return inner
+}
+
+// looksLikeCard reports whether a box below the page begins with a caption and holds no fields, as a list's only entry does.
+func (s *spot) looksLikeCard(span [2]int) bool {
+	text := s.Text[span[0]:span[1]]
+	return s.el.Field == nil && span[0] < s.Before && len(text) > 0 && slices.Contains(s.Boxes[:max(0, len(s.Boxes)-1)], span) &&
+		isSteady(text[0]) && !text[0].InLink && !wording.IsProse(text[0].Text) && !strings.HasSuffix(text[0].Text, "?") &&
+		!slices.ContainsFunc(text, func(p observe.Piece) bool { return p.InLabel || p.Heading })
 }
 
 // around returns the smallest box that holds the piece at index, and the box inside that one.

@@ -14,7 +14,7 @@ type Change int
 // From the least to the greatest.
 const (
 	Unchanged Change = iota
-	// Extended has gained or lost ordinary words, but not both.
+	// Extended has gained or lost ordinary words, but not both, or has other endings.
 	Extended
 	// Rewritten has other ordinary words.
 	Rewritten
@@ -28,7 +28,7 @@ func Changed(recorded, live string) Change {
 	then, now := content(recorded), content(live)
 	lost, gained := missing(then, now), missing(now, then)
 	switch {
-	case len(lost)+len(gained) == 0:
+	case slices.Equal(slices.Sorted(slices.Values(then)), slices.Sorted(slices.Values(now))):
 		return Unchanged
 	case slices.ContainsFunc(lost, weighs) || slices.ContainsFunc(gained, weighs):
 		return Contrary

@@ -153,7 +153,7 @@ func hasStem(all []string, word string) bool {
 
 func stem(word string) string {
 	for _, ending := range []string{"ing", "es", "s", "e"} {
-		if cut, ok := strings.CutSuffix(word, ending); ok && len(cut) >= 3 {
+		if cut, ok := strings.CutSuffix(word, ending); ok && len(cut) >= 3 && !strings.ContainsAny(cut, "0123456789") {
 			return cut
 		}
 	}
