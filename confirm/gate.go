@@ -97,7 +97,7 @@ func (g *Gate) Judge(intent act.Intent, grant Grant) Verdict {
 		stops = append(stops, subject(intent, Ask, "the model judges that it cannot be undone"))
 	}
 	for _, stop := range stops {
-		if !approved(stop.Name, grant.Approve) {
+		if !Approved(stop.Name, grant.Approve) {
 			return stop
 		}
 	}
@@ -186,8 +186,8 @@ func about(c *act.Control, ruling Ruling, reason string) Verdict {
 	return Verdict{ruling, reason, c.Role, c.Name, observe.Clip(context, maxContext)}
 }
 
-// approved knows only * and ?, since names hold brackets and braces of their own.
-func approved(name string, globs []string) bool {
+// Approved reports whether a glob covers the name. It knows only * and ?, since names hold brackets and braces of their own.
+func Approved(name string, globs []string) bool {
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
 	return slices.ContainsFunc(globs, func(glob string) bool {
 		pattern, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(observe.Fold(glob))) + "$")

@@ -222,12 +222,14 @@ func (p *place) judgeSection(at *spot, page *observe.Snapshot) verdict {
 	}
 	stillThere := slices.ContainsFunc(page.Text, func(piece observe.Piece) bool { return piece.Heading && piece.Text == section })
 	switch {
-	case slices.Contains(at.Labels, section), nearest == wording.Unchanged && !stillThere:
+	case slices.Contains(at.Labels, section), !p.Row && len(at.Text) > 0 && at.InRow && at.Text[0].Text == section, nearest == wording.Unchanged && !stillThere:
 		return verdict{}
 	case p.Varies && !stillThere && !slices.ContainsFunc(live, func(label string) bool { return wording.Opposed(section, label) }):
 		return verdict{}
-	// A form's fields vouch for it, where a lone button has only its heading.
-	case !stillThere && !wording.IsName(section) && (len(live) == 0 || nearest == wording.Extended && (at.el.Field != nil || at.el.Submits)):
+	case stillThere || wording.IsName(section):
+	// A form's fields, or a row's keys, vouch for a control. A lone button has only its heading.
+	case (at.el.Field != nil || at.el.Submits) && (len(live) == 0 || nearest == wording.Extended),
+		len(live) == 0 && (len(p.keys) > 0 || !at.InRow && !slices.Contains(p.Text, section)):
 		return verdict{loose: true}
 	case len(at.Labels) == 0:
 		return refuse("it is not under %q", section)

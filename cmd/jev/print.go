@@ -1,12 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"jev/agent"
+	"jev/cmd/internal/cli"
 	"jev/observe"
 )
 
@@ -25,19 +24,7 @@ func (a *app) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-// printLines prints text that may come from a page, without letting it steer the terminal.
-func printLines(w io.Writer, text string) {
-	for line := range strings.Lines(text) {
-		fmt.Fprintln(w, observe.Printable(strings.TrimRight(line, "\r\n")))
-	}
-}
-
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
+func (a *app) printJSON(value any) error { return cli.PrintJSON(a.stdout, value) }
 
 // printStep is the live line of a step.
 func (a *app) printStep(step agent.Step) {

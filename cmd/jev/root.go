@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -24,15 +23,6 @@ type app struct {
 	json        bool
 	// kept is set in the background process of a --session.
 	kept *keptSession
-}
-
-// exitCode is returned by a command that has already printed its outcome.
-type exitCode int
-
-func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
-
-var exitCodes = map[agent.Status]exitCode{
-	agent.Done: 0, agent.Failed: 1, agent.Invalid: 2, agent.NeedsConfirmation: 3, agent.Blocked: 4, agent.Unavailable: 5,
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -87,20 +87,7 @@ func replayCommand(macro macros.Macro, values map[string]string, flags *inputFla
 		}
 		words = append(words, "--param", name+"="+value)
 	}
-	for _, name := range macro.Secrets {
-		source := []string{"--secret", name + "=" + strings.ToUpper(name)}
-		for flag, given := range map[string][]string{"--secret": flags.secrets, "--totp": flags.totps} {
-			for _, one := range given {
-				if strings.HasPrefix(one, name+"=") {
-					source = []string{flag, one}
-				}
-			}
-		}
-		words = append(words, source...)
-	}
-	for _, origin := range flags.origins {
-		words = append(words, "--secret-origin", origin)
-	}
+	words = append(words, flags.SecretWords(macro.Secrets)...)
 	for i, word := range words {
 		if !plainWord.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

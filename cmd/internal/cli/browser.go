@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/net/http/httpproxy"
+
+	"jev/agent"
+	"jev/internal/fault"
+)
+
+// BrowserFlags say which browser to use and what it may do.
+type BrowserFlags struct{ gateWords, window string }
+
+// Register adds the flags. Those that need no reading go straight into o.
+func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
+	flags := command.Flags()
+	flags.StringVar(&o.Browser, "browser", "", "a path, chromium or firefox (default: JEV_BROWSER, or the first Chromium found)")
+	flags.BoolVar(&o.Headed, "headed", false, "show the browser's window")
+	flags.StringVar(&o.Profile, "profile", "", "keep sign-ins in this `DIR`")
+	flags.StringVar(&o.CDPURL, "cdp-url", "", "attach to a running browser at this `URL`")
+	flags.StringVar(&o.Tab, "tab", "", "with --cdp-url, work in the open tab of this title, URL or id")
+	flags.StringVar(&f.window, "window", "", "the window's `WIDTHxHEIGHT` (default 1280x860)")
+	flags.StringVar(&o.Folder, "out-dir", "", "put screenshots, PDFs and downloads in this `DIR` (default: the current one)")
+	flags.StringArrayVar(&o.AllowDomains, "allow-domain", nil, "reach only this `DOMAIN` and its subdomains (repeats)")
+	flags.StringArrayVar(&o.DenyDomains, "deny-domain", nil, "never reach this `DOMAIN` or its subdomains (repeats)")
+	flags.BoolVar(&o.AllowJS, "allow-js", false, "allow the eval op and js checks")
+	flags.BoolVar(&o.ReadOnly, "read-only", false, "refuse every op that changes a page")
+	flags.StringVar(&f.gateWords, "gate-words", "", "add the words in this `FILE` to the confirmation gate")
+}
+
+// Resolve lays the flags over the environment.
+func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) {
+	o.Browser = cmp.Or(o.Browser, env("JEV_BROWSER"), env("JEVMCP_CHROME"))
+	o.Headed = o.Headed || env.Is("JEVMCP_HEADLESS", false)
+	o.Profile = cmp.Or(o.Profile, env("JEVMCP_PROFILE_DIR"))
+	if o.CDPURL = cmp.Or(o.CDPURL, env("JEVMCP_CDP_URL")); env("JEVMCP_MODE") == "attach" {
+		o.CDPURL = cmp.Or(o.CDPURL, "http://127.0.0.1:9222")
+	}
+	if o.Tab != "" && o.CDPURL == "" {
+		return o, fault.New(fault.BadInput, "--tab names a tab of a running browser").WithHint("give --cdp-url too")
+	}
+	o.Sandbox = env.Switch("JEVMCP_SANDBOX")
+	o.AllowJS = o.AllowJS || env.Is("JEVMCP_ALLOW_JS", true)
+	o.NoUploads = env.Is("JEVMCP_ALLOW_UPLOADS", false)
+	o.GatePatterns = SplitList(env("JEVMCP_CONFIRM_PATTERNS"))
+	if o.AllowDomains == nil {
+		o.AllowDomains = SplitList(env("JEVMCP_ALLOW_DOMAINS"))
+	}
+	o.DenyDomains = append(o.DenyDomains, SplitList(env("JEVMCP_DENY_DOMAINS"))...)
+	either := func(upper, lower string) string { return cmp.Or(env(upper), env(lower)) }
+	o.Proxy = (&httpproxy.Config{
+		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),
+	}).ProxyFunc()
+	if window := cmp.Or(f.window, env("JEVMCP_WINDOW")); window != "" {
+		var ok bool
+		if o.Width, o.Height, ok = parseSize(window); !ok {
+			return o, fault.New(fault.BadInput, "%q is not a window size", window).WithHint("write it like 1280x860")
+		}
+	}
+	var err error
+	if path := cmp.Or(f.gateWords, env("JEV_GATE_WORDS")); path != "" {
+		o.GateWords, err = ReadFile(path)
+	}
+	return o, err
+}
+
+// Duration is a flag that also takes a bare number of seconds.
+type Duration time.Duration
+
+// Type implements pflag.Value.
+func (d *Duration) Type() string { return "duration" }
+
+func (d *Duration) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
+
+// Set implements pflag.Value.
+func (d *Duration) Set(text string) error {
+	parsed, err := time.ParseDuration(text + "s")
+	if err != nil || text[len(text)-1] > '9' {
+		parsed, err = time.ParseDuration(text)
+	}
+	if err == nil && parsed < 0 {
+		return fault.New(fault.BadInput, "it is negative")
+	}
+	*d = Duration(parsed)
+	return err
+}
