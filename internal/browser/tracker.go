@@ -32,6 +32,8 @@ type State struct {
 	// set when jev's proxy answered it in the site's place.
 	Failure     string
 	Intercepted bool
+	// Posted is set when the document answers a POST, which a reload would send again.
+	Posted bool
 	// Popups counts the windows that the page asked to open.
 	Popups int
 	// Dialog is an open confirm or prompt. Engines accept alert and beforeunload themselves.

@@ -105,6 +105,10 @@ func (t *tab) topFrameMoved(method string, page pageEvent) {
 		if page.Type == "BackForwardCacheRestore" {
 			stage = browser.Loaded
 		}
+		t.mu.Lock()
+		posted := t.documentPosts && stage == browser.Committed
+		t.mu.Unlock()
+		t.tracker.Update(func(state *browser.State) { state.Posted = posted })
 		t.tracker.Commit(url, stage)
 	case method == "Page.navigatedWithinDocument":
 		t.tracker.Update(func(state *browser.State) {
@@ -163,7 +167,7 @@ func (t *tab) requestBegan(network networkEvent) {
 		})
 	} else if network.FrameID == t.id {
 		t.mu.Lock()
-		t.documentRequest = network.RequestID
+		t.documentRequest, t.documentPosts = network.RequestID, network.Request.Method == http.MethodPost
 		t.mu.Unlock()
 		t.tracker.Update(func(state *browser.State) { state.Destination = network.Request.URL })
 	}
@@ -187,7 +191,8 @@ func (t *tab) requestEnded(network networkEvent) {
 	t.mu.Lock()
 	isDocument := network.RequestID == t.documentRequest
 	t.mu.Unlock()
-	if isDocument && !network.Canceled {
+	// The error page that follows a failure finishes loading under the same id.
+	if isDocument && !network.Canceled && network.ErrorText != "" {
 		t.tracker.Update(func(state *browser.State) { state.Failure = network.ErrorText })
 	}
 }

@@ -25,6 +25,7 @@ type tab struct {
 	worlds map[worldKey]world
 	// documentRequest is the request for the top document that is on its way.
 	documentRequest string
+	documentPosts   bool
 	// popupURL is where the last popup that the page asked for will go.
 	popupURL string
 	chooser  *chooser
@@ -62,7 +63,11 @@ func (t *tab) setUp(session string) error {
 		command{"Network.enable", map[string]any{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Main, RunImmediately: t.borrowed},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Isolated, WorldName: worldName},
-		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "iframe"}}},
+		// Chromium holds a new worker for the debugger even when the filter leaves workers out.
+		proto.TargetSetAutoAttach{
+			AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
+			Filter: proto.TargetTargetFilter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}},
+		},
 	}
 	if session == t.session {
 		// A background tab gets no animation frames and takes 5 s over a mouse move without this.
