@@ -36,6 +36,10 @@ type Intent struct {
 	Field *observe.Element
 	// Character is set when a keys op would put a character into Field, or paste there.
 	Character bool
+	// Pastes is set when a keys op would paste.
+	Pastes bool
+	// Resends is set for a reload that would send a form again.
+	Resends bool
 	// URL is where a navigation goes.
 	URL string
 	// Paths are the files of an upload, absolute.
@@ -65,6 +69,6 @@ type Control struct {
 	Heading string `json:"heading"`
 	// Chosen lists the selected options and checked radios of the form that it submits.
 	Chosen []string `json:"chosen"`
-	// Fields are the visible fields of the form that it submits, without values.
+	// Fields are the visible fields of the form that it submits, without values. Their Hints include their names.
 	Fields []observe.Field `json:"fields"`
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -162,14 +163,21 @@ func (s *step) permitStroke(ctx context.Context, stroke browser.Stroke, at *obse
 			intent.Field, intent.Character = &observe.Element{Role: "textbox", Name: facts.FieldName, Field: facts.Field}, true
 			intent.Field.Editable = true
 		}
-		return frame, s.ask(ctx, intent)
+		intent.Pastes = intent.Character && (stroke.Key == "Insert" || isShortcut(stroke))
+		asked := time.Now()
+		if err := s.ask(ctx, intent); err != nil || time.Since(asked) <= promptness {
+			return frame, err
+		}
 	}
+}
+
+func isShortcut(stroke browser.Stroke) bool {
+	return slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
 }
 
 // addsText is true of characters and of pasting.
 func addsText(stroke browser.Stroke) bool {
-	isShortcut := slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
-	if isShortcut {
+	if isShortcut(stroke) {
 		return strings.EqualFold(stroke.Key, "v")
 	}
 	return utf8.RuneCountInString(stroke.Key) == 1 || stroke.Key == "Insert" && len(stroke.Modifiers) > 0

@@ -57,7 +57,7 @@ func (s *step) load(ctx context.Context, address string) error {
 }
 
 func (s *step) traverse(ctx context.Context, delta int) error {
-	if err := s.permit(ctx, Intent{}); err != nil {
+	if err := s.permit(ctx, Intent{Origin: originOf(s.before.URL), Resends: delta == 0 && s.before.Posted}); err != nil {
 		return err
 	}
 	err := s.send(ctx, func(ctx context.Context) error { return s.page.Tab.Traverse(ctx, delta) })

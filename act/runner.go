@@ -29,6 +29,8 @@ type Call struct {
 	Permit func(context.Context, Intent) error
 	// Reveal fills in the placeholders of text that is about to be typed.
 	Reveal func(intent Intent, text string) (string, error)
+	// IsSecret, if set, tells whether revealed text must reach no frame but its field's.
+	IsSecret func(text string) bool
 	// DryRun finds the target and asks Permit, and sends nothing.
 	DryRun bool
 }

@@ -70,7 +70,7 @@ func (s *step) fill(ctx context.Context, target *located, text string) error {
 		text = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(strings.TrimRight(text, "\r\n"))
 	}
 	clear := *cmp.Or(s.Op.Clear, new(true))
-	var field struct{ Focused, Filled bool }
+	var field struct{ Focused, Filled, AmongFrames bool }
 	if err := callOn(ctx, target.el, &field, "focusForTyping", clear); err != nil {
 		return err
 	}
@@ -78,7 +78,14 @@ func (s *step) fill(ctx context.Context, target *located, text string) error {
 		s.liftGuards(ctx, target.el, true)
 		return fault.New(fault.NoEffect, "it does not take the focus").WithHint("click it first, and type into the field that opens")
 	}
-	if err := s.sendText(ctx, target, text, clear, field.Filled); err != nil {
+	var err error
+	if (field.AmongFrames || len(target.snap.Frames) > 0) && s.IsSecret != nil && s.IsSecret(text) {
+		// Keys go to whichever frame has the focus, and any frame can take it.
+		err = s.send(ctx, func(ctx context.Context) error { return callOn(ctx, target.el, nil, "typeHere", text) })
+	} else {
+		err = s.sendText(ctx, target, text, clear, field.Filled)
+	}
+	if err != nil {
 		return err
 	}
 	return s.readBack(ctx, target.el, text, clear)

@@ -81,7 +81,7 @@ func (p *passage) run(ctx context.Context) (act.Outcome, error) {
 			return act.Outcome{}, err
 		}
 	}
-	call := act.Call{Op: op, Find: p.finder(p.find, op), Permit: p.permit, Reveal: p.reveal, DryRun: p.dryRun}
+	call := act.Call{Op: op, Find: p.finder(p.find, op), Permit: p.permit, Reveal: p.reveal, IsSecret: p.session.isSecret, DryRun: p.dryRun}
 	if op.To != nil {
 		call.FindTo = p.finder(p.findTo, act.Op{Target: *op.To})
 	}
@@ -128,7 +128,7 @@ func (p *passage) permit(ctx context.Context, intent act.Intent) error {
 	intent.Paths = realPaths(intent.Paths)
 	verdict := s.browser.gate.Judge(intent, confirm.Grant{
 		Confirmed: p.op.Confirm && !p.decided, Approve: p.Approve, TypesSecret: len(secrets) > 0 && intent.Effect == act.Types,
-		Irreversible: p.irreversible, Untrusted: p.untrusted || p.decided, Files: realPaths(p.Files),
+		Irreversible: p.irreversible, Untrusted: p.untrusted || p.decided, Files: realPaths(p.Files), HoldsSecrets: !s.vault.Empty(),
 	})
 	if verdict.Ruling == confirm.Refuse {
 		return fault.New(fault.BlockedByPolicy, "%s", verdict.Reason).WithHint("docs/security.md says what is allowed, and which flags change that")

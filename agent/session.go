@@ -68,6 +68,8 @@ func (s *Session) Alive() bool {
 // Scrub hides every secret that the session knows in text.
 func (s *Session) Scrub(text string) string { return s.vault.Scrub(text) }
 
+func (s *Session) isSecret(text string) bool { return s.Scrub(text) != text }
+
 // read returns the page as it is, secrets and all. Only redact's copy may leave the session.
 func (s *Session) read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
 	snap, err := s.runner.Read(ctx, query)

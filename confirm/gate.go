@@ -40,6 +40,8 @@ type Grant struct {
 	Untrusted bool
 	// Files are absolute paths of files, or of folders that hold them.
 	Files []string
+	// HoldsSecrets is set once the session knows a secret, which may then be on the clipboard.
+	HoldsSecrets bool
 }
 
 // Ruling is the gate's answer.
@@ -106,6 +108,8 @@ func (g *Gate) Judge(intent act.Intent, grant Grant) Verdict {
 
 func (g *Gate) stops(intent act.Intent, grant Grant) []Verdict {
 	switch {
+	case intent.Resends:
+		return []Verdict{{Ruling: Ask, Reason: "it sends the form that led to this page again", Role: "button", Name: "Reload"}}
 	case intent.Effect == act.Presses:
 		return g.pressStops(intent.Controls)
 	case intent.Effect == act.Types && !grant.TypesSecret && g.SecretField(intent.Field):
@@ -116,13 +120,16 @@ func (g *Gate) stops(intent act.Intent, grant Grant) []Verdict {
 
 func (g *Gate) refusal(intent act.Intent, grant Grant) string {
 	dismisses := intent.Op == "dialog" && len(intent.Controls) == 0
+	changes := intent.Resends || intent.Effect != act.Reads && intent.Effect != act.Navigates && !dismisses
 	switch {
-	case g.options.ReadOnly && intent.Effect != act.Reads && intent.Effect != act.Navigates && !dismisses:
+	case g.options.ReadOnly && changes:
 		return "--read-only refuses ops that change a page"
 	case intent.Effect == act.RunsCode && !g.options.AllowJS:
 		return "running JavaScript is off without --allow-js"
 	case intent.Character && g.SecretField(intent.Field):
 		return "keys may not put characters into a secret field; use a type op"
+	case intent.Pastes && grant.HoldsSecrets:
+		return "the clipboard may hold a secret, so pasting is off; use a type op"
 	case intent.Effect == act.Uploads:
 		return g.uploadRefusal(intent.Paths, grant)
 	}

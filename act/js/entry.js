@@ -6,7 +6,7 @@ import { controlOf } from "../../observe/js/refs.js";
 import { focusedElement } from "../../observe/js/tree.js";
 import { framePoint } from "./frames.js";
 import { liftGuard, postGuard } from "./guard.js";
-import { insertText } from "./insert.js";
+import { insertText, typeHere } from "./insert.js";
 import { focusedFrame, keyFacts } from "./intent.js";
 import { prepare } from "./ready.js";
 import { scrollPane } from "./scroll.js";
@@ -31,6 +31,7 @@ const pageFunctions = {
   frameElement,
   focusedFrame,
   insertText,
+  typeHere: (/** @type {number} */ _ref, /** @type {string} */ text) => typeHere(text),
   prepare,
   framePoint,
   liftGuard,

@@ -1,7 +1,8 @@
-// Inserting text, for an engine that can only press keys.
+// Inserting text from inside the page: for an engine that can only press keys, and for secrets.
 import { focusedElement } from "../../observe/js/tree.js";
-import { guardAdmitsText } from "./guard.js";
+import { guardAdmitsText, isCodeBox } from "./guard.js";
 import { focusedFrame } from "./intent.js";
+import { nextFrames } from "./settle.js";
 
 /** @param {string} text @returns {Element | null} the frame to ask instead, if the focus is in one */
 export function insertText(text) {
@@ -13,4 +14,17 @@ export function insertText(text) {
   if (focusedElement()?.dispatchEvent(new InputEvent("beforeinput", init)) && guardAdmitsText())
     document.execCommand("insertText", false, text);
   return null;
+}
+
+/** Types into this frame or not at all. The key events are for pages that wait for them. @param {string} text */
+export async function typeHere(text) {
+  const intoBoxes = isCodeBox(focusedElement());
+  for (const piece of intoBoxes ? [...text] : [text]) {
+    if (!guardAdmitsText()) return;
+    const field = focusedElement();
+    const init = { key: [...piece].at(-1), bubbles: true, cancelable: true, composed: true };
+    if (field?.dispatchEvent(new KeyboardEvent("keydown", init))) insertText(piece);
+    field?.dispatchEvent(new KeyboardEvent("keyup", init));
+    if (intoBoxes) await nextFrames(2);
+  }
 }

@@ -31,7 +31,28 @@ function describeForm(form) {
       return [...field.selectedOptions].slice(0, 5).map((option) => squeeze(option.label));
     return field.matches("[type=radio]:checked") ? [accessibleName(field, "radio")] : [];
   });
-  return { chosen, fields: fields.filter(isTextEntry).slice(0, 40).map(describeField) };
+  return { chosen, fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField) };
+}
+
+/** @param {Element} el */
+function describeNamedField(el) {
+  const field = describeField(el);
+  return { ...field, hints: `${accessibleName(el, "textbox")}. ${field.hints}` };
+}
+
+/** The option that a key would move a closed select to. @param {HTMLSelectElement} select @param {string} key */
+function optionsReached(select, key) {
+  const usable = [...select.options].filter((option) => !option.disabled && !option.selected);
+  const before = usable.filter((option) => option.index < select.selectedIndex);
+  const after = usable.slice(before.length);
+  if (/^Arrow(Down|Right)$/.test(key)) return after.slice(0, 1);
+  if (/^Arrow(Up|Left)$/.test(key)) return before.slice(-1);
+  if (/^(PageDown|End)$/.test(key)) return [...after.slice(0, 5), ...after.slice(-1)];
+  if (/^(PageUp|Home)$/.test(key)) return [...before.slice(-5), ...before.slice(0, 1)];
+  // Earlier letters may still count, so a letter can lead to any option that holds it.
+  return usable
+    .filter((option) => key.length === 1 && option.label.toLowerCase().includes(key.toLowerCase()))
+    .slice(0, 30);
 }
 
 /** Mirrored by Control in intent.go. @param {Element} el */
@@ -104,6 +125,7 @@ export function activatedByKey(focused, key, modifiers) {
       (el) => el.getAttribute("accesskey")?.toLowerCase() === key.toLowerCase(),
     );
   }
+  if (focused instanceof HTMLSelectElement && key !== "Enter") return optionsReached(focused, key);
   if (key !== "Enter" && key !== " ") return [];
   const highlighted = referredTo(focused, "aria-activedescendant");
   if (key === " ") return isTextEntry(focused) ? [] : [...highlighted, ...controlsAround(focused)];
@@ -129,10 +151,14 @@ export function focusedFrame() {
 export function keyFacts(focused, key, modifiers) {
   if (!focused) return { origin };
   const isEntry = isTextEntry(focused);
+  const controls = activatedByKey(focused, key, modifiers).map(describeControl);
+  // Outside a field, the Delete key is the page's own delete button.
+  if (key === "Delete" && !isEntry)
+    controls.push({ ...describeControl(focused), role: "button", name: "Delete", labels: [], href: "" });
   return {
     origin,
     inFrame: focused.matches("iframe, frame"),
-    controls: activatedByKey(focused, key, modifiers).map(describeControl),
+    controls,
     fieldName: isEntry ? (controlAt(focused)?.name ?? accessibleName(focused, "textbox")) : "",
     field: isEntry ? describeField(focused) : null,
   };

@@ -26,6 +26,11 @@ export function dialogOf(el) {
   return lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
 }
 
+/** What follows a control under a heading of its own is about something else. @param {Node} node */
+function startsTopic(node) {
+  return node instanceof Element && (node.matches(`section, article, ${HEADINGS}`) || !!node.querySelector(HEADINGS));
+}
+
 /**
  * Reads outwards from el, nearest first, one container at a time.
  * @param {Element} el @param {(container: Element, text: string) => boolean} isEnough
@@ -38,8 +43,10 @@ function readOutwards(el, isEnough) {
     const at = siblings.indexOf(inner);
     const read = (/** @type {Node} */ node) => (node.nodeName === "FORM" ? "" : shownText(node, budget, NOT_PROSE));
     for (let i = at - 1; i >= 0 && budget.left > 0; i--) before = `${read(siblings[i])} ${before}`;
-    for (let i = at + 1; i < siblings.length && budget.left > 0; i++) after = `${after} ${read(siblings[i])}`;
-    if (outer.matches("body, main") || isEnough(outer, squeeze(before + after))) break;
+    for (let i = at + 1; i < siblings.length && budget.left > 0 && !startsTopic(siblings[i]); i++)
+      after = `${after} ${read(siblings[i])}`;
+    if (outer.matches("body, main, body > footer, body > header, nav") || isEnough(outer, squeeze(before + after)))
+      break;
   }
   return squeeze(`${squeeze(before).slice(-MAX_AROUND)} ${squeeze(after).slice(0, MAX_AROUND / 3)}`);
 }

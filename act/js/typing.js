@@ -38,7 +38,7 @@ export function typingFacts(target) {
   };
 }
 
-/** @param {Control} control @param {boolean} clear @returns {{focused: boolean, filled: boolean}} */
+/** @param {Control} control @param {boolean} clear @returns {{focused: boolean, filled: boolean, amongFrames: boolean}} */
 export function focusForTyping(control, clear) {
   const el = /** @type {HTMLElement} */ (entryOf(control.el));
   el.focus({ preventScroll: true });
@@ -52,7 +52,7 @@ export function focusForTyping(control, clear) {
   }
   typedInto = [el];
   guardTyping(el, typedInto);
-  return { focused: encloses(el, focusedElement()), filled: !!fieldValue(el, "textbox") };
+  return { focused: encloses(el, focusedElement()), filled: !!fieldValue(el, "textbox"), amongFrames: !!top?.length };
 }
 
 /** Pickers and sliders take no typed text. @param {Control} control @param {string} text @returns {boolean} whether it is a valid value */

@@ -9,7 +9,10 @@ await client.connect(new StdioClientTransport({ command, args: ["mcp"], env: pro
 
 const progress = [];
 async function call(name, args, expected) {
-  const result = await client.callTool({ name: `browser_${name}`, arguments: args }, { onprogress: (update) => progress.push(update.message) });
+  const result = await client.callTool(
+    { name: `browser_${name}`, arguments: args },
+    { onprogress: (update) => progress.push(update.message) },
+  );
   const { text } = result.content[0];
   assert.ok(!result.isError, text);
   assert.match(text, expected);
