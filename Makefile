@@ -46,7 +46,7 @@ cross:
 docs:
 	go test ./cmd/jev -run 'TestReference|TestAPIListing' -update
 
-apps:
+apps: jev
 	evals/apps/run
 
 bench: jev

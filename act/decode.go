@@ -107,12 +107,22 @@ func (o Op) MapText(change func(key, text string) string) Op {
 // Find is the Finder of the op's own target. With no role given, typing into
 // "Search" means the field and clicking it means the button.
 func (o Op) Find(snap *observe.Snapshot) (observe.Match, error) {
-	return o.FindFit(snap, map[string]func(*observe.Element) bool{
-		"type":   func(el *observe.Element) bool { return el.Field != nil && !el.Checkable },
-		"select": func(el *observe.Element) bool { return el.Role == "combobox" || el.Role == "listbox" },
-		"toggle": func(el *observe.Element) bool { return el.Checkable },
-		"upload": func(el *observe.Element) bool { return el.Role == "file" },
-		"click":  func(el *observe.Element) bool { return !el.Editable && !el.ScrollsDown && !el.ScrollsUp },
-		"scroll": func(el *observe.Element) bool { return el.ScrollsDown || el.ScrollsUp },
-	}[o.Op])
+	return o.FindFit(snap, func(el *observe.Element) bool {
+		scrolls := el.ScrollsDown || el.ScrollsUp
+		switch o.Op {
+		case "type":
+			return el.Field != nil && !el.Checkable
+		case "select":
+			return el.Role == "combobox" || el.Role == "listbox"
+		case "toggle":
+			return el.Checkable
+		case "upload":
+			return el.Role == "file"
+		case "scroll":
+			return scrolls
+		case "keys", "wait_for_ref", "wait_for_gone":
+			return true
+		}
+		return !el.Editable && !scrolls
+	})
 }

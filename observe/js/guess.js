@@ -1,4 +1,5 @@
 // The name that a person would use for a control that ARIA leaves nameless.
+import { StateBit } from "./controls.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, setOf } from "./role.js";
 import { ScopeKind } from "./scopes.js";
 import { PieceBit } from "./text.js";
@@ -100,8 +101,13 @@ function labelPiece(text, index) {
  */
 export function guessName(control, previous, text) {
   const { el, role, at, textEnd } = control;
+  if (control.bits & (StateBit.scrollsDown | StateBit.scrollsUp)) {
+    // What a pane shows first changes as it scrolls, unless it is a heading.
+    const first = text.between(at, Math.min(at + 1, textEnd));
+    return (text.bits[at] & PieceBit.heading && first) || codeName(el) || first;
+  }
   if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) {
-    return text.between(at, role === "pane" ? Math.min(at + 1, textEnd) : textEnd) || pictureName(el) || codeName(el);
+    return text.between(at, textEnd) || pictureName(el) || codeName(el);
   }
   let labelAt = at - 1;
   if (/^[*:]+$/.test(text.pieces[labelAt] ?? "")) labelAt--;
@@ -109,6 +115,10 @@ export function guessName(control, previous, text) {
   const after = el.parentElement?.textContent.includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
   const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
   if (CHECKABLE_ROLES.has(role)) return tip || after || columnHeader(el) || before || codeName(el);
+  // A drawn list with words of its own is as often a menu as a field.
+  const isLabelled =
+    before && (text.bits[labelAt] & PieceBit.inLabel || before.endsWith(":") || !(text.bits[at] & PieceBit.startsLine));
+  if (role === "combobox" && textEnd > at && !isLabelled) return text.between(at, at + 1);
   const title = control.heading && at - control.heading < 2 ? labelPiece(text, control.heading - 1) : "";
   return (
     columnHeader(el) || before || tip || (!previous || previous.textEnd < at ? after : "") || title || codeName(el)
