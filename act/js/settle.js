@@ -9,6 +9,7 @@ const LONGEST_SETTLE = 6000;
 
 let unfinishedWork = 0;
 let lastProgress = 0;
+let opBeganAt = -Infinity;
 let wakeSettle = () => {};
 
 export function listenForActivity() {
@@ -22,6 +23,7 @@ export function listenForActivity() {
 }
 
 export function beginOp() {
+  opBeganAt = performance.now();
   ask("begin");
 }
 
@@ -47,7 +49,11 @@ export async function nextFrames(count) {
 /** @param {Animation} animation @param {boolean} orFades */
 export function movesAndEnds(animation, orFades) {
   const { effect } = animation;
-  if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+  // Libraries hold an entrance at its start until they have placed the element.
+  const isHeld =
+    orFades && animation.playState === "paused" && !animation.currentTime && performance.now() - opBeganAt < 500;
+  if ((animation.playState !== "running" && !isHeld) || !(effect instanceof KeyframeEffect) || effect.pseudoElement)
+    return false;
   if (animation.timeline !== document.timeline || Number(effect.getComputedTiming().endTime) > 10_000) return false;
   const matters = (/** @type {string} */ name) =>
     CHANGES_LAYOUT.test(name) || (orFades && /^(opacity|visibility|display)$/.test(name));

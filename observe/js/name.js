@@ -102,11 +102,11 @@ function contentText(el, naming) {
   let text = "";
   for (const child of childrenOf(el)) {
     if (text.length > 4 * MAX_NAME) break;
-    if (child instanceof Text) text += child.data;
+    if (child instanceof Text) text += cased(child.data, el);
     else if (child instanceof Element && child !== naming.root) text += childText(child, naming);
   }
   // Reading generated content is slow, and a rule that adds some nearly always needs a class.
-  if (!el.hasAttribute("class") && text.trim()) return text;
+  if (!el.hasAttribute("class") && el.localName !== "label" && text.trim()) return text;
   return generatedText(el, "::before") + text + generatedText(el, "::after");
 }
 
@@ -133,4 +133,11 @@ export function generatedText(el, pseudo) {
       ?.matchAll(/"((?:[^"\\]|\\.)*)"/g) ?? [];
   const text = [...strings].map((match) => match[1].replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1")).join("");
   return style.display === "inline" ? text : ` ${text} `;
+}
+
+/** @param {string} text @param {Element} parent */
+function cased(text, parent) {
+  const transform = text.trim() ? getComputedStyle(parent).textTransform : "none";
+  if (transform === "capitalize") return text.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }

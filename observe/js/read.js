@@ -33,6 +33,7 @@ function nameControls(controls, text) {
   let lastField;
   for (const control of controls) {
     const { el, role } = control;
+    if (role === "clickable" && el.localName === "a") control.role = "link";
     const field = isField(el, role);
     const shown = field ? "" : text.between(control.at, control.textEnd);
     if (!control.name && !(role === "clickable" && shown && !el.matches("[aria-label], [aria-labelledby]"))) {

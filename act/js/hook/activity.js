@@ -138,3 +138,17 @@ intercept(XMLHttpRequest.prototype, "send", (native, self, args) => {
   apply(listen, self, ["readystatechange", whenDone]);
   return result;
 });
+
+// Frameworks put off their drawing by posting a message to themselves. One of ours, posted after it, shows when it has run.
+/** @type {(() => void)[]} */
+const postedWork = [];
+const echo = new MessageChannel();
+const postEcho = echo.port2.postMessage.bind(echo.port2, null);
+echo.port1.onmessage = () => postedWork.shift()?.();
+intercept(MessagePort.prototype, "postMessage", (native, self, args) => {
+  apply(native, self, args);
+  const cause = causeAfter(0);
+  if (cause === BACKGROUND) return;
+  postedWork.push(startWork(cause));
+  postEcho();
+});

@@ -32,6 +32,8 @@ var sameRoles = map[string]string{"DisclosureTriangle": "button", "Date": "textb
 // A node is visible if it is drawn, not transparent, over 3 px each way, and not parked off the page or clipped away.
 const isVisible = `function () {
 	if (!this.checkVisibility?.({ visibilityProperty: true, opacityProperty: true }) || this.closest("select") && this.localName !== "select") return false;
+	// The parts of a date input count as the one field.
+	if (this.getRootNode().host?.localName === "input") return false;
 	return new Promise((resolve) => {
 		this.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
 		new IntersectionObserver(([{ intersectionRect: box }], self) => { self.disconnect(); resolve(box.width > 3 && box.height > 3); }).observe(this);
