@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"hash/fnv"
 	"math/rand/v2"
+	"net/http"
 	"sync"
 	"time"
 
@@ -63,8 +64,13 @@ func (r Reference) start(task Task, repeat int) (*chooser, error) {
 	name.Write([]byte(task.Name))
 	c := &chooser{Reference: r, path: referencePath(task), answer: task.Answer, random: rand.New(rand.NewPCG(r.Seed, name.Sum64()+uint64(repeat)))}
 	const key = "reference"
+	strict := &modelserver.SystemOne{Key: key, Answer: c.reply}
 	var err error
-	if c.server, err = listen(&modelserver.SystemOne{Key: key, Answer: c.reply}); err != nil {
+	c.server, err = listen(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		time.Sleep(r.Delay)
+		strict.ServeHTTP(w, request)
+	}))
+	if err != nil {
 		return nil, err
 	}
 	c.Decider, err = systemone.New(systemone.Options{BaseURL: c.server.url, APIKey: key})
@@ -85,9 +91,6 @@ func (c *chooser) reply(_ json.RawMessage, question modelserver.Question) models
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	right := c.wish.answer(question, c.answer)
-	if question.ID == "next" {
-		time.Sleep(c.Delay)
-	}
 	if question.Options == nil || question.ID != question.Kind() {
 		return right
 	}

@@ -140,6 +140,10 @@ func (env modelSettings) chatModel() (*chat.Decider, string, error) {
 	if options.Timeout, err = env.timeout(); err != nil {
 		return nil, "", err
 	}
+	_, err = fmt.Sscanf(cmp.Or(env("TEXT_MODEL_PRICE"), "0/0")+"\n", "%g/%g\n", &options.InputPrice, &options.OutputPrice)
+	if total := options.InputPrice + options.OutputPrice; err != nil || !(total < 1e6) || min(options.InputPrice, options.OutputPrice) < 0 {
+		return nil, "", fault.New(fault.BadInput, "TEXT_MODEL_PRICE is not two prices").WithHint("give the dollars for a million input and output tokens, such as 0.25/2")
+	}
 	model, err := chat.New(options)
 	return model, fmt.Sprintf("the chat model %s at %s", options.Model, origin(options.BaseURL)), err
 }

@@ -36,6 +36,7 @@ func TestTheDeciderFollowsTheSettings(t *testing.T) {
 		{"builtin", "JEV_PROVIDER=typesafe TYPESAFE_API_KEY=k", "the built-in decider"},
 		{"typesafe", "OPENROUTER_API_KEY=k", "TYPESAFE_API_KEY is not set"},
 		{"chat", "", "no chat model is set"},
+		{"", "TEXT_MODEL_API_KEY=k TEXT_MODEL_PRICE=0,25/2", "bad_input: TEXT_MODEL_PRICE"},
 		{"other", "", `bad_input: there is no provider "other"`},
 		{"", "TYPESAFE_BASE_URL=localhost:8080", "bad_input: TYPESAFE_BASE_URL is not"},
 		{"", "TYPESAFE_API_KEY=k JEV_MODEL_TIMEOUT=soon", "bad_input: JEV_MODEL_TIMEOUT"},

@@ -99,7 +99,7 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.StringArrayVar(&f.options.Approve, "approve", nil, "let the gate pass controls whose name matches this `GLOB` (repeats)")
 	flags.Float64Var(&reference.Mistakes, "mistakes", 0, "make the reference chooser err or waver in this `SHARE` of its rounds")
 	flags.Uint64Var(&reference.Seed, "seed", 0, "the seed of those mistakes")
-	flags.DurationVar(&reference.Delay, "delay", 0, "make the reference chooser take this long over a page, such as 200ms")
+	flags.DurationVar(&reference.Delay, "delay", 0, "make the reference chooser take this long over a request, such as 200ms")
 	command.MarkFlagsMutuallyExclusive("as-goals", "as-ops")
 	command.AddCommand(a.miniWoBCommand(), a.compareCommand())
 	return command

@@ -51,16 +51,18 @@ type Options struct {
 	Reasoning string
 	// OpenRouter asks that service for a provider which enforces the reply's schema.
 	OpenRouter bool
+	// InputPrice and OutputPrice are dollars for a million tokens, for a service that reports no cost.
+	InputPrice, OutputPrice float64
 	// Timeout is for one attempt; 60 s by default.
 	Timeout time.Duration
 }
 
 // Decider asks a chat model. It is also a providers.Preparer.
 type Decider struct {
-	service          *service.Client
-	model, reasoning string
-	openRouter       bool
-	format           atomic.Int32
+	service *service.Client
+	options Options
+	// format is the way of asking for JSON that last worked.
+	format atomic.Int32
 }
 
 // New makes no request.
@@ -80,7 +82,7 @@ func New(options Options) (*Decider, error) {
 	endpoint.Path = cmp.Or(strings.TrimSuffix(strings.TrimRight(endpoint.Path, "/"), route), "/v1") + route
 	return &Decider{
 		service: service.New(endpoint, options.APIKey, cmp.Or(options.Timeout, time.Minute), settings),
-		model:   options.Model, reasoning: options.Reasoning, openRouter: options.OpenRouter,
+		options: options,
 	}, nil
 }
 

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -107,7 +108,7 @@ func (d *Decider) complete(ctx context.Context, e exchange, schema []byte, messa
 	}
 	for ; ; format++ {
 		// Neither a temperature nor a token limit is sent: services disagree on their names and on what they allow.
-		request := openai.ChatCompletionRequest{Model: d.model, Messages: messages, ReasoningEffort: d.reasoning}
+		request := openai.ChatCompletionRequest{Model: d.options.Model, Messages: messages, ReasoningEffort: d.options.Reasoning}
 		switch format {
 		case formatSchema:
 			request.ResponseFormat = &openai.ChatCompletionResponseFormat{
@@ -117,7 +118,7 @@ func (d *Decider) complete(ctx context.Context, e exchange, schema []byte, messa
 		case formatObject:
 			request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
 		}
-		call := &call{service: d.service, requireParameters: d.openRouter && format == formatSchema}
+		call := &call{service: d.service, requireParameters: d.options.OpenRouter && format == formatSchema}
 		config := openai.DefaultConfig("")
 		config.HTTPClient = call
 		response, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, request)
@@ -132,9 +133,9 @@ func (d *Decider) complete(ctx context.Context, e exchange, schema []byte, messa
 		case !e.loose:
 			d.format.Store(format)
 		}
-		return response.Choices[0], providers.Usage{
-			Requests: 1, InputTokens: response.Usage.PromptTokens, OutputTokens: response.Usage.CompletionTokens, CostUSD: call.cost,
-		}, nil
+		in, out := response.Usage.PromptTokens, response.Usage.CompletionTokens
+		priced := (float64(in)*d.options.InputPrice + float64(out)*d.options.OutputPrice) / 1e6
+		return response.Choices[0], providers.Usage{Requests: 1, InputTokens: in, OutputTokens: out, CostUSD: cmp.Or(call.cost, priced)}, nil
 	}
 }
 

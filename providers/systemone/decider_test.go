@@ -104,7 +104,7 @@ func TestDecisions(t *testing.T) {
 		},
 		"enter joins the typing": {
 			providers.Request{Goal: `find "tea"`, Page: page("", input("Search", "search"))},
-			[]rule{{Question: "Search", Pick: "tea"}, {Question: "next", Pick: "enter"}}, "{type,e1,submit:true,text:tea} in 1",
+			[]rule{{Question: "Search", Pick: "tea"}, {Question: "next", Pick: "enter"}, {Question: "enter", Pick: "Search"}}, "{type,e1,submit:true,text:tea} in 1",
 		},
 		"a reformatted value is not typed again": {
 			providers.Request{Goal: `call "555010022"`, Page: page("", masked, button("Go")), History: step("type", "e1", "textbox", "Phone", "555010022")},
@@ -150,8 +150,9 @@ func TestDecisions(t *testing.T) {
 		"stuck, but a click is confirmed": {
 			providers.Request{Goal: "x", Page: two()}, with(click("Save")[1:], rule{Question: "helps_e1"}), "{click,e1} in 2",
 		},
-		"stuck, and the best click is no help": {providers.Request{Goal: "x", Page: two()}, click("Save")[1:], "gave_up in 2"},
-		"captcha":                              {providers.Request{Goal: "x", Page: two()}, with(click("Save"), rule{Question: "blocked", Pick: "captcha"}), "blocked in 1"},
+		"stuck, and the best click is no help":  {providers.Request{Goal: "x", Page: two()}, click("Save")[1:], "gave_up in 2"},
+		"a lone control is not clicked unasked": {providers.Request{Goal: "x", Page: page("", button("Quit"))}, click("Save"), "gave_up in 1"},
+		"captcha":                               {providers.Request{Goal: "x", Page: two()}, with(click("Save"), rule{Question: "blocked", Pick: "captcha"}), "blocked in 1"},
 		"a way round a sign-in": {
 			providers.Request{Goal: "x", Page: two()}, with(click("Cancel"), rule{Question: "blocked", Pick: "credentials"}), "{click,e2} in 1",
 		},

@@ -3,6 +3,7 @@ package systemone
 import (
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -76,6 +77,10 @@ func (r *round) moves(fields []field) moves {
 		}
 		m.next.fixed = append(m.next.fixed, option{name: name, text: text})
 		m.targets[name] = &question{id: name, text: fmt.Sprintf("Assume that the fields have been set. %s next for %s?", which, aim), ranked: targets}
+		// A lone target would win unasked, though the model may have had a withdrawn or covered one in mind.
+		if len(targets) == 1 {
+			m.targets[name].ranked = append(targets, option{name: optionNone.name, text: optionNone.text, place: math.MaxInt})
+		}
 		if common {
 			m.common = append(m.common, name)
 		}
