@@ -77,6 +77,14 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 	if !slices.ContainsFunc(f.tokens, t.content) && (f.cover < 0.9 || t.isVerb(f.first()) || f.byRole && !t.bare(n)) && !ch.name.opens("yes", "no") {
 		return f, false
 	}
+	// "Papua New Guinea" is not "Guinea".
+	from, _ := t.properRun(f.first())
+	_, to := t.properRun(f.last())
+	if slices.ContainsFunc(span(from, to), func(i int) bool {
+		return t.tokens[i].proper && !slices.Contains(f.tokens, i) && t.state[i] == open && !t.tokens[i].is("generic", "on", "off") && !slices.Concat(ch.on.name, ch.on.group).mentions(t.tokens[i].word)
+	}) {
+		return f, false
+	}
 	for _, stray := range t.strays(f) {
 		if stray.proper || stray.is("degree") || len(f.missed) > 0 && (ch.on.isSwitch() || stray.start < t.tokens[f.last()].start) {
 			return f, false

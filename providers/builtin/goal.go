@@ -193,6 +193,10 @@ func (g *goal) findVerb(c clause) int {
 		case t.is("wish", "courtesy") && !t.hard():
 		case t.is(allVerbs...) && !isLabel && (!t.proper || t.is("click") || i+1 < c.to && g.tokens[i+1].glue()):
 			return i
+		case !t.glue() && !t.hard() && !t.is("negation", "both", "on", "off") && t.ordinal() == 0 && i+2 < c.to && g.tokens[i+1].is("article") && g.tokens[i+1].gap == " " && !g.tokens[i+1].hard():
+			// Only a verb stands before "the".
+			g.tokens[i].tags = append(slices.Clone(t.tags), "act")
+			return i
 		case t.is("negation") || t.folded == "first" || t.folded == "next" && i+1 < c.to && g.tokens[i+1].is(mannerVerbs...):
 		case !t.glue() || t.is("article") || t.is("preposition") && !t.is("courtesy") && (i == c.from || t.folded != "to"):
 			// A verb of manner is unmistakable wherever it stands.

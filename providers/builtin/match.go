@@ -173,7 +173,7 @@ func (t *turn) measure(f *fit, name phrase, hits []float64) {
 	f.score += f.cover
 }
 
-// contradicts reports a name that says something else: the opposite, or a longer proper name.
+// contradicts reports a name that says something else: the opposite, another number, or a longer proper name.
 func (t *turn) contradicts(name phrase, hits []float64, owner []int) bool {
 	for k, w := range name {
 		if hits[k] > 0 {
@@ -184,7 +184,11 @@ func (t *turn) contradicts(name phrase, hits []float64, owner []int) bool {
 				continue
 			}
 			i := owner[k+side] - side
-			if i >= 0 && i < len(t.tokens) && slices.Contains(t.lex.opposites[w.folded], t.tokens[i].folded) {
+			if i < 0 || i >= len(t.tokens) {
+				continue
+			}
+			otherNumber := side < 0 && w.numeric() && w.gap == " " && t.tokens[i].kind(values.Number, values.Code) && t.tokens[i].chunk == t.tokens[i-1].chunk
+			if otherNumber || slices.Contains(t.lex.opposites[w.folded], t.tokens[i].folded) {
 				return true
 			}
 		}
@@ -244,7 +248,7 @@ func (t *turn) strays(f fit) []token {
 		tok := t.tokens[i]
 		beside := tok.chunk == t.tokens[f.first()].chunk || tok.chunk == t.tokens[f.last()].chunk
 		if beside && !slices.Contains(f.tokens, i) && t.content(i) && !t.isVerb(i) && t.state[i] == open &&
-			tok.value == nil && !tok.is("off", "only") && tok.ordinal() == 0 && !strings.HasSuffix(tok.folded, "'s") && !t.vocabulary.mentions(tok.word) {
+			tok.value == nil && !tok.is("off", "only") && tok.ordinal() == 0 && !strings.HasSuffix(tok.folded, "'s") && (tok.is("degree") && i < f.first() || !t.vocabulary.mentions(tok.word)) {
 			found = append(found, tok)
 		}
 	}

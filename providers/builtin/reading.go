@@ -118,7 +118,8 @@ func (t *turn) answerQuestion() []move {
 		return giveUp("the goal has no words")
 	}
 	n := t.lastRequest()
-	if !t.clauseWords(n).opens("question") && t.request.Schema == nil {
+	sentence := t.clauses[n].head == n && !t.tokens[t.clauses[n].from].is("and")
+	if (!sentence || !t.clauseWords(n).opens("question")) && t.request.Schema == nil {
 		return nil
 	}
 	f, label := t.lookUp(t.available(n, seen))

@@ -42,6 +42,9 @@ func (t *turn) finishDraft(next *move) []move {
 		m = t.submission(typed.on)
 		m.ops = []act.Op{typed.ops[0]}
 		m.ops[0].Submit = true
+		if t.ByRef(typed.on.Ref).Focused {
+			m.ops = []act.Op{{Op: "keys", Keys: []string{"Enter"}}}
+		}
 		if enter >= 0 {
 			m.spends = append(m.spends, enter)
 		}
@@ -162,7 +165,9 @@ func (t *turn) submits(c *control, next *move) float64 {
 		return len(c.name) > 0 && t.tokens[i].likeness(c.name[0]) > 0 || t.does(t.tokens[i].clause, "click")
 	})
 	unasked := slices.ContainsFunc(c.name, func(w word) bool {
-		return w.is("retreat", "distinct") && !slices.ContainsFunc(tokens, func(i int) bool { return t.tokens[i].likeness(w) > 0 })
+		return w.is("retreat", "distinct") && !slices.ContainsFunc(tokens, func(i int) bool {
+			return t.tokens[i].likeness(w) == 1 || t.tokens[i].likeness(w) > 0 && !w.is("retreat")
+		})
 	})
 	if unasked || c.HasPopup || c.Expandable || t.tried[c.key()] && !c.Submits && !c.name.has("commit") {
 		return 0

@@ -140,7 +140,7 @@ func (t *turn) continuesText(c *control, n int) bool {
 	if cl.verb >= 0 || t.tokens[cl.from].end == 0 || fullStop.MatchString(t.tokens[cl.from].gap) || t.tokens[cl.from].is("then") {
 		return false
 	}
-	if !c.multiline() && (!c.name.has("prose", "=street") || t.tokens[cl.from].folded != "and" && !c.name.has("=street") || !t.tokens[cl.to-1].hard()) {
+	if !c.multiline() && !c.name.has("=message") && (!c.name.has("prose", "=street") || t.tokens[cl.from].folded != "and" && !c.name.has("=street") || !t.tokens[cl.to-1].hard()) {
 		return false
 	}
 	if c.name.has("=street") && t.vocabulary.has("for place", "=postcode") {
