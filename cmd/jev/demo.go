@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"net/http/httptest"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"jev/agent"
 	"jev/internal/demo"
+	"jev/internal/fault"
+	"jev/macros"
 	"jev/providers/builtin"
 )
 
@@ -29,11 +32,57 @@ func (a *app) demo(ctx context.Context, f *browserFlags) error {
 	site := httptest.NewServer(demo.Site())
 	defer site.Close()
 	return a.withSession(ctx, f, func(ctx context.Context, session *agent.Session) error {
-		params := demo.FirstBooking()
-		fmt.Fprintf(a.stderr, "The built-in decider works towards a goal on a sample site at %s.\n\n%s\n\n", site.URL, demo.Wording(params))
-		return a.finish(session.Run(ctx, agent.Task{
+		first, second := demo.FirstBooking(), demo.SecondBooking()
+		a.announce("1. Reach a goal on a sample site, with the built-in decider", demo.Wording(first))
+		session.StartRecording()
+		run := session.Run(ctx, agent.Task{
 			URL: site.URL, Goal: demo.Goal, Checks: demo.Checks(), Decider: builtin.New(),
-			Inputs: agent.Inputs{Params: params, OnStep: a.printStep},
-		}))
+			Inputs: agent.Inputs{Params: first, OnStep: a.printStep},
+		})
+		if run.Status != agent.Done {
+			return a.finish(run)
+		}
+		if !a.json {
+			a.printSummary(run)
+		}
+		macro, err := saveForNow(ctx, session)
+		if err != nil {
+			return err
+		}
+		a.announce("\n2. Replay the saved path with other values, with no decider", demo.Wording(second))
+		replay := session.Replay(ctx, agent.Replay{Macro: macro, Inputs: agent.Inputs{Params: second, OnStep: a.printStep}})
+		if err := a.finish(replay); err != nil {
+			return err
+		}
+		fmt.Fprintf(a.stderr, "\nThe run took %.2fs and the replay %.2fs. Nothing was kept.\n", float64(run.MS)/1000, float64(replay.MS)/1000)
+		fmt.Fprintln(a.stderr, "Next: jev run --url URL --goal TEXT --save NAME, and then jev macro run NAME")
+		return nil
 	})
+}
+
+func (a *app) announce(title, goal string) {
+	fmt.Fprintf(a.stderr, "%s\n%s\n\n", title, a.paint(faint, goal))
+}
+
+// saveForNow passes the recording through a store of its own, which leaves the user's untouched.
+func saveForNow(ctx context.Context, session *agent.Session) (macros.Macro, error) {
+	draft, err := session.StopRecording("ferry", demo.Goal)
+	if err != nil {
+		return macros.Macro{}, err
+	}
+	home, err := os.MkdirTemp("", "jev-demo-")
+	if err != nil {
+		return macros.Macro{}, fault.From(err, fault.StorageError).WithHint("set TMPDIR to a folder that can be written")
+	}
+	defer os.RemoveAll(home)
+	store, err := macros.OpenStore(ctx, home)
+	if err != nil {
+		return macros.Macro{}, err
+	}
+	defer store.Close()
+	saved, err := store.Save(ctx, draft.Macro)
+	if err == nil {
+		saved, err = store.Load(ctx, saved.Macro.Name, saved.Version)
+	}
+	return saved.Macro, err
 }

@@ -53,6 +53,9 @@ func (t *turn) excused(i int) bool {
 // repeats reports a word that says again what another has said.
 func (t *turn) repeats(i int) bool {
 	for k, other := range t.tokens {
+		if t.state[k] == spent && other.parts.mentions(t.tokens[i].word) && !t.isVerb(i) {
+			return true
+		}
 		sameClause := other.clause == t.tokens[i].clause
 		if t.state[k] >= named && other.likeness(t.tokens[i].word) > 0 && (sameClause || !t.isVerb(i) && t.acted[t.tokens[i].clause] && !t.assigned(i)) {
 			return true
@@ -103,6 +106,10 @@ func (t *turn) namesChoice(i int) bool {
 		chosen := t.draft != nil && slices.ContainsFunc(t.draft.fills, func(m move) bool { return m.on.Ref == ch.on.Ref || sameGroup(m.on, ch.on) && ch.on.isRadio() })
 		return !chosen && !ch.on.Checked && len(ch.name) <= 3 && ch.name.mentions(t.tokens[i].word)
 	})
+}
+
+func (t *turn) spellsChoice(i int) bool {
+	return slices.ContainsFunc(t.choices(), func(ch choice) bool { return len(ch.name) == 1 && ch.name.spells(t.tokens[i].word) })
 }
 
 func (t *turn) bare(n int) bool {

@@ -61,6 +61,12 @@ func (t *turn) choosings(n int) []move {
 func (t *turn) inContext(m move) move {
 	tokens, score := t.context(m.on, m.clause, slices.Concat(m.spends, m.names))
 	m.names, m.score = slices.Concat(m.names, tokens), m.score+score/2
+	// "Change it from A to B"
+	for _, i := range t.available(m.clause, open) {
+		if t.precedesAssignment(i) && t.appearsIn(i, t.lex.read(m.on.Value)) >= 1 && !slices.Contains(m.spends, i) {
+			m.names = append(m.names, i)
+		}
+	}
 	return m
 }
 
@@ -70,7 +76,7 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 	if ch.on.Checkable {
 		f = t.identify(ch.on, among)
 	}
-	if !f.found() {
+	if !f.found() || !ch.on.isSwitch() && t.precedesAssignment(f.first()) {
 		return f, false
 	}
 	n := t.tokens[f.first()].clause
@@ -82,6 +88,13 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 	_, to := t.properRun(f.last())
 	if slices.ContainsFunc(span(from, to), func(i int) bool {
 		return t.tokens[i].proper && !slices.Contains(f.tokens, i) && t.state[i] == open && !t.tokens[i].is("generic", "on", "off") && !slices.Concat(ch.on.name, ch.on.group).mentions(t.tokens[i].word)
+	}) {
+		return f, false
+	}
+	// "Extra large" is not "Extra small", whatever else the page has that is large.
+	if len(f.missed) > 0 && len(f.missed) < 3 && slices.ContainsFunc([]int{f.first() - 1, f.last() + 1}, func(i int) bool {
+		return i >= 0 && i < len(t.tokens) && t.tokens[i].chunk == t.tokens[f.first()].chunk && t.content(i) && t.state[i] == open && !t.isVerb(i) &&
+			t.tokens[i].value == nil && !t.tokens[i].is("off") && !slices.Concat(ch.on.name, ch.on.group).mentions(t.tokens[i].word) && (i < f.first()) == (f.missed[0].start < ch.name[len(ch.name)-1].start)
 	}) {
 		return f, false
 	}
@@ -104,7 +117,7 @@ func (t *turn) switching(ch choice, n int, among []int) (move, bool) {
 	if !ok && len(ch.name) == 0 || t.completes(n) && !ok {
 		return t.rowSwitch(ch.on, n)
 	}
-	if !ok || t.clauses[n].aside || t.does(n, "open", "type") && t.clauses[n].verb >= 0 || t.does(n, "distinct") && !t.does(n, "off") && !slices.Contains(f.tokens, t.clauses[n].verb) {
+	if !ok || t.clauses[n].aside || (t.does(n, "type") || t.does(n, "open") && (f.cover < 0.75 || ch.on.Form == 0 && !slices.Contains(f.tokens, t.clauses[n].verb))) && t.clauses[n].verb >= 0 || t.does(n, "distinct") && !t.does(n, "off") && !slices.Contains(f.tokens, t.clauses[n].verb) {
 		return move{}, false
 	}
 	state, words := t.polarity(f)

@@ -185,6 +185,10 @@ func (t *turn) label(c *control, from, to int) (best fit, conflict bool) {
 		if !f.found() {
 			continue
 		}
+		// In "search for jobs in Leeds", the verb labels only what follows it.
+		if len(f.tokens) <= 2 && t.isVerb(f.first()) && t.does(n, "search") && !t.followsVerb(from) && !t.content(f.last()) {
+			continue
+		}
 		if len(f.missed) > 0 && slices.ContainsFunc(t.strays(f), func(s token) bool { return s.start < t.tokens[f.last()].start }) && f.cover < 0.75 {
 			conflict = true
 			continue
@@ -233,7 +237,7 @@ func (t *turn) nearness(label fit, from, to int) float64 {
 		}
 	}
 	for _, i := range between {
-		if t.tokens[i].value != nil {
+		if t.tokens[i].value != nil && !t.precedesAssignment(i) {
 			score -= 0.7
 		} else if t.content(i) {
 			score -= 0.25
@@ -257,7 +261,7 @@ func (t *turn) cue(c *control, from int) float64 {
 		if !isCue || !c.name.has("for "+sense) && !c.alias.has("for "+sense) && !c.group.has("for "+sense) {
 			continue
 		}
-		misfit := (sense == "party") != value.kind(values.Number) || sense == "person" && (!value.proper && !value.kind(values.Quoted, values.Param) || c.name.has("=email", "=phone")) ||
+		misfit := (sense == "party" || sense == "least" || sense == "most") != value.kind(values.Number) || sense == "person" && (!value.proper && !value.kind(values.Quoted, values.Param) || c.name.has("=email", "=phone")) ||
 			sense == "place" && value.value != nil && !value.kind(values.Quoted, values.Param)
 		switch {
 		case misfit, sense == "to" && t.tokens[i].folded == "for" && value.kind(values.Date, values.Time):

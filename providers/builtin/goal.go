@@ -301,6 +301,17 @@ func (g *goal) quote(from, to int) string {
 	return g.text[g.tokens[from].start:g.tokens[to-1].end]
 }
 
+var trailingSigns = regexp.MustCompile(`^[+#%]*(?: ?[\p{So}\p{Sk}\x{200d}\x{fe0f}]+)*`)
+
+// typed is quote with the signs that belong to the words, as in "@sam", "C++" or a closing emoji.
+func (g *goal) typed(from, to int) string {
+	start, end := g.tokens[from].start, g.tokens[to-1].end
+	if start > 0 && strings.ContainsAny(g.text[start-1:start], "@#") {
+		start--
+	}
+	return g.text[start:end] + trailingSigns.FindString(g.text[end:])
+}
+
 func isRoleNoun(w word) bool {
 	return slices.ContainsFunc(w.tags, func(tag string) bool { return strings.HasPrefix(tag, "role ") })
 }

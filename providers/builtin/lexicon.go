@@ -73,6 +73,11 @@ func (p phrase) mentions(w word) bool {
 	return slices.ContainsFunc(p, func(own word) bool { return own.likeness(w) > 0 })
 }
 
+// spells is mentions without synonyms.
+func (p phrase) spells(w word) bool {
+	return slices.ContainsFunc(p, func(own word) bool { return own.stem == w.stem })
+}
+
 // lexicon is words.txt, indexed.
 type lexicon struct {
 	classes, synonyms, opposites map[string][]string

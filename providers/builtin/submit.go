@@ -157,6 +157,9 @@ func (t *turn) submits(c *control, next *move) float64 {
 	case field != nil && (field.Form != 0 && c.Form != 0 && c.Form != field.Form || field.InDialog != c.InDialog || c.InChrome && !field.InChrome && c.Form != field.Form):
 		return 0
 	}
+	if field != nil && c.Form != field.Form && c.Form != 0 && slices.ContainsFunc(t.controls, func(o *control) bool { return o.Form == c.Form && o.Field != nil }) {
+		return 0
+	}
 	tokens, score := t.buttonFit(c)
 	if next != nil && next.on == c && next.kind == press && next.clause >= t.draft.clause {
 		return 20
@@ -261,7 +264,7 @@ func (t *turn) purpose(n int) []int {
 	object := slices.DeleteFunc(span(start+1, c.to), func(i int) bool { return t.tokens[i].chunk != t.tokens[start].chunk || !t.content(i) })
 	for k, i := range object {
 		// A word before the noun might be asking for an option that we failed to recognise.
-		if tok := t.tokens[i]; !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (k == len(object)-1 || t.vocabulary.mentions(tok.word) || !t.hasOpenChoice() && !tok.is("degree")) {
+		if tok := t.tokens[i]; !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (k == len(object)-1 || t.vocabulary.mentions(tok.word) || !t.hasOpenChoice() && !tok.is("degree") && !t.does(n, "search")) {
 			tokens = append(tokens, i)
 		}
 	}

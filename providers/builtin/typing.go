@@ -74,7 +74,7 @@ func (t *turn) byElimination() []move {
 		return nil
 	}
 	c, from, to := empty[0], left[0], left[len(left)-1]+1
-	v := values.Value{Kind: values.Span, Text: t.quote(from, to)}
+	v := values.Value{Kind: values.Span, Text: t.typed(from, to)}
 	before := max(0, from-1)
 	for before > 0 && t.tokens[before].is("link") && t.tokens[before].clause == t.tokens[from].clause {
 		before--
@@ -100,6 +100,8 @@ func (t *turn) valueEnds(c *control, from int) []int {
 	switch {
 	case t.sought[from] || t.isVerb(from) || start != from || from > 0 && t.tokens[from-1].is("negation", "ends") && t.tokens[from-1].clause == tok.clause:
 		return nil
+	case t.precedesAssignment(from):
+		return nil
 	case c.fieldType() == "datetime-local":
 		return span(from+2, min(len(t.tokens), from+3)+1)
 	case tok.kind(values.Number, values.Code):
@@ -110,6 +112,12 @@ func (t *turn) valueEnds(c *control, from int) []int {
 		return []int{t.textEnd(c, from)}
 	}
 	return nil
+}
+
+// precedesAssignment reports the old name in "rename A to B".
+func (t *turn) precedesAssignment(i int) bool {
+	n := t.tokens[i].clause
+	return t.does(n, "set") && !t.assigned(i) && !t.introduced(i) && slices.ContainsFunc(span(i+1, t.clauses[n].to), t.assigned)
 }
 
 // prose reports whether a value may run on through prepositions.
@@ -129,6 +137,10 @@ func (t *turn) textEnd(c *control, from int) int {
 		end++
 	}
 	for end > from+1 && t.tokens[end-1].glue() && (t.tokens[end-1].is("courtesy", "preposition", "article", "and") || !free) {
+		end--
+	}
+	// "nurse jobs", on the jobs page
+	if t.does(t.tokens[from].clause, "search") && end > from+1 && t.state[end-1] == seen && !t.tokens[end-1].hard() {
 		end--
 	}
 	return end
@@ -192,7 +204,7 @@ func (t *turn) opensPhrase(c *control, i int) bool {
 
 func (t *turn) typing(c *control, from, to int) (move, bool) {
 	first := t.tokens[from]
-	v := values.Value{Kind: values.Span, Text: t.quote(from, to)}
+	v := values.Value{Kind: values.Span, Text: t.typed(from, to)}
 	if to == from+1 && first.value != nil {
 		v = *first.value
 	}
@@ -202,6 +214,8 @@ func (t *turn) typing(c *control, from, to int) (move, bool) {
 		return move{}, false
 	}
 	m := move{on: c, spends: span(from, to), names: label.tokens, clause: first.clause, score: evidence + 0.05*float64(to-from)}
+	// The "cat" of "my cat Miso" hints at the pet's name, and is still an option to be picked.
+	m.names = slices.DeleteFunc(slices.Clone(m.names), func(i int) bool { return t.spellsChoice(i) && !c.name.spells(t.tokens[i].word) })
 	if first.end == 0 {
 		m.clause = 0
 	}
@@ -266,6 +280,9 @@ func (t *turn) evidence(c *control, v values.Value, from, to int, label fit) flo
 		if !pointed && !beside {
 			labelled = 0
 		}
+		if !pointed && !beside && to < len(t.tokens) && t.tokens[to].value != nil && t.tokens[to].chunk == first.chunk {
+			return 0
+		}
 	}
 	if c.isSearch() && !t.does(first.clause, "search", "type") && cue == 0 && (label.cover < 0.75 || t.does(first.clause, "act", "distinct")) {
 		return 0
@@ -308,7 +325,7 @@ func (t *turn) shapeFit(c *control, v values.Value, from, to int) float64 {
 		return 1.5
 	case before.is("dictation") && (c.multiline() || c.name.has("=message")), before.is("naming") && (c.name.has("=title") || c.name.has("=name")):
 		return 1.5
-	case kind == values.Span && first.kind(values.Number) && t.tokens[to-1].proper && is("=street") && !is("=email"):
+	case kind == values.Span && t.tokens[to-1].proper && (first.kind(values.Number) || t.tokens[to-1].is("thoroughfare")) && is("=street") && !is("=email"):
 		return 1.3
 	case kind == values.Email && is("=username"), kind == values.Code && is("=code"), kind == values.Quoted && c.multiline() && len(first.parts) > 2:
 		return 1
@@ -326,9 +343,9 @@ func (t *turn) shapeFit(c *control, v values.Value, from, to int) float64 {
 func (t *turn) onlyField(c *control, from, to int) bool {
 	n := t.tokens[from].clause
 	searching := t.does(n, "search")
-	unlabelled := t.followsVerb(from) || searching && t.tokens[from].hard() || t.tokens[max(0, from-1)].is("naming", "dictation", "starts") ||
+	unlabelled := t.followsVerb(from) || searching && t.tokens[from].hard() && (!t.tokens[from].kind(values.Number) || len(t.tokens[from].text) > 5) || t.tokens[max(0, from-1)].is("naming", "dictation", "starts") ||
 		t.tokens[from].kind(values.Quoted, values.Code, values.Number, values.Date) && t.does(n, "type", "act") && !t.introduced(from) && !t.does(n, "=save")
-	if !unlabelled {
+	if !unlabelled || slices.ContainsFunc(t.controls, func(o *control) bool { return o != c && o.Field != nil && t.cue(o, from) > 0 && !t.followsVerb(from) }) {
 		return false
 	}
 	// "type it into the coupon field" has a label, and it is not this one's.

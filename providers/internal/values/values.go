@@ -72,7 +72,7 @@ var (
 		{Date, datePattern},
 		{Time, timePattern},
 		{Phone, regexp.MustCompile(`\+\d[\d ().-]{5,}\d|\(\d{2,4}\) ?\d[\d -]{4,}\d|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b|\b0\d{1,4}(?:[ -]\d{2,7}){1,4}\b|\b\d{3}-\d{4}\b`)},
-		{Code, regexp.MustCompile(`#[0-9a-fA-F]{6}\b|\b[A-Z]+\d[A-Z\d]* [A-Z\d]*[A-Z][A-Z\d]+\b|\b[A-Za-z][\w./-]*\d(?:[\w./-]*\w)?\b|\b\d+[A-Z][\w-]*\b|\b\d+(?:-\w+)*-\d+\b`)},
+		{Code, regexp.MustCompile(`#[0-9a-fA-F]{6}\b|\b\w[\w-]+\.[a-z][a-z\d]{1,3}\b|\b\d+\.\d+[A-Za-z]+\b|\b[A-Z]+\d[A-Z\d]* [A-Z\d]*[A-Z][A-Z\d]+\b|\b[A-Za-z][\w./-]*\d(?:[\w./-]*\w)?\b|\b\d+[A-Z][\w-]*\b|\b\d+(?:-\w+)*-\d+\b`)},
 		{Number, regexp.MustCompile(`(?i)(?:\B-)?\b\d+(?:[.,]\d+)*\b|\b(?:` + numberWordPattern + `)\b`)},
 	}
 	dateTimeJoint = regexp.MustCompile(`(?i)^(?:T|,?\s*(?:at|on|um|à|a las|@)?\s*)$`)

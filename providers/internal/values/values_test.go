@@ -14,6 +14,7 @@ func TestFindOffersValues(t *testing.T) {
 		"a table for four at 7:30 pm on 2027-03-12, under Okonkwo": {"number four", "time 7:30 pm", "date 2027-03-12", "datetime 7:30 pm on 2027-03-12", "name Okonkwo"},
 		"Change Dev Patel's plate to KX21 ABD":                     {"name Dev Patel", "code KX21 ABD"},
 		"RSVP yes. meal: no nuts, phone=+44 20 7946 0958":          {"labelled no nuts", "phone +44 20 7946 0958"},
+		"rename notes-2.txt to old.txt at 1.5x":                    {"code notes-2.txt", "code old.txt", "code 1.5x"},
 		"add call the plumber to my list":                          {"span call the plumber"},
 		"ship to 12 Elm Road by March 3rd, 2027":                   {"span 12 Elm Road", "date March 3rd, 2027"},
 		"link https://example.org/a?b=1.":                          {"url https://example.org/a?b=1"},
