@@ -13,6 +13,7 @@ import (
 
 type replayFlags struct {
 	browser                     browserFlags
+	rows                        rowsFlags
 	inputs                      inputFlags
 	url, goal, verify, provider string
 	version                     int
@@ -22,11 +23,17 @@ type replayFlags struct {
 func (a *app) macroRunCommand() *cobra.Command {
 	var f replayFlags
 	command := &cobra.Command{
-		Use:     "run NAME",
-		Short:   "Replay a macro with new values and no model",
-		Example: `  jev macro run invite --param email=lee@example.org`,
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: a.completeMacro,
-		RunE: func(command *cobra.Command, args []string) error { return a.replay(command.Context(), args[0], &f) },
+		Use:   "run NAME",
+		Short: "Replay a macro with new values and no model",
+		Example: `  jev macro run invite --param email=lee@example.org
+  jev macro run invite --rows people.csv --out results.csv --jobs 4`,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeMacro,
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := f.rows.checkUnused(command); err != nil {
+				return err
+			}
+			return a.replay(command.Context(), args[0], &f)
+		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.url, "url", "", "start on this page instead of the macro's")
@@ -36,6 +43,7 @@ func (a *app) macroRunCommand() *cobra.Command {
 	flags.StringVar(&f.provider, "provider", "", "with --heal: typesafe, openrouter, chat or builtin")
 	f.inputs.register(command)
 	f.browser.register(command)
+	f.rows.register(command)
 	return versionFlag(command, &f.version)
 }
 
@@ -72,6 +80,9 @@ func (a *app) replay(ctx context.Context, name string, f *replayFlags) (err erro
 		return err
 	}
 	defer done()
+	if f.rows.Plan.Rows.Path != "" {
+		return a.replayRows(ctx, replay, f)
+	}
 	if err := replay.Check(); err != nil {
 		return err
 	}

@@ -1,0 +1,133 @@
+package rows
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func people(path string) File {
+	return File{Path: path, Columns: []Column{{Name: "full_name"}, {Name: "zip"}, {Name: "start", Date: true}}}
+}
+
+func write(t *testing.T, name, content string) File {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return people(path)
+}
+
+func read(file File) (string, error) {
+	var got []string
+	for row, err := range file.All() {
+		if err != nil {
+			return "", err
+		}
+		got = append(got, fmt.Sprintf("%s/%s/%s", row.Values["full_name"], row.Values["zip"], row.Values["start"]))
+	}
+	return strings.Join(got, " "), nil
+}
+
+const (
+	clean = "full_name,zip,start\n\"Roy, Zoë\",00501,2026-03-25\nBo,10001,2026-04-04\n"
+	want  = "Roy, Zoë/00501/2026-03-25 Bo/10001/2026-04-04"
+)
+
+func TestFilesAsPeopleSaveThemReadLikeTheCleanOne(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for name, content := range map[string]string{
+		"clean.csv":      clean,
+		"bom.csv":        "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"utf16.txt":      utf16,
+		"semicolons.csv": "sep=;\nFull Name; ZIP ;Start\nRoy, Zoë;00501;25.03.2026\n;;\n\nBo;10001;4.4.2026",
+		"tabs.tsv":       "notes\tStart\tfull-name\tzip\n\t3/25/2026\tRoy, Zoë\t00501\nx\t04/04/2026\tBo\t10001\n",
+		"title.csv":      "The \"new\" staff\nMarch, 2026\n\n" + clean,
+		"spaces.csv":     "full_name, zip, start,\n\"Roy, Zoë\", 00501, \"March 25th, 2026\",\nfull_name, zip, start,\nBo , 10001, Sat 4 Apr 2026,\n",
+		"rows.jsonl":     `{"Full name":"Roy, Zoë","zip":"00501","start":"2026/3/25","x":[1]}` + "\n\n" + `{"full_name":"Bo","zip":10001,"start":"2026-04-04T00:00:00Z"}`,
+	} {
+		if got, err := read(write(t, name, content)); got != want || err != nil {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestARefusalNamesTheRowAndTheCause(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.csv", "Staff\nfull_name,start\nBo,2026-01-01\n", `row 2 has no column "zip"`},
+		{"a.csv", clean + "Cy,1,03/04/2026\n", `row 4, column start: the date "03/04/2026" is ambiguous`},
+		{"a.csv", clean + "Cy,1,25/04/26\n", "row 4, column start: the date \"25/04/26\" is ambiguous: its year"},
+		{"a.csv", clean + "Cy,1,2026-02-30\n", `"2026-02-30" is not a date`},
+		{"a.csv", clean + "Roy, Cy,1,2026-02-03\n", "row 4 has 4 cells"},
+		{"a.csv", clean + "Total: 2\n", "row 4 has 1 cells"},
+		{"a.csv", clean + "\"Cy,1,2026-02-03\nDi,1,2026-02-03\n", "row 4 has a stray quote"},
+		{"a.csv", clean + "\"Cy" + strings.Repeat("x\n", MaxRowBytes*2), "row 4 is over the limit"},
+		{"a.csv", clean + "Zo\xeb,1,2026-02-03\n", "row 4 is not UTF-8"},
+		{"a.csv", strings.ReplaceAll(clean, "\n\"Roy, Zoë\"", "\rRoy"), "carriage return"},
+		{"a.csv", "zip,full_name,ZIP,start\n", `two columns named "zip"`},
+		{"a.csv", "id,full_name,zip,start\n7,,,\n", "row 2 has text, but none in the columns"},
+		{"a.csv", "\n\n", "empty"},
+		{"a.jsonl", `{"full_name":"Bo","start":null}`, `row 1 has no column "zip"`},
+		{"a.jsonl", `[{"full_name":"Bo"}]`, "row 1 is not a JSON object"},
+		{"a.xlsx", clean, "cannot be read as a workbook"},
+	} {
+		if _, err := read(write(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("want %q, got %v", c[2], err)
+		}
+	}
+}
+
+func TestDateOrderSettlesAnAmbiguousDate(t *testing.T) {
+	for order, want := range map[string]string{"dmy": "Bo/1/2026-04-03", "mdy": "Bo/1/2026-03-04"} {
+		file := write(t, "a.csv", "full_name,zip,start\nBo,1,03/04/2026\n")
+		file.DateOrder = order
+		if got, err := read(file); got != want {
+			t.Errorf("%s: got %q, %v", order, got, err)
+		}
+	}
+}
+
+func TestWorkbookKeepsZerosDatesAndLongNumbers(t *testing.T) {
+	book := excelize.NewFile()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	fill := func(sheet string) {
+		_, err := book.NewSheet(sheet)
+		must(err)
+		must(book.SetSheetRow(sheet, "A1", &[]any{"Staff"}))
+		must(book.SetSheetRow(sheet, "B3", &[]any{"Full name", "ZIP", "Start"}))
+		must(book.SetSheetRow(sheet, "B4", &[]any{"Roy, Zoë", 501, time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC)}))
+		must(book.SetSheetRow(sheet, "B6", &[]any{"Bo", 400638133393125, "4 April 2026"}))
+		must(book.SetSheetRow(sheet, "B7", &[]any{"Cy", "007"}))
+		zeros, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("00000")})
+		must(err)
+		must(book.SetCellStyle(sheet, "C4", "C4", zeros))
+	}
+	file := people(filepath.Join(t.TempDir(), "staff.xlsx"))
+	fill("March")
+	must(book.SaveAs(file.Path))
+	const want = "Roy, Zoë/00501/2026-03-04 Bo/400638133393125/2026-04-04 Cy/007/"
+	if got, err := read(file); got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+
+	fill("April")
+	must(book.SaveAs(file.Path))
+	if _, err := read(file); err == nil || !strings.Contains(err.Error(), `"March" and "April" both`) {
+		t.Errorf("two sheets: %v", err)
+	}
+	file.Sheet = "april"
+	if got, err := read(file); got != want {
+		t.Errorf("named sheet: got %q, %v", got, err)
+	}
+}
