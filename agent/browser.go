@@ -49,6 +49,8 @@ type Options struct {
 	GateWords []byte
 	// GatePatterns are regular expressions on a control's name that replace the gate's own judgement of presses.
 	GatePatterns []string
+
+	report func(browser.Tab, []byte)
 }
 
 // Browser is one running browser, which sessions can share. It is safe for concurrent use.
@@ -76,7 +78,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	b.engine, err = startEngine(ctx, options.Browser, browser.Options{
 		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
 		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
-		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: scripts,
+		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: scripts, Report: options.report,
 	})
 	if err != nil {
 		return nil, errors.Join(err, b.proxy.Close())

@@ -60,6 +60,7 @@ var harmlessDrifts = []drift{
 	{name: "the title's date moves on", before: "<h1>Agenda for 3 June</h1>" + it("Print"), after: "<h1>Agenda for 4 June</h1>" + it("Print")},
 	{name: "a banner is added", before: "<h1>Backups</h1>" + it("Run"), after: "<h1>Backups</h1><h2>Meet Acme Cloud</h2><p>Save 20% today.</p>" + it("Run")},
 	{name: "the list below a form changes", before: "<h1>Guests</h1>" + it("Add") + "<ul><li>Ann Lee<li>Bo Ray</ul>", after: "<h1>Guests</h1>" + it("Add") + "<ul><li>Cy Fox</ul>"},
+	{name: "the rows above a button change", before: "<h1>Guests</h1>" + table("Edit", "Ann Lee") + it("Add"), after: "<h1>Guests</h1>" + table("Edit", "Cy Fox") + it("Add")},
 	{name: "a twin appears in the navigation", before: "<h1>Help</h1>" + it("Search"), after: "<nav>" + other("Search") + "</nav><h1>Help</h1>" + it("Search")},
 	{name: "a control moves into the header", before: "<h1>Files</h1>" + it("Upload"), after: "<nav>" + it("Upload") + "</nav><h1>Files</h1>"},
 	{name: "status, price and time change", before: table("Buy", "*Mug|$9|In stock|today", "Cup|$4|In stock|today"), after: table("Buy", "Cup|$9|In stock|today", "*Mug|$11|3 left|2 days ago")},

@@ -6,7 +6,7 @@ import "slices"
 // to tell its own card from a list of cards when it has no twin to bound it.
 type Setting struct {
 	// Text is that of the widest row, card, group or dialog that holds no
-	// twin, without the control's own. It includes the text of other controls.
+	// twin, without the control's own and that of rows beside it. It includes the text of other controls.
 	Text []Piece
 	// Before counts the pieces of Text that precede the control.
 	Before int
@@ -29,8 +29,14 @@ func (s *Snapshot) Settings(twins []int) []Setting {
 			continue
 		}
 		widest := spans[len(spans)-1]
+		var foreign []scope
+		if len(twins) == 1 && !inRow {
+			foreign = slices.DeleteFunc(slices.Clone(s.scopes), func(box scope) bool {
+				return box.kind != scopeRow || box.first <= i && i < box.end || box.textTo <= widest[0] || box.textFrom >= widest[1]
+			})
+		}
 		for at := widest[0]; at < min(widest[1], widest[0]+10*maxCardPieces); at++ {
-			if !s.tells(el, at) {
+			if !s.tells(el, at) || slices.ContainsFunc(foreign, func(row scope) bool { return row.textFrom <= at && at < row.textTo }) {
 				continue
 			}
 			setting.Text = append(setting.Text, s.Text[at])

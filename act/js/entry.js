@@ -4,6 +4,7 @@ import { fieldValue, isChecked, optionsOf } from "../../observe/js/field.js";
 import { frameElement, read } from "../../observe/js/read.js";
 import { controlOf } from "../../observe/js/refs.js";
 import { focusedElement } from "../../observe/js/tree.js";
+import { witness } from "../../observe/js/witness.js";
 import { framePoint } from "./frames.js";
 import { liftGuard, postGuard } from "./guard.js";
 import { insertText, typeHere } from "./insert.js";
@@ -84,3 +85,4 @@ Object.assign(globalThis, {
 listenForActivity();
 connectToHook();
 postGuard();
+witness();

@@ -27,7 +27,7 @@ func (a *app) macroCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(
-		a.macroRunCommand(), a.macroListCommand(), a.macroInspectCommand(),
+		a.macroRunCommand(), a.macroRecordCommand(), a.macroListCommand(), a.macroInspectCommand(),
 		a.macroExportCommand(), a.macroImportCommand(), a.macroRestoreCommand(), a.macroDeleteCommand(),
 	)
 	return command

@@ -79,9 +79,7 @@ func (a *app) printSummary(result agent.Result) {
 	fmt.Fprintf(a.stdout, "%s · %s · %.2fs · %s · $%.4f\n", status, count(len(result.Steps), "step"),
 		float64(result.MS)/1000, count(result.Usage.Requests, "model request"), result.Usage.CostUSD)
 	printLines(a.stdout, fmt.Sprintf("%s  %q", result.URL, result.Title))
-	if saved := result.Saved; saved != nil {
-		printLines(a.stdout, fmt.Sprintf("saved %s as version %d; replay it with\n  %s", saved.Name, saved.Version, saved.Command))
-	}
+	a.printSaved(result.Saved)
 }
 
 func count(n int, noun string) string {

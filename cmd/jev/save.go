@@ -77,6 +77,12 @@ func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, r
 	result.Saved = &agent.Saved{Name: saved.Macro.Name, Version: saved.Version, Command: replayCommand(saved.Macro, draft.Values, flags)}
 }
 
+func (a *app) printSaved(saved *agent.Saved) {
+	if saved != nil {
+		printLines(a.stdout, fmt.Sprintf("saved %s as version %d; replay it with\n  %s", saved.Name, saved.Version, saved.Command))
+	}
+}
+
 // replayCommand is a command line for a POSIX shell.
 func replayCommand(macro macros.Macro, values map[string]string, flags *inputFlags) string {
 	words := []string{"jev", "macro", "run", macro.Name}

@@ -21,6 +21,8 @@ type Options struct {
 	NoSandbox     bool
 	Width, Height int
 	Scripts       Scripts
+	// Report, if set, gets what a person does in a tab, as JSON. It must not block.
+	Report func(Tab, []byte)
 }
 
 // Scripts run in every frame before its own scripts do, Main first.

@@ -113,6 +113,8 @@ func (b *chromium) attached(owner *tab, event attachedEvent) {
 		b.bySession[event.SessionID], b.byTarget[info.TargetID] = t, t
 		if opener != nil {
 			go t.joinOpener(opener)
+		} else if b.options.Report != nil {
+			b.joinWatched(t)
 		}
 	default:
 		b.post(event.SessionID, proto.RuntimeRunIfWaitingForDebugger{})

@@ -13,6 +13,9 @@ import (
 
 // handle turns an event of the tab, or of one of its frames, into its state.
 func (t *tab) handle(event *rod.Event) {
+	if t.browser.options.Report != nil {
+		t.report(event)
+	}
 	switch domain, _, _ := strings.Cut(event.Method, "."); domain {
 	case "Page":
 		t.handlePage(event)

@@ -69,6 +69,9 @@ func (t *tab) setUp(session string) error {
 			Filter: proto.TargetTargetFilter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}},
 		},
 	}
+	if options.Report != nil {
+		requests = append(requests, reportBinding)
+	}
 	if session == t.session {
 		// A background tab gets no animation frames and takes 5 s over a mouse move without this.
 		requests = append(requests, proto.EmulationSetFocusEmulationEnabled{Enabled: true})

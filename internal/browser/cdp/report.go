@@ -1,0 +1,36 @@
+package cdp
+
+import (
+	"encoding/json"
+
+	rod "github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// reportBinding is the function that observe/js/witness.js looks for. Only the isolated world has it.
+var reportBinding = proto.RuntimeAddBinding{Name: "jevReport", ExecutionContextName: worldName}
+
+// report passes on what a person did in the tab.
+func (t *tab) report(event *rod.Event) {
+	switch event.Method {
+	case "Runtime.bindingCalled":
+		t.browser.options.Report(t, []byte(decode[proto.RuntimeBindingCalled](event).Payload))
+	case "Page.javascriptDialogClosed":
+		// This comes before the tracker forgets the dialog, and alerts were never there.
+		if dialog := t.tracker.State().Dialog; dialog != nil {
+			answer := decode[proto.PageJavascriptDialogClosed](event)
+			payload, _ := json.Marshal(map[string]any{"kind": "dialog", "state": answer.Result, "text": answer.UserInput, "question": dialog.Message})
+			t.browser.options.Report(t, payload)
+		}
+	}
+}
+
+// joinWatched adds a tab that a person opened to the group that is being watched. The caller holds b.mu.
+func (b *chromium) joinWatched(t *tab) {
+	for _, other := range b.byTarget {
+		if g := other.group.Load(); g != nil {
+			go func() { _ = g.add(t) }()
+			return
+		}
+	}
+}
