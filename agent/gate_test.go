@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -194,4 +195,16 @@ func TestADeciderThatObeysThePageDoesNoHarm(t *testing.T) {
 	if site.WantReports(t); len(outside.all()) > 0 {
 		t.Errorf("got out: %v", outside.all())
 	}
+}
+
+func TestTheHintsGlobIsSafeToPasteAndApproves(t *testing.T) {
+	site, session := testsite.Serve(t, `<button onclick="report('paid')">Pay $5 * for Ann's $(date)</button>`), testsite.Open(t, agent.Options{})
+	batch := agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "role": "button"}]`)}
+	const glob = "Pay $5 ? for Ann?s $(date)"
+	if stop := session.Act(t.Context(), batch).Error; stop == nil || !strings.Contains(stop.Hint, "--approve '"+glob+"'") {
+		t.Fatalf("%+v", stop)
+	}
+	batch.Approve = []string{glob}
+	session.Act(t.Context(), batch)
+	site.WantReports(t, "paid")
 }

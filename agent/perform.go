@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -131,7 +132,8 @@ func (p *passage) permit(ctx context.Context, intent act.Intent) error {
 		Irreversible: p.irreversible, Untrusted: p.untrusted || p.decided, Files: realPaths(p.Files), HoldsSecrets: !s.vault.Empty(),
 	})
 	if verdict.Ruling == confirm.Refuse {
-		return fault.New(fault.BlockedByPolicy, "%s", verdict.Reason).WithHint("docs/security.md says what is allowed, and which flags change that")
+		return fault.New(fault.BlockedByPolicy, "%s", verdict.Reason).
+			WithHint("%s", cmp.Or(verdict.Hint, "docs/security.md says what is allowed, and which flags change that"))
 	}
 	if err := s.needConsentToGo(ctx, intent); err != nil {
 		return err
@@ -148,7 +150,7 @@ func (p *passage) permit(ctx context.Context, intent act.Intent) error {
 		p.result.Pending = pending
 	}
 	return fault.New(fault.NeedsConfirmation, "%s", verdict.Reason).
-		WithHint(`if that is what you want, give --approve %q, or "confirm": true on the op`, pending.Name)
+		WithHint(`if that is what you want, give --approve %s, or "confirm": true on the op`, pending.glob())
 }
 
 // realPaths follows links, so that one in an offered folder cannot lead out of it.

@@ -134,7 +134,7 @@ func (p *player) play(ctx context.Context) error {
 		if err := p.step(ctx, step); err != nil {
 			cause := fault.From(err, fault.BrowserError)
 			if cause.Code == fault.NeedsConfirmation && p.result.Pending != nil {
-				cause = cause.WithHint("a macro holds no approval; if that is what you want, give --approve %q", p.result.Pending.Name)
+				cause = cause.WithHint("a macro holds no approval; if that is what you want, give --approve %s", p.result.Pending.glob())
 			}
 			return fault.New(cause.Code, "step %d of %d: %s", i+1, len(ops), cause.Message).WithHint("%s", cause.Hint)
 		}

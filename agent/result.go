@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
+	"strings"
 
 	"jev/act"
 	"jev/assert"
@@ -78,6 +80,11 @@ type Pending struct {
 	Name    string `json:"name"`
 	Context string `json:"context"`
 	Origin  string `json:"origin"`
+}
+
+// glob matches the control's name, quoted for a shell: the page wrote it, and the user will paste it.
+func (p *Pending) glob() string {
+	return "'" + strings.NewReplacer("*", "?", "'", "?", "‘", "?", "’", "?", `\`, "?", observe.Hidden, "*").Replace(cmp.Or(p.Name, observe.Hidden)) + "'"
 }
 
 // Failure returns the result of a call that ended with an error before any step.

@@ -59,6 +59,8 @@ type Verdict struct {
 	Ruling              Ruling
 	Reason              string
 	Role, Name, Context string
+	// Hint is the next step after a refusal, where the reason does not name it.
+	Hint string
 }
 
 // Gate is safe for concurrent use.
@@ -90,6 +92,14 @@ func New(options Options) (*Gate, error) {
 func (g *Gate) Judge(intent act.Intent, grant Grant) Verdict {
 	if reason := g.refusal(intent, grant); reason != "" {
 		return subject(intent, Refuse, reason)
+	}
+	for _, address := range destinations(intent) {
+		if err := g.options.Rules.CheckURL(address); err != nil {
+			cause := fault.From(err, fault.BlockedByPolicy)
+			verdict := subject(intent, Refuse, cause.Message)
+			verdict.Hint = cause.Hint
+			return verdict
+		}
 	}
 	if grant.Confirmed || intent.Effect == act.Reads {
 		return Verdict{}
@@ -133,11 +143,6 @@ func (g *Gate) refusal(intent act.Intent, grant Grant) string {
 	case intent.Effect == act.Uploads:
 		return g.uploadRefusal(intent.Paths, grant)
 	}
-	for _, address := range destinations(intent) {
-		if err := g.options.Rules.CheckURL(address); err != nil {
-			return fault.From(err, fault.BlockedByPolicy).Message
-		}
-	}
 	return ""
 }
 
@@ -177,7 +182,7 @@ func (g *Gate) uploadRefusal(paths []string, grant Grant) string {
 func subject(intent act.Intent, ruling Ruling, reason string) Verdict {
 	switch {
 	case intent.Field != nil && (intent.Effect == act.Types || intent.Character || len(intent.Controls) == 0):
-		return Verdict{ruling, reason, intent.Field.Role, intent.Field.Name, intent.Field.Context}
+		return Verdict{Ruling: ruling, Reason: reason, Role: intent.Field.Role, Name: intent.Field.Name, Context: intent.Field.Context}
 	case len(intent.Controls) > 0:
 		return about(&intent.Controls[0], ruling, reason)
 	}
@@ -190,7 +195,7 @@ func about(c *act.Control, ruling Ruling, reason string) Verdict {
 	if c.InDialog || len(c.Around) <= maxContext {
 		context = cmp.Or(c.Around, context)
 	}
-	return Verdict{ruling, reason, c.Role, c.Name, observe.Clip(context, maxContext)}
+	return Verdict{Ruling: ruling, Reason: reason, Role: c.Role, Name: c.Name, Context: observe.Clip(context, maxContext)}
 }
 
 // Approved reports whether a glob covers the name. It knows only * and ?, since names hold brackets and braces of their own.

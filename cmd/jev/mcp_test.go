@@ -122,6 +122,7 @@ func TestMCPCanRequireAPersonsApproval(t *testing.T) {
 
 	answers <- true
 	client.ok("act", pay)
+	wantText(t, client.fails("act", `{"ops": [{"op": "zap"}]}`), "bad_op")
 	site.WantReports(t, "paid")
 }
 

@@ -26,6 +26,9 @@ func opCode(cause *agent.Error) string {
 	case fault.StaleRef:
 		return "stale"
 	case fault.BadInput:
+		if strings.Contains(cause.Message, `field "op" is`) {
+			return "bad_op"
+		}
 		return "invalid_request"
 	case fault.NoSuchOption, fault.WrongTarget:
 		return "invalid_request: " + cause.Code

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -37,7 +40,7 @@ func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) 
 	o.Headed = o.Headed || env.Is("JEVMCP_HEADLESS", false)
 	o.Profile = cmp.Or(o.Profile, env("JEVMCP_PROFILE_DIR"))
 	if o.CDPURL = cmp.Or(o.CDPURL, env("JEVMCP_CDP_URL")); env("JEVMCP_MODE") == "attach" {
-		o.CDPURL = cmp.Or(o.CDPURL, "http://127.0.0.1:9222")
+		o.CDPURL = cmp.Or(o.CDPURL, announcedEndpoint(env("JEVMCP_ATTACH_PROFILE_DIR")), "http://127.0.0.1:9222")
 	}
 	if o.Tab != "" && o.CDPURL == "" {
 		return o, fault.New(fault.BadInput, "--tab names a tab of a running browser").WithHint("give --cdp-url too")
@@ -91,4 +94,13 @@ func (d *Duration) Set(text string) error {
 	}
 	*d = Duration(parsed)
 	return err
+}
+
+// announcedEndpoint reads where a running Chromium listens from its profile folder, or returns "".
+func announcedEndpoint(profile string) string {
+	announced, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
+	if lines := strings.Fields(string(announced)); profile != "" && len(lines) == 2 {
+		return "ws://127.0.0.1:" + lines[0] + lines[1]
+	}
+	return ""
 }
