@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"jev/internal/browser"
+	"jev/internal/browser/bidi"
 	"jev/internal/browser/cdp"
 )
 
@@ -15,6 +16,9 @@ func startEngine(ctx context.Context, choice string, options browser.Options) (b
 	var err error
 	if options.Path, err = browser.Find(choice, options.Headed); err != nil {
 		return nil, err
+	}
+	if browser.IsFirefox(options.Path) {
+		return bidi.Launch(ctx, options)
 	}
 	return cdp.Launch(ctx, options)
 }

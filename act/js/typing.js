@@ -38,21 +38,31 @@ export function typingFacts(target) {
   };
 }
 
+/** @param {HTMLInputElement | HTMLTextAreaElement} el */
+function moveCaretToEnd(el) {
+  const { value } = el;
+  if (el.selectionEnd !== null) return el.setSelectionRange(value.length, value.length);
+  // Email and number fields have no selection to set, but a new value puts the caret at its end.
+  el.value = "";
+  el.value = value;
+}
+
 /** @param {Control} control @param {boolean} clear @returns {{focused: boolean, filled: boolean, amongFrames: boolean}} */
 export function focusForTyping(control, clear) {
   const el = /** @type {HTMLElement} */ (entryOf(control.el));
   el.focus({ preventScroll: true });
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
     el.select();
-    // Unlike setSelectionRange, this also works in email and number fields.
-    if (!clear) getSelection()?.modify("move", "forward", "documentboundary");
+    if (!clear) moveCaretToEnd(el);
   } else if (el.isContentEditable) {
     getSelection()?.selectAllChildren(el);
     if (!clear) getSelection()?.collapseToEnd();
   }
   typedInto = [el];
   guardTyping(el, typedInto);
-  return { focused: encloses(el, focusedElement()), filled: !!fieldValue(el, "textbox"), amongFrames: !!top?.length };
+  // A frame that was refused the focus still has an active element, and the keys would go to another frame's.
+  const focused = encloses(el, focusedElement()) && (window === top || document.hasFocus());
+  return { focused, filled: !!fieldValue(el, "textbox"), amongFrames: !!top?.length };
 }
 
 /** Pickers and sliders take no typed text. @param {Control} control @param {string} text @returns {boolean} whether it is a valid value */

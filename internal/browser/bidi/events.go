@@ -1,0 +1,179 @@
+package bidi
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"jev/internal/browser"
+)
+
+// events are those that we subscribe to.
+var events = []string{"browsingContext", "network.beforeRequestSent", "network.responseStarted", "network.responseCompleted", "network.fetchError", "input.fileDialogOpened", "script.message"}
+
+// event has the fields that we read of all events.
+type event struct {
+	Context, Parent, OriginalOpener, URL, Navigation string
+	Type, Message, DefaultValue, ErrorText           string
+	Data                                             remoteValue
+	Source                                           struct{ Context string }
+	Element                                          struct{ SharedID string }
+	Request                                          struct{ Request, URL, Method, Destination, InitiatorType string }
+	Response                                         struct {
+		Status  int
+		Headers []header
+	}
+}
+
+type header struct{ Name string }
+
+// handle turns an event of the tab, or of one of its frames, into its state.
+func (t *tab) handle(method string, e event) {
+	switch module, name, _ := strings.Cut(method, "."); {
+	case module == "network" && e.Navigation == "":
+		t.resourceMoved(name, e)
+	case module == "network":
+		t.documentMoved(name, e)
+	case name == "userPromptOpened":
+		t.dialogOpened(e)
+	case name == "userPromptClosed":
+		t.tracker.Update(func(state *browser.State) { state.Dialog = nil })
+	case name == "fileDialogOpened":
+		t.chooser.Store(&chooser{e.Context, e.Element.SharedID})
+		t.tracker.Update(func(*browser.State) {})
+	case method == "script.message":
+		t.heralded(e.Source.Context, e.Data.text())
+	case name == "contextDestroyed":
+		t.destroyed(e.Context)
+	case e.Context == t.id:
+		t.topFrameMoved(name, e)
+	default:
+		t.childFrameMoved(name, e)
+	}
+}
+
+// heralded takes a message from js/herald.js.
+func (t *tab) heralded(frame, address string) {
+	t.tracker.Update(func(state *browser.State) {
+		if address == "" {
+			state.Popups++
+		} else if frame == t.id {
+			state.URL = address
+		}
+	})
+}
+
+func (t *tab) destroyed(id string) {
+	b := t.browser
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for frame, owner := range b.byContext {
+		if frame == id || owner == t && id == t.id {
+			delete(b.byContext, frame)
+		}
+	}
+	delete(t.frameURLs, id)
+	if t.tracker.End(id); id == t.id {
+		t.end(browser.ErrClosed)
+	}
+}
+
+func (t *tab) dialogOpened(e event) {
+	switch e.Type {
+	case "alert":
+		t.tracker.Alert(e.Message)
+	case "confirm", "prompt":
+		t.tracker.Update(func(state *browser.State) {
+			state.Dialog = &browser.Dialog{Kind: e.Type, Message: e.Message, Default: e.DefaultValue, URL: t.frameURLs[e.Context]}
+			if e.Context == t.id {
+				state.Dialog.URL = state.URL
+			}
+		})
+	}
+}
+
+func (t *tab) topFrameMoved(name string, e event) {
+	switch name {
+	case "navigationStarted":
+		t.navigation, t.posts = e.Navigation, false
+		t.tracker.Update(func(state *browser.State) {
+			state.Stage, state.Destination, state.Failure, state.Intercepted = browser.Navigating, e.URL, "", false
+			state.Navigations++
+		})
+	case "navigationCommitted":
+		t.tracker.Update(func(state *browser.State) { state.Posted = t.posts })
+		t.tracker.Commit(e.URL, browser.Committed)
+	case "fragmentNavigated", "historyUpdated":
+		t.tracker.Update(func(state *browser.State) { state.URL = e.URL })
+	case "domContentLoaded":
+		t.advance(browser.Committed, browser.Parsed)
+	case "load":
+		t.advance(browser.Committed, browser.Loaded)
+		t.advance(browser.Parsed, browser.Loaded)
+	case "navigationFailed", "navigationAborted", "downloadWillBegin":
+		if e.Navigation == t.navigation {
+			t.advance(browser.Navigating, browser.Loaded)
+		}
+	}
+}
+
+// advance moves on from a stage. An old document's last events may come after the next one is asked for.
+func (t *tab) advance(from, to browser.Stage) {
+	t.tracker.Update(func(state *browser.State) {
+		if state.Stage == from {
+			state.Stage = to
+		}
+	})
+}
+
+func (t *tab) childFrameMoved(name string, e event) {
+	switch name {
+	case "navigationStarted":
+		if strings.HasPrefix(e.URL, "http") {
+			t.tracker.Begin(e.Context, browser.Request{Started: time.Now(), Renders: true})
+		}
+	case "navigationCommitted":
+		t.frameURLs[e.Context] = e.URL
+	case "load", "navigationFailed", "navigationAborted", "downloadWillBegin":
+		t.tracker.End(e.Context)
+	}
+}
+
+func (t *tab) resourceMoved(name string, e event) {
+	switch request := e.Request; {
+	case name == "beforeRequestSent":
+		t.tracker.Begin(request.Request, browser.Request{
+			Started: time.Now(),
+			Renders: request.Destination == "script" || request.Destination == "style",
+			Writes:  request.Method != http.MethodGet,
+		})
+	case name != "responseStarted" || request.InitiatorType == "beacon":
+		t.tracker.End(request.Request)
+	}
+}
+
+// documentMoved follows the request of a navigation. One that brings no document ends with no event of its own.
+func (t *tab) documentMoved(name string, e event) {
+	empty := e.Response.Status == http.StatusNoContent || e.Response.Status == http.StatusResetContent
+	switch {
+	case e.Context != t.id:
+		if empty || name == "fetchError" {
+			t.tracker.End(e.Context)
+		}
+	case e.Navigation != t.navigation:
+	case name == "beforeRequestSent":
+		t.posts = e.Request.Method == http.MethodPost
+		t.tracker.Update(func(state *browser.State) { state.Destination = e.Request.URL })
+	case empty, e.ErrorText == "NS_BINDING_ABORTED":
+		t.advance(browser.Navigating, browser.Loaded)
+	case name == "responseStarted":
+		ours := slices.ContainsFunc(e.Response.Headers, func(h header) bool { return strings.EqualFold(h.Name, "Jev-Egress") })
+		t.tracker.Update(func(state *browser.State) { state.Intercepted = ours })
+	case name == "fetchError":
+		t.tracker.Update(func(state *browser.State) {
+			state.URL, state.Failure, state.Stage = state.Destination, e.ErrorText, browser.Loaded
+			state.Posted = t.posts
+		})
+	}
+}

@@ -1,0 +1,94 @@
+package bidi
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/coder/websocket"
+
+	"jev/internal/fault"
+)
+
+// Each script is one function expression.
+var (
+	//go:embed js/envelope.js
+	envelopeScript string
+	//go:embed js/drag.js
+	dragScript string
+	//go:embed js/herald.js
+	heraldScript string
+)
+
+func function(script string) string { return strings.TrimRight(script, ";\r\n") }
+
+// connect opens the browser's one session, and prepares it.
+func (b *firefox) connect(ctx context.Context) error {
+	address, err := b.address(ctx)
+	if err != nil {
+		return err
+	}
+	socket, _, err := websocket.Dial(ctx, address+"/session", nil) //nolint:bodyclose // The library owns the body.
+	if err != nil {
+		return err
+	}
+	b.conn = newConn(socket)
+	go func() {
+		b.conn.read(b.route)
+		b.crashed()
+	}()
+	prompts := object{"default": "ignore", "alert": "accept", "beforeUnload": "accept", "file": "dismiss"}
+	var session struct {
+		Capabilities struct{ BrowserVersion string }
+	}
+	if err := b.conn.call(ctx, "session.new", object{"capabilities": object{"alwaysMatch": object{"unhandledPromptBehavior": prompts}}}, &session); err != nil {
+		return err
+	}
+	var tree struct{ Contexts []struct{ Context string } }
+	if err := b.conn.call(ctx, "browsingContext.getTree", object{"maxDepth": 0}, &tree); err != nil {
+		return err
+	}
+	if len(tree.Contexts) == 0 {
+		return errors.New("it opened no window")
+	}
+	b.version, b.home = "Firefox/"+session.Capabilities.BrowserVersion, tree.Contexts[0].Context
+	return b.setUp(ctx)
+}
+
+// setUp prepares every tab that will ever open.
+func (b *firefox) setUp(ctx context.Context) error {
+	preload := func(params object) pending { return b.conn.start(ctx, "script.addPreloadScript", params) }
+	scripts, channel := b.options.Scripts, object{"type": "channel", "value": object{"channel": "herald"}}
+	replies := []pending{
+		preload(object{"functionDeclaration": "() => {" + scripts.Main + "}"}),
+		preload(object{"functionDeclaration": function(heraldScript), "arguments": []object{channel}}),
+		preload(object{"functionDeclaration": "() => {" + scripts.Isolated + "}", "sandbox": worldName}),
+		b.conn.start(ctx, "session.subscribe", object{"events": events}),
+	}
+	err := errors.Join(b.sizeViewports(ctx, defaultUser), b.checkEnvelope(ctx))
+	for _, reply := range replies {
+		err = errors.Join(err, reply(nil))
+	}
+	return err
+}
+
+// sizeViewports gives pages the whole size of a window that nobody sees, as Chromium's headless shell does.
+func (b *firefox) sizeViewports(ctx context.Context, user string) error {
+	if b.options.Headed {
+		return nil
+	}
+	size := object{"width": b.options.Width, "height": b.options.Height}
+	return b.conn.call(ctx, "browsingContext.setViewport", object{"userContexts": []string{user}, "viewport": size}, nil)
+}
+
+// checkEnvelope tries the settings out, since an administrator's policy overrides them without a word.
+func (b *firefox) checkEnvelope(ctx context.Context) error {
+	reply, err := b.evaluate(ctx, object{"context": b.home}, fmt.Sprintf("(%s)(%q)", function(envelopeScript), "http://"+b.options.Proxy+"/"))
+	if err != nil || reply.text() == "" {
+		return err
+	}
+	return fault.New(fault.Unsupported, "this Firefox would reach the network around jev's proxy: %s", reply.text()).
+		WithHint("a policy overrides jev's settings (see about:policies); lift it, or use --browser chromium")
+}
