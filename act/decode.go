@@ -87,12 +87,15 @@ func (o Op) MapText(change func(key, text string) string) Op {
 		}
 		return texts
 	}
-	for key, text := range map[string]*string{"text": &o.Text, "value": &o.Value, "url": &o.URL, "path": &o.Path} {
+	for key, text := range map[string]*string{"text": &o.Text, "value": &o.Value, "url": &o.URL, "path": &o.Path, "user": &o.User} {
 		if *text != "" {
 			*text = change(key, *text)
 		}
 	}
 	o.Values, o.Paths, o.Keys = each("value", o.Values), each("paths", o.Paths), each("keys", o.Keys)
+	if o.Input != nil {
+		o.Input = mapInput(o.Input, change)
+	}
 	o.Target = observe.MapTarget(o.Target, change)
 	if o.To != nil {
 		o.To = new(observe.MapTarget(*o.To, change))

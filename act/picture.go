@@ -49,6 +49,22 @@ func (s *step) screenshot(ctx context.Context) error {
 	return err
 }
 
+func (s *step) printPDF(ctx context.Context) error {
+	printer, err := extra[browser.Printer](s.page.Tab, "printing")
+	if err != nil {
+		return err
+	}
+	snap, err := s.subject(ctx)
+	if err != nil {
+		return err
+	}
+	data, err := s.veiled(ctx, snap, true, printer.PDF)
+	if err == nil {
+		s.Output, err = s.Tools.saveFile(s.outputName("page", ".pdf"), bytes.NewReader(data))
+	}
+	return err
+}
+
 // frameShot says what to capture, and returns the part of the document that it shows.
 func (s *step) frameShot(ctx context.Context) (shot browser.Shot, area browser.Box, err error) {
 	if s.Element != nil {

@@ -73,7 +73,7 @@ func (r *Runner) Do(ctx context.Context, call Call) (Outcome, error) {
 		err = s.checkNoDialog()
 	}
 	if err == nil {
-		err = def.run(s, ctx)
+		err = s.withDownloads(ctx, def.run)
 	}
 	if s.Sent {
 		r.lastInput = s.started

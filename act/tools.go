@@ -2,11 +2,15 @@ package act
 
 import (
 	"context"
+	"time"
 
 	"jev/internal/browser"
-	"jev/internal/spec"
+	"jev/internal/fault"
 	"jev/observe"
 )
+
+// maxOutput is about the most characters that one op returns.
+const maxOutput = 20_000
 
 // Tools is what the toolbox's ops need from the session, and what they keep between ops.
 type Tools struct {
@@ -18,6 +22,10 @@ type Tools struct {
 
 	// shownRefs is the document whose refs an op last put in its output.
 	shownRefs string
+	emulation browser.Emulation
+	// askedAt is when the first op began that may start a download, and lastSaved what the latest one saved.
+	askedAt   time.Time
+	lastSaved []string
 }
 
 // Secrets are the values that no output may hold.
@@ -33,19 +41,13 @@ func (t *Tools) TakeShownRefs() (document string) {
 	return document
 }
 
-func toolOps() []definition {
-	return []definition{
-		{effect: Reads, run: (*step).screenshot, Def: spec.Def{
-			Name: "screenshot", Doc: "Saves a picture of the viewport, the whole page or the target, with secrets hidden, and returns its path.",
-			Fields: observe.TargetFields(
-				spec.Field{Name: "path", Type: fileName, Doc: "Its name in `--out-dir`."},
-				spec.Field{Name: "full", Type: spec.Bool, Doc: "The whole page."},
-				spec.Field{Name: "format", Type: spec.Enum("jpeg", "png"), Doc: "Default: by the name, or jpeg."},
-				spec.Field{Name: "refs", Type: spec.Bool, Doc: "Draw each control's ref on it."},
-			),
-			Example: `{"op": "screenshot", "path": "cart.png", "full": true}`,
-		}},
+// extra returns an optional interface of the engine.
+func extra[T any](of any, what string) (T, error) {
+	ability, has := of.(T)
+	if !has {
+		return ability, fault.New(fault.Unsupported, "this browser's engine does not offer %s", what).WithHint("use Chromium")
 	}
+	return ability, nil
 }
 
 // readWithSecrets returns a snapshot whose secret fields are marked and learned.

@@ -35,6 +35,10 @@ type Options struct {
 	Width, Height int
 	// Folder gets screenshots, PDFs and downloads. The default is the current folder.
 	Folder string
+	// MaxDownload is the most bytes of one download. The default is 500 MB.
+	MaxDownload int64
+	// StorageState signs each new session in. It is what Session.StorageState, the storage op or Playwright saved.
+	StorageState []byte
 
 	// AllowDomains, if any, are the only ones reached. A domain covers its subdomains, and DenyDomains wins.
 	AllowDomains, DenyDomains []string
@@ -67,6 +71,10 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Tab != "" && options.StorageState != nil {
+		return nil, fault.New(fault.BadInput, "a storage state would replace the sign-ins of the browser that the tab is in").
+			WithHint("leave out --tab or --storage-state")
+	}
 	scripts, err := act.Scripts()
 	if err != nil {
 		return nil, err
@@ -79,6 +87,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
 		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
 		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: scripts, Report: options.report,
+		MaxDownload: cmp.Or(options.MaxDownload, defaultMaxDownload),
 	})
 	if err != nil {
 		return nil, errors.Join(err, b.proxy.Close())
@@ -136,7 +145,8 @@ func (b *Browser) Open(ctx context.Context) (*Session, error) { return b.open(ct
 // OpenShared starts a session that has its own tabs, and shares the profile's sign-ins.
 func (b *Browser) OpenShared(ctx context.Context) (*Session, error) {
 	restricted := len(b.options.AllowDomains)+len(b.options.DenyDomains) > 0
-	return b.open(ctx, b.options.CDPURL != "" && restricted)
+	// A saved sign-in must not replace the user's own in an attached browser.
+	return b.open(ctx, b.options.CDPURL != "" && (restricted || b.options.StorageState != nil))
 }
 
 func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {

@@ -25,6 +25,8 @@ type Inputs struct {
 	Approve []string
 	// Files are the files, or folders, that a model may upload from.
 	Files []string
+	// Setup holds emulate, header, auth and storage ops to perform before the start URL is opened.
+	Setup []act.Op
 	// Ask, if set, is asked when the gate stops an op; true lets it go on.
 	Ask func(context.Context, Pending) bool
 	// OnStep, if set, gets each step as it ends.
@@ -112,7 +114,9 @@ func (j *job) fillOp(op act.Op) act.Op {
 	return filled
 }
 
-func typesText(op act.Op) bool { return op.Op == "type" || op.Op == "dialog" }
+func typesText(op act.Op) bool {
+	return op.Op == "type" || op.Op == "dialog" || op.Op == "header" || op.Op == "auth"
+}
 
 // checkPlaceholders refuses one that nothing fills, rather than send it to the page as text.
 func (j *job) checkPlaceholders(texts []string, ops []act.Op, checks []assert.Check) (err error) {

@@ -43,13 +43,16 @@ func (j *job) begin(startURL string, texts []string, ops []act.Op, checks []asse
 	if err := j.keepSecrets(filled); err != nil {
 		return "", err
 	}
+	if err := j.checkSetup(); err != nil {
+		return "", err
+	}
 	return filled, j.checkPlaceholders(texts, append([]act.Op{{Op: "nav", URL: startURL}}, ops...), checks)
 }
 
 // open loads the start URL, if there is one. It is no step, and it happens in a dry run too.
 func (j *job) open(ctx context.Context, url string) error {
-	if url == "" {
-		return nil
+	if err := j.setUp(ctx, url); err != nil || url == "" {
+		return err
 	}
 	j.session.refDocument, j.session.startURL = "", url
 	opening := &passage{job: j, move: move{op: act.Op{Op: "nav", URL: url}}}

@@ -37,6 +37,7 @@ type Session struct {
 func (s *Session) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.runner.FinishDownloads()
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	s.runner.Drain(ctx)

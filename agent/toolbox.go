@@ -1,13 +1,84 @@
 package agent
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"jev/act"
+	"jev/internal/fault"
+	"jev/internal/secret"
 )
 
-// equipped gives a new session's runner what the toolbox needs.
-func (s *Session) equipped(context.Context) (*Session, error) {
-	s.runner.Tools = act.Tools{Folder: s.browser.options.Folder, Secrets: s.vault, MarkSecrets: s.learnSecrets}
+const defaultMaxDownload = 500_000_000
+
+// equipped gives a new session's runner what the toolbox needs, and signs it in.
+func (s *Session) equipped(ctx context.Context) (*Session, error) {
+	options := s.browser.options
+	s.runner.Tools = act.Tools{Folder: options.Folder, Secrets: s.vault, MarkSecrets: s.learnSecrets}
+	if options.StorageState == nil {
+		return s, nil
+	}
+	if err := s.LoadStorageState(ctx, options.StorageState); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
 	return s, nil
+}
+
+// StorageState returns the session's sign-ins in Playwright's storage-state format: its cookies,
+// and the local storage of the sites that it has been to and of those at urls. They are credentials.
+func (s *Session) StorageState(ctx context.Context, urls ...string) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var origins []string
+	for _, url := range urls {
+		if origin := secret.Origin(act.CompleteURL(url)); origin != "" {
+			origins = append(origins, origin)
+		}
+	}
+	state, err := s.runner.SaveStorage(ctx, origins)
+	if err != nil {
+		return nil, s.scrubError(err)
+	}
+	return state, nil
+}
+
+// LoadStorageState adds sign-ins that StorageState, the storage op or Playwright saved.
+func (s *Session) LoadStorageState(ctx context.Context, state []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.runner.LoadStorage(ctx, state); err != nil {
+		return s.scrubError(err)
+	}
+	return nil
+}
+
+// checkSetup validates Inputs.Setup, which may only configure the browser.
+func (j *job) checkSetup() (err error) {
+	if len(j.Setup) == 0 {
+		return nil
+	}
+	if j.Setup, err = act.Canonical(j.Setup); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(j.Setup, func(op act.Op) bool { return op.Effect() != act.Configures }); i >= 0 {
+		return fault.New(fault.BadInput, "the op %s cannot be part of the setup", j.Setup[i].Op).WithHint("the setup takes emulate, header, auth and storage")
+	}
+	return j.checkPlaceholders(nil, j.Setup, nil)
+}
+
+// setUp performs Inputs.Setup, once. Like opening the start URL it is no step, so no macro holds it.
+func (j *job) setUp(ctx context.Context, startURL string) error {
+	ops := j.Setup
+	j.Setup = nil
+	for _, op := range ops {
+		p := &passage{job: j, move: move{op: op}}
+		op = j.fillOp(op)
+		op.URL = cmp.Or(op.URL, startURL)
+		if _, err := j.session.runner.Do(ctx, act.Call{Op: op, Permit: p.permit, Reveal: p.reveal}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

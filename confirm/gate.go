@@ -122,6 +122,8 @@ func (g *Gate) stops(intent act.Intent, grant Grant) []Verdict {
 		return []Verdict{{Ruling: Ask, Reason: "it sends the form that led to this page again", Role: "button", Name: "Reload"}}
 	case intent.Effect == act.Presses:
 		return g.pressStops(intent.Controls)
+	case intent.Effect == act.Configures && grant.Untrusted && len(intent.Controls) > 0:
+		return []Verdict{subject(intent, Ask, "it writes out or ends the browser's sign-ins")}
 	case intent.Effect == act.Types && !grant.TypesSecret && g.SecretField(intent.Field):
 		return []Verdict{subject(intent, Ask, "it types into a field for a password, card or code")}
 	}

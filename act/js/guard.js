@@ -70,7 +70,7 @@ export function liftGuard() {
   return { admitted, blocked };
 }
 
-/** @param {import("../../observe/js/controls.js").Control} control @param {Element} judged what the gate saw under the pointer */
+/** @param {{el: Element, face: Element}} control @param {Element} judged what the gate saw under the pointer */
 export function guardPress({ el, face }, judged) {
   const text = face.textContent;
   const innermost = controlsAround(judged)[0];

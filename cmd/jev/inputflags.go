@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jev/act"
 	"jev/agent"
 	"jev/cmd/internal/cli"
 	"jev/internal/fault"
@@ -18,12 +19,13 @@ import (
 // inputFlags give values and approvals to a command that acts.
 type inputFlags struct {
 	cli.InputFlags
-	trace string
+	trace, setup string
 }
 
 func (f *inputFlags) register(command *cobra.Command) {
 	f.RegisterValues(command)
 	f.RegisterAccess(command)
+	command.Flags().StringVar(&f.setup, "setup", "", "emulate, header, auth and storage `OPS` to perform before the page is opened")
 	command.Flags().StringVar(&f.trace, "trace", "", "write every step, with screenshots, to this `FILE.html`")
 }
 
@@ -37,6 +39,15 @@ func (a *app) inputs(f *inputFlags) (in agent.Inputs, done func(), err error) {
 		in.OnStep = func(step agent.Step) {
 			a.printStep(step)
 			a.kept.hold()
+		}
+	}
+	if f.setup != "" {
+		data, err := a.readArgument(f.setup)
+		if err == nil {
+			in.Setup, err = act.Decode(data)
+		}
+		if err != nil {
+			return in, nil, err
 		}
 	}
 	if a.interactive {

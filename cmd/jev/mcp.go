@@ -79,8 +79,8 @@ func (a *app) mcpConfig(f *mcpFlags) (config mcp.Config, err error) {
 			return config, fault.New(fault.BadInput, "%s is not a whole number", name).WithHint("set it to a count, such as 250")
 		}
 	}
-	if f.inputs.trace != "" {
-		return config, fault.New(fault.BadInput, "jev mcp does not take --trace")
+	if f.inputs.trace != "" || f.inputs.setup != "" {
+		return config, fault.New(fault.BadInput, "jev mcp does not take --trace or --setup")
 	}
 	if config.Inputs, _, err = a.inputs(&f.inputs); err != nil {
 		return config, err

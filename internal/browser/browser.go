@@ -23,6 +23,8 @@ type Options struct {
 	Scripts       Scripts
 	// Report, if set, gets what a person does in a tab, as JSON. It must not block.
 	Report func(Tab, []byte)
+	// MaxDownload is in bytes.
+	MaxDownload int64
 }
 
 // Scripts run in every frame before its own scripts do, Main first.

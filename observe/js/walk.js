@@ -14,7 +14,10 @@ import { childrenOf, squeeze } from "./tree.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 /** @typedef {import("./scopes.js").Scope} Scope */
-/** Elements to read although they are no controls. @typedef {{role: string, name: string}} Query */
+/**
+ * Elements to read although they are no controls. onText hears of each visible text node, and its piece.
+ * @typedef {{role: string, name: string, onText?: (node: Text, piece: number) => void}} Query
+ */
 /**
  * What an element passes down.
  * @typedef {object} Inherited
@@ -195,6 +198,7 @@ export class Walk {
     const onScreen = showsIn(box, inner.area.view);
     const at = this.text.pieces.length;
     this.text.add(data, box, inner.pieceBits | (onScreen ? 0 : PieceBit.offscreen));
+    this.#query.onText?.(node, this.text.pieces.length - 1);
     if (onScreen && this.text.pieces.length > at) this.textOnScreen.push({ el, box, piece: at });
     if (this.#query.name && !this.#query.role && !(inner.pieceBits & PieceBit.inControl) && this.#isQueried(data)) {
       this.#add(el, el, box, "clickable", inner, StateBit.incidental).name = squeeze(data);

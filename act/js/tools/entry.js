@@ -1,14 +1,46 @@
 // The toolbox's share of the functions that Go calls by name.
 import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.js";
+import { frameUnder, prepareAtPoint } from "./point.js";
+import { readableFrame, readableTree } from "./readable.js";
+import { clearSessionStorage, storedItems, storeItems } from "./storage.js";
 import { drawableTexts, drawVeil, embeddedFrame, liftVeil } from "./veil.js";
+import { callPageTool, listPageTools } from "./webmcp.js";
+
+/** @param {string} timeZone @returns {string} its proper spelling, or "" if there is no such zone */
+function timezoneNamed(timeZone) {
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    return "";
+  }
+}
 
 export const toolFunctions = {
   boxesOfRefs,
   bringIntoView,
+  callPageTool,
+  clearSessionStorage,
   drawableTexts,
   drawVeil,
   embeddedFrame,
+  frameUnder,
   liftVeil,
+  listPageTools,
   pageExtent,
   placeOfFrame,
+  prepareAtPoint,
+  readableFrame,
+  readableTree,
+  storedItems,
+  storeItems,
+  timezoneNamed,
 };
+
+// An engine that takes in downloads defines jevExpectsDownload, to hear of one before the site has answered.
+const downloadWatch = /** @type {{navigation?: EventTarget, jevExpectsDownload?: (text: string) => void}} */ (
+  globalThis
+);
+downloadWatch.navigation?.addEventListener("navigate", (event) => {
+  if (event.isTrusted && "downloadRequest" in event && event.downloadRequest !== null)
+    downloadWatch.jevExpectsDownload?.("");
+});

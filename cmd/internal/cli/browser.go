@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"golang.org/x/net/http/httpproxy"
 
@@ -15,7 +16,7 @@ import (
 )
 
 // BrowserFlags say which browser to use and what it may do.
-type BrowserFlags struct{ gateWords, window string }
+type BrowserFlags struct{ gateWords, window, storageState, maxDownload string }
 
 // Register adds the flags. Those that need no reading go straight into o.
 func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
@@ -27,6 +28,8 @@ func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
 	flags.StringVar(&o.Tab, "tab", "", "with --cdp-url, work in the open tab of this title, URL or id")
 	flags.StringVar(&f.window, "window", "", "the window's `WIDTHxHEIGHT` (default 1280x860)")
 	flags.StringVar(&o.Folder, "out-dir", "", "put screenshots, PDFs and downloads in this `DIR` (default: the current one)")
+	flags.StringVar(&f.maxDownload, "max-download", "", "stop a download that is over this `SIZE` (default 500MB)")
+	flags.StringVar(&f.storageState, "storage-state", "", "start signed in, from a `FILE` that the storage op or Playwright saved")
 	flags.StringArrayVar(&o.AllowDomains, "allow-domain", nil, "reach only this `DOMAIN` and its subdomains (repeats)")
 	flags.StringArrayVar(&o.DenyDomains, "deny-domain", nil, "never reach this `DOMAIN` or its subdomains (repeats)")
 	flags.BoolVar(&o.AllowJS, "allow-js", false, "allow the eval op and js checks")
@@ -63,7 +66,18 @@ func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) 
 			return o, fault.New(fault.BadInput, "%q is not a window size", window).WithHint("write it like 1280x860")
 		}
 	}
+	if f.maxDownload != "" {
+		size, err := humanize.ParseBytes(f.maxDownload)
+		if o.MaxDownload = int64(size); err != nil || o.MaxDownload <= 0 {
+			return o, fault.New(fault.BadInput, "%q is not a size", f.maxDownload).WithHint("write it like 20MB")
+		}
+	}
 	var err error
+	if f.storageState != "" {
+		if o.StorageState, err = ReadFile(f.storageState); err != nil {
+			return o, err
+		}
+	}
 	if path := cmp.Or(f.gateWords, env("JEV_GATE_WORDS")); path != "" {
 		o.GateWords, err = ReadFile(path)
 	}

@@ -25,6 +25,8 @@ type chromium struct {
 	// bySession has a tab under its own session and those of its out-of-process frames.
 	bySession map[string]*tab
 	byTarget  map[string]*tab
+	// downloads has the owner of each that is running.
+	downloads map[string]*group
 }
 
 type targetInfo struct {
@@ -38,7 +40,7 @@ type attachedEvent struct {
 
 func newBrowser(wire transport, options browser.Options, process *browser.Process) *chromium {
 	b := &chromium{options: options, process: process, bySession: map[string]*tab{}, byTarget: map[string]*tab{}}
-	b.started = func() error { return nil }
+	b.started, b.downloads = func() error { return nil }, map[string]*group{}
 	b.conn = newConn(wire, b.route)
 	context.AfterFunc(b.conn.lost, func() {
 		b.mu.Lock()
@@ -65,6 +67,7 @@ func (b *chromium) Close() error {
 		if b.process != nil && b.options.Profile != "" {
 			// Cookies reach the disk only in an orderly exit.
 			grace = 5 * time.Second
+			b.keepSessionCookies(grace)
 			b.post("", proto.BrowserClose{})
 		}
 		if b.process != nil {
@@ -91,6 +94,10 @@ func (b *chromium) route(event *rod.Event) {
 		b.detached(decode[attachedEvent](event).SessionID)
 	case "Target.targetCreated":
 		b.discovered(decode[attachedEvent](event).TargetInfo)
+	case "Browser.downloadWillBegin":
+		b.downloadBegan(event)
+	case "Browser.downloadProgress":
+		b.downloadMoved(event)
 	default:
 		if owner != nil {
 			owner.handle(event)

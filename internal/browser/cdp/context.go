@@ -22,6 +22,8 @@ type group struct {
 
 	mu   sync.Mutex
 	tabs []*tab
+
+	extras extras
 }
 
 func (b *chromium) Context(ctx context.Context, isolated bool) (browser.Context, error) {

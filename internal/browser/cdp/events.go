@@ -23,6 +23,11 @@ func (t *tab) handle(event *rod.Event) {
 		t.handleNetwork(event)
 	case "Runtime":
 		t.handleRuntime(event)
+		if g := t.group.Load(); g != nil {
+			g.noteRuntime(event)
+		}
+	case "Fetch":
+		t.handleFetch(event)
 	case "Input":
 		t.mu.Lock()
 		t.dragData = decode[proto.InputDragIntercepted](event).Data
@@ -138,6 +143,7 @@ type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type, ErrorText string
 	Canceled                                      bool
 	Request                                       struct{ URL, Method string }
+	RedirectResponse                              struct{ Status int }
 	Response                                      struct {
 		Status  int
 		Headers struct {
@@ -147,14 +153,22 @@ type networkEvent struct {
 }
 
 func (t *tab) handleNetwork(event *rod.Event) {
+	var update func(networkEvent)
 	switch event.Method {
 	case "Network.requestWillBeSent":
-		t.requestBegan(decode[networkEvent](event))
+		update = t.requestBegan
 	case "Network.responseReceived":
-		t.responseCame(decode[networkEvent](event))
+		update = t.responseCame
 	case "Network.loadingFinished", "Network.loadingFailed":
-		t.requestEnded(decode[networkEvent](event))
+		update = t.requestEnded
+	default:
+		return
 	}
+	network := decode[networkEvent](event)
+	if g := t.group.Load(); g != nil {
+		g.noteNetwork(event.Method, network, network.FrameID == t.id)
+	}
+	update(network)
 }
 
 func (t *tab) requestBegan(network networkEvent) {

@@ -55,6 +55,7 @@ func (t *tab) joinOpener(opener *tab) {
 
 // setUp prepares the tab's own session or a frame's, and lets it run.
 func (t *tab) setUp(session string) error {
+	t.equip(session)
 	options := t.browser.options
 	requests := []proto.Request{
 		proto.PageEnable{},

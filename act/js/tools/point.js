@@ -1,0 +1,35 @@
+// What a press at some coordinates would activate.
+import { isDisabled } from "../../../observe/js/field.js";
+import { elementAt } from "../../../observe/js/tree.js";
+import { guardAgainstPress, guardPress, liftGuard } from "../guard.js";
+import { controlsAround, describeControl } from "../intent.js";
+import { beginOp, nextFrames } from "../settle.js";
+import { contentPlace } from "./places.js";
+
+/** @param {{x: number, y: number}} point */
+export function frameUnder({ x, y }) {
+  const hit = elementAt(x, y);
+  return hit?.matches("iframe, frame, object, embed") ? hit : null;
+}
+
+/** Guards the frame, as prepare does. Mirrored by pointed in point.go. @param {{x: number, y: number}} point */
+export async function prepareAtPoint(point) {
+  liftGuard();
+  // The browser routes input between processes by what was last drawn.
+  if (frameUnder(point)) await nextFrames(2);
+  const place = contentPlace(frameUnder(point) ?? undefined);
+  if (place) {
+    guardAgainstPress();
+    return { inner: { x: (point.x - place.x) / place.scale, y: (point.y - place.y) / place.scale } };
+  }
+  const hit = elementAt(point.x, point.y);
+  if (!hit) return {};
+  const controls = controlsAround(hit);
+  if (controls.length && isDisabled(controls[0])) return { disabled: true };
+  guardPress({ el: hit, face: hit }, hit);
+  beginOp();
+  // A listener higher up may make a control of anything, but the bare page says nothing.
+  const isBare = !controls.length && hit.matches("html, body");
+  const described = isBare ? [{ role: "page" }] : (controls.length ? controls : [hit]).map(describeControl);
+  return { origin, controls: described };
+}

@@ -1,0 +1,97 @@
+// The visible content of a frame as a small tree, for Markdown and for tables.
+import { dropBuriedText } from "../../../observe/js/cover.js";
+import { controlAt, controlOf } from "../../../observe/js/refs.js";
+import { childrenOf } from "../../../observe/js/tree.js";
+import { Walk } from "../../../observe/js/walk.js";
+
+/**
+ * Mirrored by part in readable.go. It is text, a field, a frame, or a tag with children.
+ * @typedef {object} ReadablePart
+ * @property {string} [text]
+ * @property {number} [ref]
+ * @property {number} [frame] 1 + its index for readableFrame
+ * @property {string} [tag]
+ * @property {Record<string, string>} [attributes]
+ * @property {ReadablePart[]} [children]
+ */
+
+const MEANINGFUL_TAG = /^(h[1-6]|p|a|b|strong|i|em|code|pre|blockquote|ul|ol|li|table|caption|tr|td|th)$/;
+const TAG_BY_ROLE = new Map([
+  ["table", "table"],
+  ["grid", "table"],
+  ["treegrid", "table"],
+  ["row", "tr"],
+  ["cell", "td"],
+  ["gridcell", "td"],
+  ["rowheader", "td"],
+  ["columnheader", "th"],
+  ["list", "ul"],
+  ["listitem", "li"],
+]);
+
+/** @type {Element[]} */
+let readableFrames = [];
+
+/** @param {number} number */
+export function readableFrame(number) {
+  return readableFrames[number - 1];
+}
+
+/** @param {Element} el @returns {string} "" for one that only wraps */
+function meaningOf(el) {
+  const role = el.getAttribute("role") ?? "";
+  if (role === "heading") return `h${Math.min(6, Number(el.getAttribute("aria-level")) || 2)}`;
+  const laysOut = el.matches("table, tr, td, th") && el.closest("table")?.matches("[role=presentation], [role=none]");
+  return TAG_BY_ROLE.get(role) ?? (MEANINGFUL_TAG.test(el.localName) && !laysOut ? el.localName : "");
+}
+
+/** @param {Element} el */
+function meaningfulAttributes(el) {
+  /** @type {Record<string, string>} */
+  const attributes = {};
+  for (const name of ["colspan", "rowspan", "start"]) {
+    const value = el.getAttribute(name) ?? el.getAttribute(`aria-${name}`);
+    if (value) attributes[name] = value;
+  }
+  if (el instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(el.href)) attributes.href = el.href;
+  return attributes;
+}
+
+/** @param {Node} node @param {Set<Node>} shown @returns {ReadablePart[]} */
+function readableParts(node, shown) {
+  if (node instanceof Text) return shown.has(node) || !node.data.trim() ? [{ text: node.data }] : [];
+  if (!(node instanceof Element)) return [];
+  const { display } = getComputedStyle(node);
+  if (display === "none") return [];
+  if (node.matches("br, hr")) return [{ tag: node.localName }];
+  if (node.matches("iframe, frame")) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
+  if (node.matches("input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
+  const children = childrenOf(node).flatMap((child) => readableParts(child, shown));
+  const isEmpty = children.every((part) => part.text?.trim() === "" || /^(br|td|th)$/.test(part.tag ?? ""));
+  const isBlock = display !== "contents" && !display.startsWith("inline");
+  const attributes = meaningfulAttributes(node);
+  let tag = meaningOf(node);
+  if (tag === "a" && !attributes.href) tag = "";
+  // An empty cell keeps the others in their columns.
+  if (isEmpty && !/^t[dh]$/.test(tag) && !children.some((part) => part.children?.length))
+    return children.length || isBlock ? [{ text: " " }] : [];
+  const holdsRows = children.some((part) => /^(tr|td|th|li)$/.test(part.tag ?? ""));
+  if (tag) {
+    const part = { tag, attributes, children: isEmpty && /^t[dh]$/.test(tag) ? [] : children };
+    return isBlock && /^(a|b|strong|i|em|code)$/.test(tag) ? [{ tag: "div", children: [part] }] : [part];
+  }
+  if (holdsRows || display === "inline" || display === "contents") return children;
+  return isBlock ? [{ tag: "div", children }] : [{ text: " " }, ...children, { text: " " }];
+}
+
+/** @param {number} ref 0 for the whole frame @returns {ReadablePart[]} */
+export function readableTree(ref) {
+  /** @type {Map<Node, number>} */
+  const pieceOf = new Map();
+  const walk = new Walk({ role: "", name: "", onText: (node, piece) => pieceOf.set(node, piece) });
+  dropBuriedText(walk);
+  const texts = [...pieceOf].filter(([, piece]) => walk.text.pieces[piece]).map(([node]) => node);
+  const root = ref ? controlOf(ref)?.el : document.documentElement;
+  readableFrames = [];
+  return root ? readableParts(root, new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
+}

@@ -1,0 +1,91 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"jev/internal/browser"
+	"jev/observe"
+)
+
+const (
+	maxLogLines = 100
+	maxLogLine  = 500
+)
+
+func (s *step) listLogs(ctx context.Context) error {
+	journal, err := extra[browser.Journal](s.Context, "logs")
+	if err != nil {
+		return err
+	}
+	if _, err := s.subject(ctx); err != nil {
+		return err
+	}
+	var lines []string
+	if s.Op.Kind == "network" {
+		for _, x := range journal.Exchanges() {
+			outcome := cmp.Or(x.Failure, "pending")
+			if x.Status != 0 {
+				outcome = strconv.Itoa(x.Status)
+			}
+			lines = append(lines, fmt.Sprintf("%s %s %s %s", x.Method, outcome, x.Kind, x.URL))
+		}
+	} else {
+		for _, line := range journal.Console() {
+			lines = append(lines, line.Level+" "+line.Text)
+		}
+	}
+	s.Output = s.latestLines(lines)
+	return nil
+}
+
+// latestLines filters only what it has redacted, so that guessing cannot spell a secret out.
+func (s *step) latestLines(lines []string) string {
+	redact, wanted, room := newRedactor(), observe.Fold(s.Op.Text), maxOutput
+	var shown []string
+	for i, line := range slices.Backward(lines) {
+		if len(shown) == maxLogLines || room < maxLogLine {
+			shown = append(shown, fmt.Sprintf("(%d earlier lines)", i+1))
+			break
+		}
+		line = observe.Clip(observe.Printable(redact(s.Tools.Secrets.Scrub(line))), maxLogLine)
+		if strings.Contains(observe.Fold(line), wanted) {
+			shown, room = append(shown, line), room-len(line)
+		}
+	}
+	slices.Reverse(shown)
+	return cmp.Or(strings.Join(shown, "\n"), "(nothing)")
+}
+
+// credentialWords are in the names of the parameters, keys and headers that hold credentials.
+const credentialWords = `auth|cookie|token|key|secret|passw|pwd|session|signature|credential|jwt|otp`
+
+// newRedactor hides what looks like a credential, since a site's own tokens are not in the vault.
+func newRedactor() func(string) string {
+	const value = `[^\s"'&,;}#]+`
+	patterns := []*regexp.Regexp{
+		regexp.MustCompile(`(://)[^/\s@]+@`),
+		regexp.MustCompile(`(?i)(\b(?:bearer|basic) )[\w.~+/=-]{8,}`),
+		regexp.MustCompile(`(?i)((?:` + credentialWords + `)[\w-]*["']?\s*[=:]\s*)(?:"[^"]*"|'[^']*'|` + value + `)`),
+		regexp.MustCompile(`(?i)([?&#](?:code|sig|sid|state|ticket|pass|pin)=)` + value),
+		regexp.MustCompile(`()\beyJ[\w-]{8,}\.[\w.-]+`),
+	}
+	// A long run of letters and digits is a token, whatever it is called.
+	long, digits := regexp.MustCompile(`[\w-]{24,}`), regexp.MustCompile(`\d+`)
+	return func(line string) string {
+		for _, pattern := range patterns {
+			line = pattern.ReplaceAllString(line, "${1}"+observe.Hidden)
+		}
+		return long.ReplaceAllStringFunc(line, func(word string) string {
+			if len(digits.FindAllString(word, 3)) == 3 {
+				return observe.Hidden
+			}
+			return word
+		})
+	}
+}

@@ -1,0 +1,67 @@
+package cdp
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"jev/internal/browser"
+)
+
+// extras is a group's state for the seam's optional interfaces.
+type extras struct {
+	acceptDownloads sync.Once
+
+	mu        sync.Mutex
+	console   []browser.LogLine
+	exchanges []exchange
+	origins   []string
+	emulation *browser.Emulation
+	sites     map[string]*site
+	downloads []*browser.Download
+	// expected holds when each download that has been asked for must have begun.
+	expected []time.Time
+}
+
+var _ interface {
+	browser.Journal
+	browser.Jar
+	browser.Emulator
+	browser.Authorizer
+	browser.Downloader
+} = (*group)(nil)
+
+// isGuest reports whether the group shares its profile with tabs that are the user's own.
+func (g *group) isGuest() bool { return g.browser.process == nil && g.id == "" }
+
+// equip gives a new session what its group has set. The requests leave before
+// any that follow, and a tab is of use even if one of them is refused.
+func (t *tab) equip(session string) {
+	g := t.group.Load()
+	if g == nil {
+		return
+	}
+	g.extras.acceptDownloads.Do(func() { t.browser.conn.start(context.Background(), "", g.downloadBehavior()) })
+	requests := []proto.Request{proto.RuntimeAddBinding{Name: downloadBinding, ExecutionContextName: worldName}}
+	g.extras.mu.Lock()
+	if g.extras.emulation != nil {
+		requests = append(requests, emulating(*g.extras.emulation, session == t.session)...)
+	}
+	if len(g.extras.sites) > 0 {
+		requests = append(requests, interceptionOf(g.extras.sites))
+	}
+	g.extras.mu.Unlock()
+	for _, request := range requests {
+		t.browser.conn.start(context.Background(), session, request)
+	}
+}
+
+func (t *tab) PDF(ctx context.Context) ([]byte, error) {
+	var printed proto.PagePrintToPDFResult
+	// A tagged PDF would also hold text that is not painted.
+	request := command{"Page.printToPDF", map[string]any{"printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": false}}
+	err := t.call(ctx, t.session, request, &printed)
+	return printed.Data, err
+}

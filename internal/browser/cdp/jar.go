@@ -1,0 +1,183 @@
+package cdp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"jev/internal/browser"
+)
+
+const (
+	maxOrigins        = 200
+	sessionCookieLife = 30 * 24 * time.Hour
+)
+
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || !isWeb(address) {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+func (g *group) noteOrigin(address string) {
+	origin, x := originOf(address), &g.extras
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if origin != "" && !slices.Contains(x.origins, origin) {
+		x.origins = append(x.origins[max(0, len(x.origins)-maxOrigins+1):], origin)
+	}
+}
+
+func (g *group) Origins() []string {
+	// A tab that was handed over got to its page before we came.
+	for _, t := range g.open() {
+		g.noteOrigin(t.tracker.State().URL)
+	}
+	g.extras.mu.Lock()
+	defer g.extras.mu.Unlock()
+	return slices.Clone(g.extras.origins)
+}
+
+func (g *group) Cookies(ctx context.Context) ([]browser.Cookie, error) {
+	if err := g.browser.started(); err != nil {
+		return nil, err
+	}
+	cookies, err := g.readCookies(ctx)
+	for i := range cookies {
+		cookies[i].SameSite = cmp.Or(cookies[i].SameSite, "Lax")
+	}
+	return cookies, err
+}
+
+func (g *group) readCookies(ctx context.Context) ([]browser.Cookie, error) {
+	var jar struct {
+		Cookies []struct {
+			browser.Cookie
+			PartitionKey json.RawMessage
+		}
+	}
+	err := g.browser.conn.call(ctx, "", proto.StorageGetCookies{BrowserContextID: g.id}, &jar)
+	cookies, origins := []browser.Cookie{}, g.Origins()
+	for _, cookie := range jar.Cookies {
+		goesTo := func(origin string) bool {
+			parsed, _ := url.Parse(origin)
+			return cookie.Domain == parsed.Hostname() || strings.HasPrefix(cookie.Domain, ".") && strings.HasSuffix("."+parsed.Hostname(), cookie.Domain)
+		}
+		// A partitioned cookie would be set again for every site.
+		if cookie.PartitionKey == nil && (!g.isGuest() || slices.ContainsFunc(origins, goesTo)) {
+			cookies = append(cookies, cookie.Cookie)
+		}
+	}
+	return cookies, err
+}
+
+func (g *group) SetCookies(ctx context.Context, cookies []browser.Cookie) error {
+	if err := g.browser.started(); err != nil {
+		return err
+	}
+	return g.writeCookies(ctx, cookies)
+}
+
+func (g *group) writeCookies(ctx context.Context, cookies []browser.Cookie) error {
+	if len(cookies) == 0 {
+		return nil
+	}
+	request := proto.StorageSetCookies{BrowserContextID: g.id}
+	for _, cookie := range cookies {
+		// Other browsers write None for a cookie that says nothing, and Chromium would drop it.
+		if cookie.SameSite == "None" && !cookie.Secure {
+			cookie.SameSite = ""
+		}
+		request.Cookies = append(request.Cookies, &proto.NetworkCookieParam{
+			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cmp.Or(cookie.Path, "/"), Secure: cookie.Secure,
+			HTTPOnly: cookie.HTTPOnly, SameSite: proto.NetworkCookieSameSite(cookie.SameSite), Expires: proto.TimeSinceEpoch(max(0, cookie.Expires)),
+		})
+	}
+	return g.browser.conn.call(ctx, "", request, nil)
+}
+
+// keepSessionCookies gives an expiry to the profile's cookies that would end with
+// the browser. Many sign-ins are such cookies, and here a browser lasts for one command.
+func (b *chromium) keepSessionCookies(limit time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	profile := &group{browser: b}
+	cookies, _ := profile.readCookies(ctx)
+	cookies = slices.DeleteFunc(cookies, func(cookie browser.Cookie) bool { return cookie.Expires > 0 })
+	for i := range cookies {
+		cookies[i].Expires = float64(time.Now().Add(sessionCookieLife).Unix())
+	}
+	_ = profile.writeCookies(ctx, cookies)
+}
+
+// withSpareTab lends a tab of no group, whose every request is answered with an empty page.
+func (g *group) withSpareTab(ctx context.Context, use func(*tab) error) error {
+	if err := g.browser.started(); err != nil {
+		return err
+	}
+	var created proto.TargetCreateTargetResult
+	if err := g.browser.conn.call(ctx, "", proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: g.id, Background: true}, &created); err != nil {
+		return err
+	}
+	t, err := g.browser.tabOf(ctx, string(created.TargetID))
+	if err != nil {
+		return err
+	}
+	defer t.Close(context.WithoutCancel(ctx))
+	if err := t.setUp(t.session); err != nil {
+		return err
+	}
+	if err := t.pipeline(ctx, proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{}); err != nil {
+		return err
+	}
+	return use(t)
+}
+
+func (g *group) Visit(ctx context.Context, origins []string, use func(string, browser.Frame) error) error {
+	if len(origins) == 0 {
+		return nil
+	}
+	return g.withSpareTab(ctx, func(t *tab) error {
+		for _, origin := range origins {
+			if err := t.Navigate(ctx, origin+"/"); err != nil {
+				return err
+			}
+			var state browser.State
+			err := t.tracker.Await(ctx, func(now browser.State) bool {
+				state = now
+				return now.Failure != "" || now.Stage >= browser.Parsed && now.URL == now.Destination && isWeb(now.URL)
+			})
+			// An origin that the browser will not show, such as one on a barred port, stores nothing.
+			if err == nil && state.Failure == "" {
+				g.noteOrigin(origin)
+				err = use(origin, t.Top())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (g *group) ClearStorage(ctx context.Context) error {
+	if !g.isGuest() {
+		if err := g.browser.conn.call(ctx, "", proto.StorageClearCookies{BrowserContextID: g.id}, nil); err != nil {
+			return err
+		}
+	}
+	var requests []proto.Request
+	for _, origin := range g.Origins() {
+		requests = append(requests, proto.StorageClearDataForOrigin{Origin: origin, StorageTypes: "all"})
+	}
+	// Only a tab's session knows which context is meant.
+	return g.withSpareTab(ctx, func(t *tab) error { return t.pipeline(ctx, requests...) })
+}
