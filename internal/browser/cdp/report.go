@@ -14,7 +14,9 @@ var reportBinding = proto.RuntimeAddBinding{Name: "jevReport", ExecutionContextN
 func (t *tab) report(event *rod.Event) {
 	switch event.Method {
 	case "Runtime.bindingCalled":
-		t.browser.options.Report(t, []byte(decode[proto.RuntimeBindingCalled](event).Payload))
+		if called := decode[proto.RuntimeBindingCalled](event); called.Name == reportBinding.Name {
+			t.browser.options.Report(t, []byte(called.Payload))
+		}
 	case "Page.javascriptDialogClosed":
 		// This comes before the tracker forgets the dialog, and alerts were never there.
 		if dialog := t.tracker.State().Dialog; dialog != nil {
