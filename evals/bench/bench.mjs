@@ -13,7 +13,7 @@ const setup = {
   browser: process.env.JEV_BROWSER ?? firstLine("command -v chromium-headless-shell || command -v chromium"),
   scratch: mkdtempSync(`${tmpdir()}/jev-bench-`),
 };
-const site = await serve(firstLine("ls -d /usr/share/doc/python3*/html"));
+const site = await serve(firstLine("ls -d /usr/share/doc/python3*/html/library").replace(/\/library$/, ""));
 const SAVED = `Saved ${VALUES.join("|")}`;
 const COLUMNS = [...Object.keys(TOOLS), "Playwright script"];
 

@@ -1,8 +1,9 @@
 // What lies on top of what.
+import { channelsOf } from "./colour.js";
 import { StateBit } from "./controls.js";
 import { labelsOf } from "./name.js";
 import { isControlRole, roleOf } from "./role.js";
-import { channelsOf, overlapOf, showsIn, viewportEdges } from "./sight.js";
+import { overlapOf, showsIn, viewportEdges } from "./sight.js";
 import { elementAt, encloses, lineage, parentOf } from "./tree.js";
 
 /**

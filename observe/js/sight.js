@@ -1,6 +1,5 @@
-// What a person can see: opacity, clipping, position and colour.
+// What a person can see: opacity, clipping and position.
 import { Hears } from "./signals.js";
-import { parentOf } from "./tree.js";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
 /**
@@ -95,59 +94,4 @@ export function areaInside(el, style, area, listeners) {
   const scrolls = /auto|scroll/.test(style.overflow) || listeners & Hears.wheel;
   const reach = scrolls && showsIn(box, area.reach) ? scrollableEdges(el, box, style) : overlapOf(box, area.reach);
   return { view: overlapOf(box, area.view), reach };
-}
-
-/** @param {string} colour @returns {number[]} red, green, blue and alpha; empty for other notations */
-export function channelsOf(colour) {
-  const numbers = colour.startsWith("rgb") ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
-  return numbers.length === 3 ? [...numbers, 1] : numbers;
-}
-
-/**
- * Whether text is transparent, or of the colour behind it.
- * @param {Element} el @param {CSSStyleDeclaration} style @param {Edges} box @param {Map<Element, string>} backdrops
- */
-export function blendsIn(el, style, box, backdrops) {
-  if (el instanceof SVGElement) return false;
-  const colour = style.webkitTextFillColor;
-  const backdrop = backdropOf(el, backdrops);
-  if (backdrop === "" || (colour === "rgb(0, 0, 0)" && backdrop === "rgb(255, 255, 255)")) {
-    return colour.startsWith("rgba(") && colour.endsWith(", 0)") && !hasPaintedText(el);
-  }
-  const [ink, paper] = [channelsOf(colour), channelsOf(backdrop)];
-  const contrast = Math.max(...[0, 1, 2].map((i) => Math.abs(ink[i] - paper[i]))) * ink[3];
-  return contrast < 12 && style.textShadow === "none" && !hasPaintedText(el) && !liesOnPicture(el, box);
-}
-
-/** @param {Element | null} el @param {Map<Element, string>} backdrops @returns {string} "" if unknown */
-function backdropOf(el, backdrops) {
-  if (!el) return getComputedStyle(document.documentElement).colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)";
-  let backdrop = backdrops.get(el);
-  if (backdrop === undefined) {
-    const { backgroundColor, backgroundImage } = getComputedStyle(el);
-    if (backgroundImage !== "none") backdrop = "";
-    else if (backgroundColor === "rgba(0, 0, 0, 0)") backdrop = backdropOf(parentOf(el), backdrops);
-    else backdrop = backgroundColor.startsWith("rgb(") ? backgroundColor : "";
-    backdrops.set(el, backdrop);
-  }
-  return backdrop;
-}
-
-/** Gradient text has a transparent colour. @param {Element} el */
-function hasPaintedText(el) {
-  return [el, el.parentElement].some((at) => at && getComputedStyle(at).backgroundClip === "text");
-}
-
-/** Whether something other than an ancestor's background is drawn behind the box. @param {Element} el @param {Edges} box */
-function liesOnPicture(el, box) {
-  let at = el;
-  for (let depth = 0; depth < 6 && at.parentElement; depth++, at = at.parentElement) {
-    if (["::before", "::after"].some((pseudo) => getComputedStyle(at, pseudo).position === "absolute")) return true;
-    for (const sibling of [...at.parentElement.children].slice(0, 30)) {
-      const isBlock =
-        sibling !== at && (!sibling.textContent.trim() || getComputedStyle(sibling).position !== "static");
-      if (isBlock && showsIn(box, sibling.getBoundingClientRect())) return true;
-    }
-  }
-  return false;
 }

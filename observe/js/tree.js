@@ -66,7 +66,10 @@ export function referredTo(el, attribute) {
   return ids.flatMap((id) => root.getElementById?.(id) ?? []);
 }
 
+const UNEVEN = /^ | $| {2}|[^ -~]/;
+
 /** @param {string | null | undefined} text */
 export function squeeze(text) {
+  if (text && !UNEVEN.test(text)) return text;
   return text ? text.replace(/[\s\ue000-\uf8ff]+/g, " ").trim() : "";
 }

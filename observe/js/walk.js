@@ -2,12 +2,13 @@
 import { hears, isFrameworkRoot, shadowOf } from "./bridge.js";
 import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
+import { blendsIn } from "./colour.js";
 import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
 import { hoverEffects } from "./hover.js";
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
 import { isDialog, isSiteChrome, messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
-import { areaInside, areaOf, blendsIn, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
+import { areaInside, areaOf, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
 import { PageText, PieceBit } from "./text.js";
 import { childrenOf, squeeze } from "./tree.js";
@@ -25,6 +26,9 @@ import { childrenOf, squeeze } from "./tree.js";
  * @property {import("./sight.js").Area} positionedArea
  * @property {number} opacity
  * @property {boolean} revealable transparent only until it is hovered
+ * @property {CSSStyleDeclaration} style
+ * @property {import("./colour.js").Backdrop | null} behind
+ * @property {string} [colour]
  * @property {string} cursor
  * @property {number} pieceBits
  * @property {number} stateBits
@@ -81,8 +85,6 @@ export class Walk {
   #orphans = [];
   /** @type {Set<Element>} */
   #delegated = new Set();
-  /** @type {Map<Element, string>} */
-  #backdrops = new Map();
   /** The last editor that draws its own text. @type {Element | null} */
   #editor = null;
   #range = document.createRange();
@@ -92,8 +94,18 @@ export class Walk {
   /** @param {Query} query */
   constructor(query) {
     this.#query = query;
-    const top = { ...pageSight(), revealable: false, cursor: "auto", pieceBits: 0, stateBits: 0 };
-    if (document.documentElement) this.#visit(document.documentElement, top);
+    const root = document.documentElement;
+    if (!root) return;
+    const style = getComputedStyle(root);
+    this.#visit(root, {
+      ...pageSight(),
+      revealable: false,
+      style,
+      behind: null,
+      cursor: "auto",
+      pieceBits: 0,
+      stateBits: 0,
+    });
   }
 
   /** @param {Element} el @param {Inherited} outer */
@@ -148,7 +160,19 @@ export class Walk {
     const listeners = hears(el);
     const area = areaOf(style, position, outer);
     const opacity = opacityOf(style);
-    const inner = { ...outer, area, opacity: outer.opacity * opacity, cursor: style.cursor };
+    /** @type {Inherited} */
+    const inner = {
+      area,
+      positionedArea: outer.positionedArea,
+      opacity: outer.opacity * opacity,
+      revealable: outer.revealable,
+      style,
+      behind: el === document.documentElement ? null : outer,
+      colour: undefined,
+      cursor: style.cursor,
+      pieceBits: outer.pieceBits,
+      stateBits: outer.stateBits,
+    };
     if (opacity <= FAINTEST) inner.revealable = this.#hover.revealed.has(el);
     const isRoot = el === document.body || el === document.documentElement;
     if (!isRoot && style.overflow !== "visible" && display !== "inline" && display !== "contents") {
@@ -188,20 +212,20 @@ export class Walk {
   }
 
   /** @param {Text} node @param {Visit} visit */
-  #textNode(node, { el, style, visible, inner }) {
+  #textNode(node, { el, visible, inner }) {
     const { data } = node;
     if (!data.trim()) return this.text.space();
     if (!visible || inner.opacity <= FAINTEST) return;
     this.#range.selectNodeContents(node);
     const box = this.#range.getBoundingClientRect();
-    if (!showsIn(box, inner.area.reach) || blendsIn(el, style, box, this.#backdrops)) return;
+    if (!showsIn(box, inner.area.reach) || blendsIn(el, inner, box)) return;
     const onScreen = showsIn(box, inner.area.view);
     const at = this.text.pieces.length;
     this.text.add(data, box, inner.pieceBits | (onScreen ? 0 : PieceBit.offscreen));
     this.#query.onText?.(node, this.text.pieces.length - 1);
     if (onScreen && this.text.pieces.length > at) this.textOnScreen.push({ el, box, piece: at });
     if (this.#query.name && !this.#query.role && !(inner.pieceBits & PieceBit.inControl) && this.#isQueried(data)) {
-      this.#add(el, el, box, "clickable", inner, StateBit.incidental).name = squeeze(data);
+      this.#add(el, el, box, "clickable", inner.area, inner, StateBit.incidental).name = squeeze(data);
     }
   }
 
@@ -219,11 +243,11 @@ export class Walk {
 
   /**
    * @param {Element} el @param {Element} face @param {DOMRect} box @param {string} role
-   * @param {Inherited} where @param {number} bits @returns {Control}
+   * @param {import("./sight.js").Area} area @param {Inherited} where @param {number} bits @returns {Control}
    */
-  #add(el, face, box, role, where, bits) {
+  #add(el, face, box, role, area, where, bits) {
     const at = this.text.pieces.length;
-    bits |= where.stateBits | (showsIn(box, where.area.view) ? 0 : StateBit.offscreen);
+    bits |= where.stateBits | (showsIn(box, area.view) ? 0 : StateBit.offscreen);
     const control = {
       el,
       face,
@@ -253,7 +277,7 @@ export class Walk {
     if (role === "textbox") this.#editor = face;
     const box = face.getBoundingClientRect();
     const area = showsIn(box, outer.area.reach) ? outer.area : pageSight().area;
-    if (showsIn(box, area.reach)) this.#add(el, face, box, role, { ...outer, area }, 0);
+    if (showsIn(box, area.reach)) this.#add(el, face, box, role, area, outer, 0);
   }
 
   /** @param {Visit} visit @param {Inherited} outer @returns {Control | void} */
@@ -269,7 +293,7 @@ export class Walk {
         (CHECKABLE_ROLES.has(role) || FIELD_ROLES.has(role)) && !inner.revealable && !isPlainlyShown(el);
       if (!shown || isDrawnOver || !showsIn(box, area.reach)) return this.#hiddenField(el, role, outer);
       const grab = /grab|move/.test(inner.cursor) ? StateBit.draggable : 0;
-      return this.#add(el, el, box, role, { ...inner, area }, pane | grab);
+      return this.#add(el, el, box, role, area, inner, pane | grab);
     }
     if (!shown) return;
     const { role: wanted, name } = this.#query;
@@ -280,9 +304,9 @@ export class Walk {
     if (!queried && !pane && clickable === null) return;
     const box = boxOf(el);
     if (!showsIn(box, area.reach)) return;
-    if (pane) return this.#add(el, el, box, role || "pane", { ...inner, area }, pane | (clickable ?? 0));
-    if (queried) return this.#add(el, el, box, role || "clickable", { ...inner, area }, StateBit.incidental);
-    return this.#add(el, el, box, role === "gridcell" ? role : "clickable", { ...inner, area }, clickable ?? 0);
+    if (pane) return this.#add(el, el, box, role || "pane", area, inner, pane | (clickable ?? 0));
+    if (queried) return this.#add(el, el, box, role || "clickable", area, inner, StateBit.incidental);
+    return this.#add(el, el, box, role === "gridcell" ? role : "clickable", area, inner, clickable ?? 0);
   }
 
   /** @param {Visit} visit @param {Inherited} outer @returns {number | null} null if it is no clickable */

@@ -1,0 +1,71 @@
+// Text that cannot be told from what is behind it.
+import { showsIn } from "./sight.js";
+import { lineage } from "./tree.js";
+
+/**
+ * An element's background, read only when text needs it.
+ * @typedef {{style: CSSStyleDeclaration, behind: Backdrop | null, colour?: string}} Backdrop
+ */
+
+const LEAST_CONTRAST = 12;
+/** @type {Map<string, boolean>} */
+const blendingPairs = new Map();
+
+/** @param {string} colour @returns {number[]} red, green, blue and alpha; empty for other notations */
+export function channelsOf(colour) {
+  const numbers = colour.startsWith("rgb") ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
+  return numbers.length === 3 ? [...numbers, 1] : numbers;
+}
+
+/** @param {Backdrop | null} backdrop @returns {string} */
+function colourOf(backdrop) {
+  if (!backdrop)
+    return getComputedStyle(document.documentElement).colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)";
+  if (backdrop.colour === undefined) {
+    const own = backdrop.style.backgroundColor;
+    backdrop.colour = own === "rgba(0, 0, 0, 0)" ? colourOf(backdrop.behind) : own;
+  }
+  return backdrop.colour;
+}
+
+/** @param {string} inkColour @param {string} paperColour */
+function coloursBlend(inkColour, paperColour) {
+  const pair = inkColour + paperColour;
+  let blend = blendingPairs.get(pair);
+  if (blend === undefined) {
+    const [ink, paper] = [channelsOf(inkColour), channelsOf(paperColour)];
+    const contrast = paper[3] === 1 ? Math.max(...[0, 1, 2].map((i) => Math.abs(ink[i] - paper[i]))) : 255;
+    blend = contrast * ink[3] < LEAST_CONTRAST;
+    if (blendingPairs.size < 1000) blendingPairs.set(pair, blend);
+  }
+  return blend;
+}
+
+/**
+ * Whether text is transparent, or of the colour behind it.
+ * @param {Element} el @param {Backdrop} backdrop its own @param {import("./sight.js").Edges} box
+ */
+export function blendsIn(el, backdrop, box) {
+  const { style } = backdrop;
+  const ink = style.webkitTextFillColor;
+  if (!coloursBlend(ink, colourOf(backdrop)) || el instanceof SVGElement || style.textShadow !== "none") return false;
+  const styles = lineage(el).map((at) => getComputedStyle(at));
+  // Gradient text has a transparent colour.
+  if (channelsOf(ink)[3] < 0.05) return !styles.some(({ backgroundClip }) => backgroundClip === "text");
+  const painted = styles.find((at) => at.backgroundImage !== "none" || at.backgroundColor !== "rgba(0, 0, 0, 0)");
+  return (painted?.backgroundImage ?? "none") === "none" && !liesOnPicture(el, box);
+}
+
+/** Whether something other than an ancestor's background is drawn behind the box. @param {Element} el @param {import("./sight.js").Edges} box */
+function liesOnPicture(el, box) {
+  let at = el;
+  for (let depth = 0; depth < 6 && at.parentElement; depth++, at = at.parentElement) {
+    if (["::before", "::after"].some((pseudo) => getComputedStyle(at, pseudo).position === "absolute")) return true;
+    for (const sibling of [...at.parentElement.children].slice(0, 30)) {
+      const isBlock =
+        sibling !== at && (!sibling.textContent.trim() || getComputedStyle(sibling).position !== "static");
+      if (isBlock && showsIn(box, sibling.getBoundingClientRect())) return true;
+    }
+  }
+  return false;
+}
