@@ -124,7 +124,7 @@ func (s *step) checkChosen(ctx context.Context, owner, option *observe.Element, 
 	if callOn(ctx, owner, &shown, "widgetText") != nil || callOn(ctx, owner, &value, "value") != nil || shown == nil || value == nil {
 		return ctx.Err()
 	}
-	if took(label, *value, "") || *value != owner.Value && *value != "" || took(label, *shown, "") {
+	if shows(*value, label) || *value != owner.Value && *value != "" || shows(*shown, label) {
 		return nil
 	}
 	snap, err := s.read(ctx, observe.Query{})

@@ -10,6 +10,9 @@ import (
 	"jev/observe"
 )
 
+// Digits of this length or more may be a phone number or a code, which a field gives a prefix.
+const shortestCode = 6
+
 var digitRun = regexp.MustCompile(`\d+`)
 
 // took reports whether a field that was given want, and now holds got, has
@@ -23,11 +26,11 @@ func took(want, got, before string) bool {
 	if wanted == "" {
 		return want == "" && strings.Trim(held, "0") == "" || want != "" && strings.Contains(got, strings.TrimSpace(want))
 	}
-	if number, err := strconv.ParseFloat(want, 64); err == nil && strings.Contains(want, ".") {
-		// Dropping the point would make 1.5 into 15.
+	if number, err := strconv.ParseFloat(want, 64); err == nil && (len(wanted) < shortestCode || strings.ContainsAny(want, ".-")) {
+		// As text, 1.5 would be 15, and 5 would be in 50.
 		return slices.ContainsFunc([]string{strings.ReplaceAll(got, ",", ""), strings.NewReplacer(".", "", ",", ".").Replace(got)}, func(spelling string) bool {
 			read, err := strconv.ParseFloat(strings.Map(keepNumber, spelling), 64)
-			return err == nil && read == number || strings.Contains(got, want)
+			return err == nil && read == number || held == wanted && !strings.ContainsAny(want, ".-")
 		})
 	}
 	if old != "" && (held == old+wanted || held == wanted+old || held == old && old != wanted) {
@@ -35,6 +38,9 @@ func took(want, got, before string) bool {
 	}
 	return strings.Contains(held, wanted) || !strings.ContainsFunc(want, unicode.IsLetter) && slices.Equal(numbersIn(want), numbersIn(got))
 }
+
+// shows reports whether text is somewhere in what a widget draws.
+func shows(drawn, text string) bool { return strings.Contains(essence(drawn), essence(text)) }
 
 func keepNumber(r rune) rune {
 	if unicode.IsDigit(r) || r == '.' || r == '-' {

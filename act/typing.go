@@ -162,12 +162,12 @@ func (s *step) readBack(ctx context.Context, el *observe.Element, text string, c
 	if cleared {
 		before = el.Value
 	}
-	if took(text, after.Value, before) || text != "" && took(text, after.Face, "") {
+	if took(text, after.Value, before) || text != "" && shows(after.Face, text) {
 		return nil
 	}
 	// A field for tags, or a search that picks its match, moves the text out beside itself.
 	var widget string
-	if after.Value == "" && callOn(ctx, el, &widget, "widgetText") == nil && took(text, widget, "") {
+	if after.Value == "" && callOn(ctx, el, &widget, "widgetText") == nil && shows(widget, text) {
 		return nil
 	}
 	held := fmt.Sprintf("%q", observe.Clip(after.Value, 200))

@@ -52,7 +52,9 @@ func benchmarkOps(b *testing.B, page, ops string) {
 	}
 }
 
-func BenchmarkClickAndSee(b *testing.B) { benchmarkOps(b, rowsPage(200), `[{"op": "click", "ref": "e1"}]`) }
+func BenchmarkClickAndSee(b *testing.B) {
+	benchmarkOps(b, rowsPage(200), `[{"op": "click", "ref": "e1"}]`)
+}
 
 func BenchmarkTenFields(b *testing.B) {
 	page, ops := `<form onsubmit="event.preventDefault(); this.reset()">`, "["

@@ -98,8 +98,8 @@ func (p *Page) behind(dialog *browser.Dialog) *Snapshot {
 
 func (p *Page) read(ctx context.Context, query Query) error {
 	top := p.Top()
-	var r reading
-	if err := top.Call(ctx, &r, "read", query, cmp.Or(p.document, "none"), p.nextRef); err != nil {
+	r, err := readFrame(ctx, top.Frame, query, cmp.Or(p.document, "none"), p.nextRef)
+	if err != nil {
 		return err
 	}
 	if r.TooLarge {
@@ -120,6 +120,23 @@ func (p *Page) read(ctx context.Context, query Query) error {
 	return ctx.Err()
 }
 
+// readFrame walks one frame, and again whenever that has led to a closed shadow root.
+func readFrame(ctx context.Context, frame browser.Frame, query Query, top string, nextRef int) (reading, error) {
+	for {
+		var r reading
+		err := frame.Call(ctx, &r, "read", query, top, nextRef)
+		revealer, canReveal := frame.(browser.Revealer)
+		found := false
+		for i := 0; canReveal && i < r.Suspects; i++ {
+			revealed, _ := revealer.RevealRoot(ctx, "adoptClosedRoot", "suspectAt", i)
+			found = found || revealed
+		}
+		if !found {
+			return r, err
+		}
+	}
+}
+
 // readChildren passes over a frame that is loading, gone or hung; the next read will try it again.
 func (p *Page) readChildren(ctx context.Context, snap *Snapshot, parent *Frame, owners []frameOwner, query Query) {
 	for _, owner := range owners {
@@ -130,7 +147,7 @@ func (p *Page) readChildren(ctx context.Context, snap *Snapshot, parent *Frame, 
 		frameCtx, cancel := context.WithTimeout(ctx, frameLimit)
 		child, err := parent.Child(frameCtx, "frameElement", owner.ID)
 		if err == nil {
-			err = child.Call(frameCtx, &r, "read", query, "", p.nextRef)
+			r, err = readFrame(frameCtx, child, query, "", p.nextRef)
 		}
 		cancel()
 		if err != nil || r.TooLarge {

@@ -13,6 +13,7 @@ type reading struct {
 	URL, Title         string
 	Loading            bool
 	ScrollY, ScrollMax int
+	Suspects           int
 	NextRef            int
 	Text               []string
 	TextBits           []uint8

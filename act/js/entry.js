@@ -1,6 +1,7 @@
 // The script for the isolated world: the functions that Go calls by name.
-import { connectToHook } from "../../observe/js/bridge.js";
+import { adoptClosedRoot, connectToHook } from "../../observe/js/bridge.js";
 import { fieldValue, isChecked, optionsOf } from "../../observe/js/field.js";
+import { suspectAt } from "../../observe/js/hollow.js";
 import { frameElement, read } from "../../observe/js/read.js";
 import { controlOf } from "../../observe/js/refs.js";
 import { focusedElement } from "../../observe/js/tree.js";
@@ -30,6 +31,8 @@ const pageFunctions = {
   ...toolFunctions,
   read,
   frameElement,
+  suspectAt,
+  adoptClosedRoot,
   focusedFrame,
   insertText,
   typeHere: (/** @type {number} */ _ref, /** @type {string} */ text) => typeHere(text),

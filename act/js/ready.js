@@ -38,6 +38,8 @@ const SPOTS = [
   [0.92, 0.5],
   [0.08, 0.08],
   [0.5, 0.03],
+  [0.01, 0.5],
+  [0.99, 0.5],
 ];
 // A sticky bar may cover one alignment and not another.
 /** @type {ScrollLogicalPosition[]} */
@@ -73,7 +75,10 @@ function aim({ el, face }) {
       }
       const innermost = controlsAround(hit)[0];
       if (!innermost || innermost === el || !face.contains(innermost)) return { point, hit };
-      if (!best.point) best = { point, hit };
+      // A button or a link inside it does something else, unless it is all that there is.
+      const isOwnPart =
+        !/^(button|link)$/.test(roleOf(innermost)) || innermost.textContent.trim() === face.textContent.trim();
+      if (!best.point) best = isOwnPart ? { point, hit } : { hit };
     }
   }
   return best;

@@ -144,3 +144,9 @@ type Adopter interface {
 	// Adopt finds the tab by its whole title, URL or id.
 	Adopt(ctx context.Context, name string) (Tab, error)
 }
+
+// Revealer is a Frame that can open a closed shadow root to the isolated world.
+type Revealer interface {
+	// RevealRoot passes the closed root of the element that jev.node returns, if it has one, to the page function receiver.
+	RevealRoot(ctx context.Context, receiver, name string, args ...any) (bool, error)
+}

@@ -7,7 +7,7 @@ import { lineage } from "./tree.js";
  * @typedef {{style: CSSStyleDeclaration, behind: Backdrop | null, colour?: string}} Backdrop
  */
 
-const LEAST_CONTRAST = 12;
+const LEAST_CONTRAST = 20;
 /** @type {Map<string, boolean>} */
 const blendingPairs = new Map();
 

@@ -61,7 +61,7 @@ export function stateOf(el, role) {
   if (el.localName === "summary" && el.parentElement?.hasAttribute("open")) bits |= StateBit.expanded;
   if (el.localName === "summary" || el.hasAttribute("aria-expanded")) bits |= StateBit.expandable;
   if (!el.hasAttributes()) return bits;
-  const isOn = (/** @type {string} */ name) => (el.getAttribute(name) ?? "false") !== "false";
+  const isOn = (/** @type {string} */ name) => (el.getAttribute(name) || "false") !== "false";
   if (CHECKABLE_ROLES.has(role) || el.hasAttribute("aria-pressed")) {
     bits |= StateBit.checkable | (isChecked(el) ? StateBit.checked : 0);
   }

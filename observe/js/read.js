@@ -5,6 +5,7 @@ import { StateBit, stateOf } from "./controls.js";
 import { dropBuriedText, markCovered } from "./cover.js";
 import { describeField, fieldValue, isField } from "./field.js";
 import { codeName, guessName, pictureName } from "./guess.js";
+import { countSuspects, forgetSuspects } from "./hollow.js";
 import { accessibleName, forgetLabels } from "./name.js";
 import { assignRefs } from "./refs.js";
 import { focusedElement, referredTo, squeeze } from "./tree.js";
@@ -146,6 +147,7 @@ export function read(query, top, next) {
   if (document.getElementsByTagName("*").length > MAX_ELEMENTS) return { tooLarge: true };
   refreshListeners();
   forgetLabels();
+  forgetSuspects();
   markWalked();
   const walk = new Walk(query);
   const scopes = encodeScopes(walk);
@@ -164,6 +166,7 @@ export function read(query, top, next) {
     scrollY: Math.round(scrollY),
     scrollMax: scroller ? Math.max(0, scroller.scrollHeight - innerHeight) : 0,
     nextRef,
+    suspects: countSuspects(),
     text: walk.text.pieces,
     textBits: walk.text.bits,
     headings: Object.fromEntries([...walk.headings].map(([heading, { above }]) => [heading, above])),

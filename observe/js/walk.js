@@ -4,6 +4,7 @@ import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
 import { blendsIn } from "./colour.js";
 import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
+import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
@@ -202,6 +203,7 @@ export class Walk {
     if (visit.style.contentVisibility === "hidden") return;
     const root = shadowOf(el);
     if (root) noteShadowRoot(root);
+    else suspectHost(el);
     const folded = el instanceof HTMLDetailsElement && !el.open;
 
     for (const child of childrenOf(el)) {

@@ -15,7 +15,10 @@ const worldName = "jev"
 
 // world is one of a frame's JavaScript contexts. Its id is unique across
 // processes, so a call held up by a navigation cannot land in the next document.
-type world struct{ session, id string }
+type world struct {
+	session, id string
+	number      proto.RuntimeExecutionContextID
+}
 
 type worldKey struct {
 	frame    string
@@ -27,6 +30,7 @@ func (t *tab) handleRuntime(event *rod.Event) {
 	case "Runtime.executionContextCreated":
 		created := decode[struct {
 			Context struct {
+				ID             proto.RuntimeExecutionContextID
 				UniqueID, Name string
 				AuxData        struct {
 					FrameID   string
@@ -36,7 +40,7 @@ func (t *tab) handleRuntime(event *rod.Event) {
 		}](event).Context
 		if created.AuxData.IsDefault || created.Name == worldName {
 			t.mu.Lock()
-			t.worlds[worldKey{created.AuxData.FrameID, !created.AuxData.IsDefault}] = world{event.SessionID, created.UniqueID}
+			t.worlds[worldKey{created.AuxData.FrameID, !created.AuxData.IsDefault}] = world{event.SessionID, created.UniqueID, created.ID}
 			t.mu.Unlock()
 		}
 	case "Runtime.executionContextDestroyed":
