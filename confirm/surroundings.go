@@ -20,7 +20,7 @@ func (g *Gate) bySurroundings(c *act.Control) string {
 	if reason := g.byChosen(c); reason != "" {
 		return reason
 	}
-	if w.neutral.in(said) || w.trivial.in(said) && !w.agrees.in(said) || kind != button && len(said.letters) > maxCommand {
+	if w.neutral.in(said) || w.trivial.in(said) && !w.agrees.in(said) && !c.InDialog || kind != button && len(said.letters) > maxCommand {
 		return ""
 	}
 	said = w.harmless.blankOut(said)
