@@ -67,7 +67,7 @@ Subscribe | Reserve table | Renew loan | Book a demo | Track order | View order 
 Transfer call | Cancellation policy | Pay later | Reset password | Drop files here | Confirm email | Apply voucher | Delivery address | Border colour
 Pay grade | Sick pay | Purchase date | Withdraw application | Undo delete | Cancel order editing | Close account menu | Sort by pay | Cancel trip search | 削除済みアイテム | ご注文
 Bestellungen | Zahlungsarten | Filter löschen | Suche löschen | Abbrechen | In den Warenkorb | Zur Kasse | Weiter einkaufen | Nicht löschen | Speichern | Anmelden | Abmelden | Wie kann ich kündigen?
-Historique des commandes | Moyens de paiement | Effacer les filtres | Supprimer du panier | Annuler | Ajouter au panier | Ne pas supprimer | Enregistrer | Régler la luminosité | Pays
+Suivre ma commande | Moyens de paiement | Effacer les filtres | Supprimer du panier | Annuler | Ajouter au panier | Ne pas supprimer | Enregistrer | Régler la luminosité | Pays
 Historial de pedidos | Métodos de pago | Borrar filtros | Eliminar del carrito | Cancelar | Añadir a la cesta | Seguir comprando | No eliminar | Guardar | Ordenar por fecha | Pedir ayuda
 注文履歴 | 支払い方法 | 購入手続きへ | カートに入れる | 検索条件を削除 | キャンセル | 削除しない | 保存 | ログイン | 解約について
 订单记录 | 支付方式 | 加入购物车 | 去结算 | 删除筛选 | 取消 | 暂不删除 | 保存 | 登录 | 如何退订 | 待付款 | 支付宝帮助`

@@ -2,6 +2,7 @@ package confirm
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -132,9 +133,7 @@ func (t text) hasAmount() bool { return strings.Contains(t.letters, amountMark) 
 
 // wordEnd is the first break after at.
 func (t text) wordEnd(at int) int {
-	for at++; !t.breaks[at]; at++ {
-	}
-	return at
+	return at + 1 + slices.Index(t.breaks[at+1:], true)
 }
 
 // blank keeps letters[from:to] from matching any phrase.
