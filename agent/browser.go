@@ -79,6 +79,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.CDPURL = act.CompleteURL(options.CDPURL)
 	b := &Browser{options: options}
 	if b.proxy, err = egress.Start(rules, options.Proxy); err != nil {
 		return nil, fault.From(err, fault.BrowserUnavailable)

@@ -107,11 +107,11 @@ func TestAnAttachedBrowsersOtherTabsAreLeftAlone(t *testing.T) {
 	_ = b.Close()
 	user.wantTabs("Diary")
 
-	options.Tab = "Absent"
+	options.CDPURL, options.Tab = user.url+"/?token=a", "Absent"
 	if _, err := agent.Open(t.Context(), options); !fault.Is(err, fault.BadInput) || strings.Contains(err.Error(), "Diary") {
 		t.Errorf("a tab that is not there gave %v", err)
 	}
-	options.Tab = "diary"
+	options.CDPURL, options.Tab = strings.TrimPrefix(user.url, "http://"), "diary"
 	for range 2 {
 		handed := &tab{Session: testsite.Open(t, options), t: t}
 		wantAll(t, handed.do(`{"op": "click", "name": "Note"}, {"op": "read"}`), "Dear diary")

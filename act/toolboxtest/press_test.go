@@ -54,7 +54,7 @@ func serveFiles(t *testing.T) *testsite.Site {
 	site := testsite.Serve(t, `<a href="/file/report.csv">Attachment</a> <a href="/file/slow.csv" download>Slow link</a>
 		<a href="/file/popup.csv" target="_blank">Popup</a> <a href="/file/.bashrc">Dotfile</a> <a href="/file/huge.bin">Huge</a>
 		<a href="/file/broken.csv">Broken</a> <iframe src="OTHER/inner"></iframe>
-		<button onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['a,b'])), download: '../made.csv' }).click()">Blob</button>
+		<button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: '../made.csv' }).click()">Blob</button>
 		<button onclick="setTimeout(() => setTimeout(() => { location = '/file/late.csv' }, 1500))">Late</button>`,
 		"/inner", `<a href="/file/framed.csv">Framed</a>`, "/pushy", `<iframe src="/file/unasked.csv"></iframe><button>Other</button>`)
 	site.Mux.HandleFunc("/file/{name}", func(w http.ResponseWriter, r *http.Request) {

@@ -39,7 +39,12 @@ func Attach(ctx context.Context, options browser.Options) (browser.Browser, erro
 
 func dial(ctx context.Context, endpoint string) (*websocket.Conn, error) {
 	if strings.HasPrefix(endpoint, "http") {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(endpoint, "/")+"/json/version", nil)
+		// A hosted browser's address has its token in the query.
+		address, err := url.JoinPath(endpoint, "json/version")
+		if err != nil {
+			return nil, err
+		}
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 		if err != nil {
 			return nil, err
 		}
