@@ -17,6 +17,7 @@ const maxPictureSide = 16_000
 type extent struct{ View, Whole browser.Box }
 
 func (s *step) screenshot(ctx context.Context) error {
+	defer s.forgetContainer()
 	snap, err := s.subject(ctx)
 	if err != nil {
 		return err

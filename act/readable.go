@@ -43,6 +43,7 @@ type reader struct {
 
 // readTree returns the page or the target. It is scrubbed now, before markup can split a secret.
 func (s *step) readTree(ctx context.Context) (*html.Node, error) {
+	defer s.forgetContainer()
 	snap, err := s.subject(ctx)
 	if err != nil {
 		return nil, err

@@ -79,3 +79,11 @@ func (s *step) subject(ctx context.Context) (*observe.Snapshot, error) {
 	}
 	return snap, s.permit(ctx, Intent{Origin: originOf(snap.URL)})
 }
+
+// forgetContainer leaves a target that is no control as the op named it. Its own
+// name is often its text, and a macro that held that would not find it again.
+func (s *step) forgetContainer() {
+	if s.Element != nil && s.Element.Incidental {
+		s.Snapshot, s.Element = nil, nil
+	}
+}

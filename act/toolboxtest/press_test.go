@@ -53,7 +53,8 @@ func TestPageToolsAreListedCalledAndGated(t *testing.T) {
 func serveFiles(t *testing.T) *testsite.Site {
 	site := testsite.Serve(t, `<a href="/file/report.csv">Attachment</a> <a href="/file/slow.csv" download>Slow link</a>
 		<a href="/file/popup.csv" target="_blank">Popup</a> <a href="/file/.bashrc">Dotfile</a> <a href="/file/huge.bin">Huge</a>
-		<a href="/file/broken.csv">Broken</a> <iframe src="OTHER/inner"></iframe>
+		<a href="/file/broken.csv">Broken</a> <a href="/file/none.csv" download onclick="navigation.onnavigate = (e) => { e.preventDefault(); navigation.onnavigate = null }">Withdrawn</a>
+		 <iframe src="OTHER/inner"></iframe>
 		<button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: '../made.csv' }).click()">Blob</button>
 		<button onclick="setTimeout(() => setTimeout(() => { location = '/file/late.csv' }, 1500))">Late</button>`,
 		"/inner", `<a href="/file/framed.csv">Framed</a>`, "/pushy", `<iframe src="/file/unasked.csv"></iframe><button>Other</button>`)
@@ -95,6 +96,7 @@ func TestAClickSavesTheDownloadThatItStarts(t *testing.T) {
 	}
 	wantDownload(t, b.do(`{"op": "nav", "url": "/file/direct.csv"}`), "direct")
 	wantDownload(t, b.do(`{"op": "click", "name": "Late"}, {"op": "wait_for_download"}`), "late")
+	wantNone(t, b.do(`{"op": "click", "name": "Withdrawn"}`), "downloaded")
 	b.refuses(fault.Timeout, `{"op": "wait_for_download", "timeout_ms": 50}`)
 	b.refuses(fault.LimitReached, `{"op": "click", "name": "Huge"}`)
 	b.refuses(fault.NavigationFailed, `{"op": "click", "name": "Broken"}`)

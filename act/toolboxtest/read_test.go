@@ -120,3 +120,15 @@ func TestLogsAreRedactedAndBounded(t *testing.T) {
 		t.Errorf("the log has %d bytes", len(flood))
 	}
 }
+
+func TestAMacroReadsAPartWhoseTextHasChanged(t *testing.T) {
+	site := testsite.Serve(t, "<h1>Shop</h1><main>Three orders</main>", "/later", "<h1>Shop</h1><main>Nothing to ship</main>")
+	b := open(t, site.URL)
+	b.StartRecording()
+	b.do(`{"op": "read", "role": "main"}`)
+	draft, err := b.StopRecording("orders", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, quote(b.Replay(t.Context(), agent.Replay{Macro: draft.Macro, URL: site.URL + "later"})), `"output":"Nothing to ship"`)
+}

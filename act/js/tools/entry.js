@@ -41,6 +41,7 @@ const downloadWatch = /** @type {{navigation?: EventTarget, jevExpectsDownload?:
   globalThis
 );
 downloadWatch.navigation?.addEventListener("navigate", (event) => {
-  if (event.isTrusted && "downloadRequest" in event && event.downloadRequest !== null)
-    downloadWatch.jevExpectsDownload?.("");
+  if (!event.isTrusted || !("downloadRequest" in event) || event.downloadRequest === null) return;
+  downloadWatch.jevExpectsDownload?.("asked");
+  setTimeout(() => event.defaultPrevented && downloadWatch.jevExpectsDownload?.("withdrawn"));
 });

@@ -39,10 +39,11 @@ func (g *group) downloadBehavior() proto.Request {
 	return request
 }
 
+// expectDownload with no time withdraws the expectation.
 func (g *group) expectDownload(within time.Duration) {
 	g.extras.mu.Lock()
 	defer g.extras.mu.Unlock()
-	g.extras.expected = keepLatest(g.extras.expected, time.Now().Add(within))
+	g.extras.expected = time.Now().Add(within)
 }
 
 type downloadEvent struct {
@@ -76,7 +77,7 @@ func (g *group) addDownload(began downloadEvent) {
 	x := &g.extras
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.expected = nil; len(x.downloads) < maxDownloads {
+	if x.expected = (time.Time{}); len(x.downloads) < maxDownloads {
 		x.downloads = append(x.downloads, download)
 	} else {
 		g.cancelDownload(download.ID)
@@ -123,8 +124,7 @@ func (g *group) Downloads() (list []browser.Download, coming bool) {
 	for _, download := range x.downloads {
 		list = append(list, *download)
 	}
-	x.expected = slices.DeleteFunc(x.expected, time.Now().After)
-	return list, len(x.expected) > 0
+	return list, time.Now().Before(x.expected)
 }
 
 func (g *group) Release(id string) {

@@ -21,8 +21,8 @@ type extras struct {
 	emulation *browser.Emulation
 	sites     map[string]*site
 	downloads []*browser.Download
-	// expected holds when each download that has been asked for must have begun.
-	expected []time.Time
+	// expected is when the download that was last asked for must have begun.
+	expected time.Time
 }
 
 var _ interface {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	rod "github.com/go-rod/rod/lib/cdp"
 
@@ -75,8 +76,8 @@ func (g *group) noteRuntime(event *rod.Event) {
 		}](event).ExceptionDetails
 		line = browser.LogLine{Level: "error", Text: thrown.Text + " " + thrown.Exception.String()}
 	case "Runtime.bindingCalled":
-		if decode[struct{ Name string }](event).Name == downloadBinding {
-			g.expectDownload(linkWait)
+		if called := decode[struct{ Name, Payload string }](event); called.Name == downloadBinding {
+			g.expectDownload(map[string]time.Duration{"asked": linkWait}[called.Payload])
 		}
 		return
 	default:
