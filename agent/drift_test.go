@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"jev/macros"
 )
 
 // A drift is a page before and after a change. The control with the id "it" is
@@ -145,6 +147,23 @@ func TestReplayTellsHarmlessDriftFromHarmful(t *testing.T) {
 				export, _ := macro.Export()
 				t.Errorf("%s: input went to %q, want %q\n%v\n%s", d.name, got, want, result.Error, export)
 			}
+		}
+	}
+}
+
+func TestAnImportedContextStillPicksItsRow(t *testing.T) {
+	macro, err := macros.Import(strings.NewReader(`{"name": "old", "start_url": "", "steps": [
+		{"op": "click", "timeout_ms": 1, "target": {"role": "button", "name": "Edit", "context": "Bob Member 2 days ago Edit"}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	stage := newStage(t, launch(t))
+	for html, want := range map[string]string{
+		table("Edit", "Bobby|Member|today", "*Bob|Member|today"): "it",
+		table("Edit", "Ann|Member|2 days ago"):                   "",
+	} {
+		if got, result := stage.replay(t, macro, html, ""); got != want {
+			t.Errorf("input went to %q, want %q: %v", got, want, result.Error)
 		}
 	}
 }

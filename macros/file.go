@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,8 +32,11 @@ func Schema() string { return schema }
 func (m Macro) Export() ([]byte, error) {
 	m.Format = Format
 	data, err := json.MarshalIndent(m, "", "  ")
-	return append(data, '\n'), err
+	return []byte(plainSigns.Replace(string(data)) + "\n"), err
 }
+
+// plainSigns undoes the escapes for HTML, which nested marshalers add whatever the encoder is told.
+var plainSigns = strings.NewReplacer(`\\`, `\\`, `\u0026`, "&", `\u003c`, "<", `\u003e`, ">")
 
 // Import reads and validates an exported macro, or a macro file of jev-ultrafast-mcp.
 func Import(file io.Reader) (Macro, error) {

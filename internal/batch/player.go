@@ -95,9 +95,11 @@ func (p *Player) Play(ctx context.Context, job Job, row Row, beforeInput func(co
 		return outcomeOf(job, agent.Failure(err))
 	}
 	defer session.Close()
+	inputs := p.Access
+	inputs.Params, inputs.Approve, inputs.Ask, inputs.OnStep = row.Params, job.Approve, nil, nil
 	return outcomeOf(job, session.Replay(playing, agent.Replay{
 		Macro: job.Macro, URL: job.URL, Untrusted: p.Untrusted,
-		Inputs: agent.Inputs{Params: row.Params, Secrets: p.Access.Secrets, Files: p.Access.Files, Approve: job.Approve},
+		Inputs: inputs,
 		BeforeInput: func(playing context.Context) error {
 			close(sending)
 			if ctx.Err() != nil {

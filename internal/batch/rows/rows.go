@@ -84,6 +84,8 @@ func (f File) read(emit func(Row) error) error {
 	return f.readDelimited(emit)
 }
 
+var plainSpacing = strings.NewReplacer("\r\n", "\n", "\u00a0", " ")
+
 // finish trims a row's values and spells its dates one way.
 func (f File) finish(row Row) error {
 	size, filled := 0, false
@@ -95,7 +97,7 @@ func (f File) finish(row Row) error {
 		if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
 			return notUTF8(row.Number)
 		}
-		value = strings.ReplaceAll(strings.TrimSpace(value), "\r\n", "\n")
+		value = plainSpacing.Replace(strings.TrimSpace(value))
 		if column.Date && value != "" {
 			date, problem := isoDate(value, f.DateOrder)
 			if problem != nil {

@@ -45,6 +45,7 @@ func TestFilesAsPeopleSaveThemReadLikeTheCleanOne(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean.csv":      clean,
 		"bom.csv":        "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"macintosh.csv":  strings.NewReplacer("\n", "\r", " ", "\u00a0").Replace(clean),
 		"utf16.txt":      utf16,
 		"semicolons.csv": "sep=;\nFull Name; ZIP ;Start\nRoy, Zoë;00501;25.03.2026\n;;\n\nBo;10001;4.4.2026",
 		"tabs.tsv":       "notes\tStart\tfull-name\tzip\n\t3/25/2026\tRoy, Zoë\t00501\nx\t04/04/2026\tBo\t10001\n",
@@ -69,7 +70,6 @@ func TestARefusalNamesTheRowAndTheCause(t *testing.T) {
 		{"a.csv", clean + "\"Cy,1,2026-02-03\nDi,1,2026-02-03\n", "row 4 has a stray quote"},
 		{"a.csv", clean + "\"Cy" + strings.Repeat("x\n", MaxRowBytes*2), "row 4 is over the limit"},
 		{"a.csv", clean + "Zo\xeb,1,2026-02-03\n", "row 4 is not UTF-8"},
-		{"a.csv", strings.ReplaceAll(clean, "\n\"Roy, Zoë\"", "\rRoy"), "carriage return"},
 		{"a.csv", "zip,full_name,ZIP,start\n", `two columns named "zip"`},
 		{"a.csv", "id,full_name,zip,start\n7,,,\n", "row 2 has text, but none in the columns"},
 		{"a.csv", "\n\n", "empty"},

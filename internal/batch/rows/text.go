@@ -2,6 +2,7 @@ package rows
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -10,7 +11,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -29,7 +29,20 @@ func (f File) withText(read func(io.Reader) error) error {
 		return errors.Unwrap(err)
 	}
 	defer file.Close()
-	return read(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	text := bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	if start, _ := text.Peek(text.Size()); !slices.Contains(start, '\n') && slices.Contains(start, '\r') {
+		return read(macintoshLines{text})
+	}
+	return read(text)
+}
+
+// macintoshLines reads what Excel saves as "CSV (Macintosh)", whose lines end in a carriage return.
+type macintoshLines struct{ io.Reader }
+
+func (m macintoshLines) Read(into []byte) (int, error) {
+	n, err := m.Reader.Read(into)
+	copy(into, bytes.ReplaceAll(into[:n], []byte("\r"), []byte("\n")))
+	return n, err
 }
 
 // readDelimited uses the separator under which a row names the columns.
@@ -48,9 +61,6 @@ func (f File) readDelimited(emit func(Row) error) error {
 	}
 	if best.number == 0 && firstErr != nil {
 		return firstErr
-	}
-	if slices.ContainsFunc(best.cells, func(cell string) bool { return strings.Contains(cell, "\r") }) {
-		return fault.New(fault.BadInput, "its lines end in a bare carriage return").WithHint("save the file as \"CSV UTF-8\"")
 	}
 	if err := f.check(best); err != nil {
 		return err
