@@ -104,7 +104,7 @@ func pageTools() []tool {
 			Name: "browser_act",
 			Doc: `Runs ops in order and returns what changed. An op is like {"op":"click","ref":"e3"}. A target is ref, or name with optional role and ` +
 				`within (text of its row, card or dialog). Ops wait for their targets. Paying, deleting, cancelling and typing into a secret field stop ` +
-				`with needs_confirmation: if the user wants it, repeat that op with "confirm":true.`,
+				`with needs_confirmation: if the user wants it, repeat that op with "confirm":true. read gives the page as Markdown, table its rows, and find searches a long page.`,
 			Fields: []spec.Field{
 				{Name: "ops", Type: objects},
 				{Name: "dry_run", Type: spec.Bool, Doc: "Find the targets and ask the gate, but send nothing."},
