@@ -149,6 +149,7 @@ var trials = []struct {
 }{
 	{"history", history}, {"loads", loads}, {"pointer", pointer}, {"drags", drags}, {"keys", keys}, {"frames", frames}, {"files", files},
 	{"dialogs", dialogs}, {"worlds", worlds}, {"pictures", pictures}, {"tabs", tabs}, {"contexts", contexts}, {"envelope", envelope},
+	{"downloads", downloads}, {"journal", journal}, {"storage", storage}, {"emulation", emulation},
 }
 
 func pointer(t *testing.T, e *engine) {

@@ -56,6 +56,9 @@ func (b *firefox) Version(ctx context.Context) (string, error) {
 func (b *firefox) Close() error {
 	b.abandon()
 	<-b.ready
+	if b.options.Profile != "" {
+		b.keepSessionCookies(5 * time.Second)
+	}
 	b.stop()
 	return nil
 }
@@ -104,9 +107,14 @@ func (b *firefox) route(m message) {
 	var e event
 	// What does not fit stays zero.
 	_ = json.Unmarshal(m.Params, &e)
-	if m.Method == "browsingContext.contextCreated" {
+	switch t := b.owner(cmp.Or(e.Context, e.Source.Context)); {
+	case m.Method == "browsingContext.contextCreated":
 		b.created(e)
-	} else if t := b.owner(cmp.Or(e.Context, e.Source.Context)); t != nil {
+	case m.Method == "network.authRequired":
+		b.answerChallenge(e)
+	case m.Method == "network.beforeRequestSent" && e.IsBlocked:
+		b.answerEmpty(e)
+	case t != nil:
 		t.handle(m.Method, e)
 	}
 }

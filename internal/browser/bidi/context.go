@@ -20,6 +20,7 @@ type group struct {
 
 	mu   sync.Mutex
 	tabs []*tab
+	extras
 }
 
 func (b *firefox) Context(ctx context.Context, isolated bool) (browser.Context, error) {

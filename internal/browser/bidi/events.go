@@ -10,12 +10,15 @@ import (
 )
 
 // events are those that we subscribe to.
-var events = []string{"browsingContext", "network.beforeRequestSent", "network.responseStarted", "network.responseCompleted", "network.fetchError", "input.fileDialogOpened", "script.message"}
+var events = []string{"browsingContext", "network", "log", "input.fileDialogOpened", "script.message"}
 
 // event has the fields that we read of all events.
 type event struct {
 	Context, Parent, OriginalOpener, URL, Navigation string
 	Type, Message, DefaultValue, ErrorText           string
+	Channel, Level, Method, Text                     string
+	SuggestedFilename, Filepath, Status              string
+	IsBlocked                                        bool
 	Data                                             remoteValue
 	Source                                           struct{ Context string }
 	Element                                          struct{ SharedID string }
@@ -30,7 +33,8 @@ type header struct{ Name string }
 
 // handle turns an event of the tab, or of one of its frames, into its state.
 func (t *tab) handle(method string, e event) {
-	switch module, name, _ := strings.Cut(method, "."); {
+	module, name, _ := strings.Cut(method, ".")
+	switch t.group.note(module, name, e); {
 	case module == "network" && e.Navigation == "":
 		t.resourceMoved(name, e)
 	case module == "network":
@@ -42,7 +46,7 @@ func (t *tab) handle(method string, e event) {
 	case name == "fileDialogOpened":
 		t.chooser.Store(&chooser{e.Context, e.Element.SharedID})
 		t.tracker.Update(func(*browser.State) {})
-	case method == "script.message":
+	case e.Channel == "herald":
 		t.heralded(e.Source.Context, e.Data.text())
 	case name == "contextDestroyed":
 		t.destroyed(e.Context)
@@ -50,6 +54,22 @@ func (t *tab) handle(method string, e event) {
 		t.topFrameMoved(name, e)
 	default:
 		t.childFrameMoved(name, e)
+	}
+}
+
+// note takes what the seam's optional interfaces need from an event.
+func (g *group) note(module, name string, e event) {
+	switch {
+	case module == "network":
+		g.noteNetwork(name, e)
+	case module == "log":
+		g.noteLog(e)
+	case e.Channel == "downloads":
+		g.expectDownload(map[string]time.Duration{"asked": linkWait}[e.Data.text()])
+	case name == "downloadWillBegin":
+		g.downloadBegan(e)
+	case name == "downloadEnd":
+		g.downloadEnded(e)
 	}
 }
 
@@ -103,6 +123,7 @@ func (t *tab) topFrameMoved(name string, e event) {
 		})
 	case "navigationCommitted":
 		t.tracker.Update(func(state *browser.State) { state.Posted = t.posts })
+		t.group.noteOrigin(e.URL)
 		t.tracker.Commit(e.URL, browser.Committed)
 	case "fragmentNavigated", "historyUpdated":
 		t.tracker.Update(func(state *browser.State) { state.URL = e.URL })
@@ -165,7 +186,10 @@ func (t *tab) documentMoved(name string, e event) {
 	case name == "beforeRequestSent":
 		t.posts = e.Request.Method == http.MethodPost
 		t.tracker.Update(func(state *browser.State) { state.Destination = e.Request.URL })
-	case empty, e.ErrorText == "NS_BINDING_ABORTED":
+	case e.ErrorText == "NS_BINDING_ABORTED":
+		t.group.expectDownload(handoverWait)
+		t.advance(browser.Navigating, browser.Loaded)
+	case empty:
 		t.advance(browser.Navigating, browser.Loaded)
 	case name == "responseStarted":
 		ours := slices.ContainsFunc(e.Response.Headers, func(h header) bool { return strings.EqualFold(h.Name, "Jev-Egress") })

@@ -56,7 +56,8 @@ func startProcess(process *browser.Process, options browser.Options) error {
 		return err
 	}
 	scratch := filepath.Dir(process.Log)
-	if err := errors.Join(os.MkdirAll(profile, 0o700), os.WriteFile(filepath.Join(profile, "user.js"), prefs(options, scratch), 0o600)); err != nil {
+	if err := errors.Join(os.Mkdir(staging(process), 0o700), os.MkdirAll(profile, 0o700),
+		os.WriteFile(filepath.Join(profile, "user.js"), prefs(options, staging(process)), 0o600)); err != nil {
 		return err
 	}
 	process.Args = append(process.Args, "--no-remote", "--profile", profile, "--remote-debugging-port", "0",
@@ -72,7 +73,7 @@ func startProcess(process *browser.Process, options browser.Options) error {
 	return process.Start()
 }
 
-func prefs(options browser.Options, scratch string) []byte {
+func prefs(options browser.Options, downloads string) []byte {
 	text := []byte(fixedPrefs)
 	set := func(name string, value any) { text = fmt.Appendf(text, "user_pref(%q, %#v);\n", name, value) }
 	host, portText, _ := net.SplitHostPort(options.Proxy)
@@ -81,7 +82,7 @@ func prefs(options browser.Options, scratch string) []byte {
 		set("network.proxy."+scheme, host)
 		set("network.proxy."+scheme+"_port", port)
 	}
-	set("browser.download.dir", scratch)
+	set("browser.download.dir", downloads)
 	set("media.volume_scale", map[bool]string{true: "1.0", false: "0.0"}[options.Headed])
 	return text
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"jev/internal/browser"
-	"jev/internal/fault"
 )
 
 var buttonNumbers = map[browser.Button]int{"left": 0, "middle": 1, "right": 2}
@@ -43,7 +42,7 @@ func (t *tab) Drag(ctx context.Context, path []browser.Point) error {
 	err := t.perform(ctx, "pointer", append(actions, mouse("pointerUp", "left")))
 	for _, f := range frames {
 		if outside, _ := f.evaluate(ctx, true, "endDrag()"); string(outside.Value) == "true" {
-			return fault.New(fault.Unsupported, "Firefox cannot drop into another frame").WithHint("use --browser chromium")
+			return unsupported("drop into another frame")
 		}
 	}
 	return err

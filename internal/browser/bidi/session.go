@@ -16,6 +16,10 @@ import (
 var (
 	//go:embed js/envelope.js
 	envelopeScript string
+	//go:embed js/clear.js
+	clearScript string
+	//go:embed js/downloads.js
+	downloadsScript string
 	//go:embed js/drag.js
 	dragScript string
 	//go:embed js/herald.js
@@ -60,12 +64,15 @@ func (b *firefox) connect(ctx context.Context) error {
 // setUp prepares every tab that will ever open.
 func (b *firefox) setUp(ctx context.Context) error {
 	preload := func(params object) pending { return b.conn.start(ctx, "script.addPreloadScript", params) }
-	scripts, channel := b.options.Scripts, object{"type": "channel", "value": object{"channel": "herald"}}
+	channel := func(name string) []object { return []object{{"type": "channel", "value": object{"channel": name}}} }
+	scripts := b.options.Scripts
 	replies := []pending{
 		preload(object{"functionDeclaration": "() => {" + scripts.Main + "}"}),
-		preload(object{"functionDeclaration": function(heraldScript), "arguments": []object{channel}}),
+		preload(object{"functionDeclaration": function(heraldScript), "arguments": channel("herald")}),
+		preload(object{"functionDeclaration": function(downloadsScript), "arguments": channel("downloads"), "sandbox": worldName}),
 		preload(object{"functionDeclaration": "() => {" + scripts.Isolated + "}", "sandbox": worldName}),
 		b.conn.start(ctx, "session.subscribe", object{"events": events}),
+		b.conn.start(ctx, "network.addIntercept", object{"phases": []string{"authRequired"}}),
 	}
 	err := errors.Join(b.sizeViewports(ctx, defaultUser), b.checkEnvelope(ctx))
 	for _, reply := range replies {

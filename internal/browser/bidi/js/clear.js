@@ -1,0 +1,8 @@
+/** Removes what this origin has stored. */
+async () => {
+  localStorage.clear();
+  for (const { name = "" } of await indexedDB.databases()) indexedDB.deleteDatabase(name);
+  if (!isSecureContext) return;
+  for (const name of await caches.keys()) await caches.delete(name);
+  for (const worker of await navigator.serviceWorker.getRegistrations()) await worker.unregister();
+};
