@@ -70,6 +70,8 @@ func (g *group) add(t *tab) error {
 	}
 	g.mu.Unlock()
 	if full {
+		// Its opener waits inside window.open until it runs.
+		g.browser.post(t.session, proto.RuntimeRunIfWaitingForDebugger{})
 		g.browser.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.id)})
 		return errors.New("too many tabs are open")
 	}
