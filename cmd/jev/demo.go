@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 
@@ -17,15 +19,36 @@ import (
 
 func (a *app) demoCommand() *cobra.Command {
 	var f browserFlags
+	var serve bool
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Book a ferry on a built-in sample site, with no key",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return a.demo(command.Context(), &f) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if serve {
+				return a.serveDemo(command.Context())
+			}
+			return a.demo(command.Context(), &f)
+		},
 	}
 	command.Flags().StringVar(&f.options.Browser, "browser", "", "a path, chromium or firefox (default: JEV_BROWSER, or the first Chromium found)")
 	command.Flags().BoolVar(&f.options.Headed, "headed", false, "show the browser's window")
+	command.Flags().BoolVar(&serve, "serve", false, "only serve the sample site at http://"+demoAddress+", until interrupted")
 	return command
+}
+
+const demoAddress = "127.0.0.1:8722"
+
+func (a *app) serveDemo(ctx context.Context) error {
+	listener, err := net.Listen("tcp", demoAddress)
+	if err != nil {
+		return fault.New(fault.BadInput, "%v", err).WithHint("the sample site may be running already: open http://%s", demoAddress)
+	}
+	defer listener.Close()
+	go func() { _ = http.Serve(listener, demo.Site()) }()
+	fmt.Fprintf(a.stderr, "The sample site is at http://%s. Ctrl-C stops it.\n", demoAddress)
+	<-ctx.Done()
+	return nil
 }
 
 func (a *app) demo(ctx context.Context, f *browserFlags) error {

@@ -215,7 +215,7 @@ func TestEachKindOfMistakeHasItsExitCodeAndANextStep(t *testing.T) {
 	wantText(t, newShell(t, "JEV_BROWSER=false").run(5, "observe", "--url", site.URL), "did not start", "hint: run jev doctor")
 	wantText(t, newShell(t, "JEV_BROWSER=/no/such/browser").run(5, "doctor"), "X  browser", "ok decider", "ok policy")
 	wantText(t, sh.run(5, "doctor", "--provider", "typesafe"), "ok browser", "X  decider", "TYPESAFE_API_KEY")
-	wantText(t, sh.run(2, "doctor", "--allow-domain", "[oops"), "ok browser", "X  policy")
+	wantText(t, sh.run(2, "doctor", "--allow-domain", "example.org/path"), "ok browser", "X  policy")
 	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "click"`), "not valid JSON", "hint:")
 	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "type", "ref": 1, "text": "{{who}}"}]`), "nothing fills {{who}}")
 	wantText(t, sh.run(2, "run", "--goal", "x", "--nope"), "unknown flag", "hint: see jev run --help")

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"jev/internal/demo"
+)
+
+// TestTheReadmesCommandsWork runs each block that uses the sample site, against a copy on a free port.
+func TestTheReadmesCommandsWork(t *testing.T) {
+	t.Parallel()
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := httptest.NewServer(demo.Site())
+	defer site.Close()
+	script := ""
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(readme), -1) {
+		if strings.Contains(block[1], demoAddress) {
+			script += strings.NewReplacer("http://"+demoAddress, site.URL, "./jev demo --serve &", "").Replace(block[1])
+		}
+	}
+	sh := newShell(t)
+	if err := os.Symlink(sh.command().Path, filepath.Join(sh.dir, "jev")); err != nil {
+		t.Fatal(err)
+	}
+	command := exec.Command("sh", "-ec", script)
+	command.Env, command.Dir = sh.env, sh.dir
+	output, err := command.CombinedOutput()
+	if err != nil || strings.Count(string(output), "done, verified") != 2 {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range append(pages, "../../README.md") {
+		text, _ := os.ReadFile(page)
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllStringSubmatch(string(text), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
