@@ -118,7 +118,7 @@ func (t *Tools) keep(download browser.Download) (string, error) {
 	}
 	file, err := os.Open(download.Path)
 	if err != nil {
-		return "", fault.From(err, fault.StorageError)
+		return "", fault.New(fault.StorageError, "the download %s is not on this machine", name).WithHint("use a browser that runs here")
 	}
 	defer file.Close()
 	path, err := t.saveFile(name, file)

@@ -30,14 +30,11 @@ type veil struct {
 
 // veilOrder is mirrored by drawVeil in js/tools/veil.js.
 type veilOrder struct {
-	Texts  []int `json:"texts,omitempty"`
-	Refs   []int `json:"refs,omitempty"`
-	Frames []int `json:"frames,omitempty"`
-	// VeiledFrames and VeiledOwners have a veil inside them.
-	VeiledFrames []int  `json:"veiledFrames,omitempty"`
-	VeiledOwners []int  `json:"veiledOwners,omitempty"`
-	Title        string `json:"title,omitempty"`
-	Printed      bool   `json:"printed"`
+	Texts   []int  `json:"texts,omitempty"`
+	Refs    []int  `json:"refs,omitempty"`
+	Frames  []int  `json:"frames,omitempty"`
+	Title   string `json:"title,omitempty"`
+	Printed bool   `json:"printed"`
 }
 
 // veiled captures a page with its secrets hidden, and again if more turned up meanwhile.
@@ -81,9 +78,6 @@ func (v *veil) draw(ctx context.Context) (added int, err error) {
 	}
 	for frame, refs := range v.fields {
 		more, err := v.order(ctx, frame, veilOrder{Refs: refs})
-		for ; err == nil && more > 0 && frame.Parent != nil; frame = frame.Parent {
-			_, err = v.order(ctx, frame.Parent, veilOrder{VeiledOwners: []int{frame.Owner}})
-		}
 		if err != nil {
 			return 0, err
 		}
@@ -121,15 +115,13 @@ func (v *veil) overText(ctx context.Context, frame browser.Frame, framesLeft *in
 				return err
 			}
 			more, err := v.overText(ctx, child, framesLeft)
-			if added += more; more > 0 {
-				order.VeiledFrames = append(order.VeiledFrames, i)
-			}
+			added += more
 			return err
 		}) != nil {
 			order.Frames = append(order.Frames, i)
 		}
 	}
-	if order.Texts == nil && order.Frames == nil && order.VeiledFrames == nil && order.Title == "" {
+	if order.Texts == nil && order.Frames == nil && order.Title == "" {
 		return added, nil
 	}
 	more, err := v.order(ctx, frame, order)

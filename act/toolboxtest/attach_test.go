@@ -107,6 +107,12 @@ func TestAnAttachedBrowsersOtherTabsAreLeftAlone(t *testing.T) {
 	_ = b.Close()
 	user.wantTabs("Diary")
 
+	files, fenced := serveFiles(t), agent.Options{CDPURL: user.url, Folder: folder, AllowDomains: []string{"127.0.0.1"}}
+	b = &tab{testsite.Open(t, fenced), t, agent.Batch{URL: files.URL}}
+	wantDownload(t, b.do(`{"op": "click", "name": "Attachment"}`), "report")
+	b.refuses(fault.BlockedByPolicy, `{"op": "nav", "url": "`+private.OtherURL+`"}`)
+	_ = b.Close()
+
 	options.CDPURL, options.Tab = user.url+"/?token=a", "Absent"
 	if _, err := agent.Open(t.Context(), options); !fault.Is(err, fault.BadInput) || strings.Contains(err.Error(), "Diary") {
 		t.Errorf("a tab that is not there gave %v", err)

@@ -143,18 +143,6 @@ func TestAShortValueInASecretFieldIsHidden(t *testing.T) {
 	}
 }
 
-func TestASecretInAFrameThatWasScrolledAwayIsHidden(t *testing.T) {
-	site := testsite.Serve(t, `<body style="height:3000px"><iframe></iframe><script>document.querySelector("iframe").src = "OTHER/inner" + location.hash</script>`,
-		"/inner", `<body><tt></tt><script>document.querySelector("tt").append(location.hash.slice(1))</script>`)
-	shoot := func(value string) string {
-		b := open(t, site.URL+"#"+value, agent.Secret{Name: "KEY", Value: value})
-		return contents(t, b.do(`{"op": "wait", "ms": 200}, {"op": "scroll", "amount": 2000}, {"op": "wait", "ms": 200}, {"op": "screenshot", "full": true, "format": "png"}`))
-	}
-	if shoot("correct1horse") != shoot("battery2stapl") {
-		t.Error("the frame shows the secret")
-	}
-}
-
 func TestNoPictureIsSavedOfASecretThatCannotBeHidden(t *testing.T) {
 	site := testsite.Serve(t, `<p style="filter:none!important;opacity:1!important;visibility:visible!important">correct1horse`)
 	b := open(t, site.URL, agent.Secret{Name: "KEY", Value: "correct1horse"})

@@ -1,8 +1,6 @@
 // Hides secrets while a picture is taken. Go says which texts hold one, so no secret is ever sent
 // to a page. An animation changes no DOM, and no content security policy forbids it.
-import { frameElement } from "../../../observe/js/read.js";
 import { controlOf } from "../../../observe/js/refs.js";
-import { showsIn, viewportEdges } from "../../../observe/js/sight.js";
 import { childrenOf, encloses, focusedElement } from "../../../observe/js/tree.js";
 
 /** @typedef {Record<string, string>} VeilStyle */
@@ -72,12 +70,6 @@ export function embeddedFrame(index) {
   return embeddedFrames[index];
 }
 
-/** A frame of another origin is not drawn again while it is off screen, so a veil inside it would not show. @param {Element | undefined} frame */
-function isAsleep(frame) {
-  if (!frame || /** @type {HTMLIFrameElement} */ (frame).contentDocument) return false;
-  return !showsIn(frame.getBoundingClientRect(), viewportEdges());
-}
-
 /** An !important rule outranks an animation. @param {Element} el @param {VeilStyle} style */
 function tryStyle(el, style) {
   const animation = el.animate([style, style], VEIL_LIFETIME);
@@ -119,17 +111,14 @@ function veilElement(el, printed) {
 
 /**
  * Mirrored by veilOrder in veil.go.
- * @param {Partial<Record<"texts" | "refs" | "frames" | "veiledFrames" | "veiledOwners", number[]>> & {title?: string, printed: boolean}} order
+ * @param {{texts?: number[], refs?: number[], frames?: number[], title?: string, printed: boolean}} order
  * @returns {{added: number, failed: number}}
  */
-export function drawVeil({ texts = [], refs = [], frames = [], veiledFrames = [], veiledOwners = [], title, printed }) {
+export function drawVeil({ texts = [], refs = [], frames = [], title, printed }) {
   const fields = refs.flatMap((ref) => controlOf(ref)?.el ?? []);
-  const holding = [...veiledFrames.map(embeddedFrame), ...veiledOwners.flatMap((id) => frameElement(id) ?? [])];
-  const asleep = printed ? [] : holding.filter(isAsleep);
   const wanted = new Set([
     ...texts.map((index) => textHolders[index]),
     ...frames.map(embeddedFrame),
-    ...asleep,
     ...fields.filter((el) => ("value" in el ? el.value : el.textContent)),
   ]);
   if (title) {

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"sync"
 
@@ -94,6 +95,7 @@ func (g *group) Tabs() []browser.Tab {
 
 func (g *group) Close(ctx context.Context) error {
 	if g.id != "" {
+		defer os.RemoveAll(g.staging())
 		return g.browser.conn.call(ctx, "", proto.TargetDisposeBrowserContext{BrowserContextID: g.id}, nil)
 	}
 	var err error

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,18 +23,21 @@ const (
 	maxDownloads = 20
 )
 
-// staging is the folder where a browser that we started puts each download, under its id.
-func (b *chromium) staging() string {
-	if b.process == nil {
+// staging is the folder where the browser puts each download, under its id. A guest
+// has none: the setting would take the user's own downloads too.
+func (g *group) staging() string {
+	switch {
+	case g.isGuest():
 		return ""
+	case g.browser.process == nil:
+		return filepath.Join(os.TempDir(), "jev-downloads-"+url.PathEscape(string(g.id)))
 	}
-	return filepath.Join(filepath.Dir(b.process.Log), "downloads")
+	return filepath.Join(filepath.Dir(g.browser.process.Log), "downloads-"+string(g.id))
 }
 
-// downloadBehavior leaves an attached browser its own folder: the setting would take the user's downloads too.
 func (g *group) downloadBehavior() proto.Request {
 	request := proto.BrowserSetDownloadBehavior{Behavior: "default", BrowserContextID: g.id, EventsEnabled: true}
-	if folder := g.browser.staging(); folder != "" {
+	if folder := g.staging(); folder != "" {
 		request.Behavior, request.DownloadPath = "allowAndName", folder
 	}
 	return request
@@ -71,7 +75,7 @@ func (b *chromium) downloadBegan(event *rod.Event) {
 
 func (g *group) addDownload(began downloadEvent) {
 	download := &browser.Download{ID: began.GUID, Name: began.SuggestedFilename, Started: time.Now()}
-	if folder := g.browser.staging(); folder != "" {
+	if folder := g.staging(); folder != "" {
 		download.Path = filepath.Join(folder, began.GUID)
 	}
 	x := &g.extras
