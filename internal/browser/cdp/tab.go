@@ -129,6 +129,11 @@ func (t *tab) Screenshot(ctx context.Context, shot browser.Shot) ([]byte, error)
 	if box := shot.Clip; box != nil {
 		request.Clip = &proto.PageViewport{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height, Scale: 1}
 	}
+	// A tab behind another in a real window is drawn only while it is being cast (Chromium 156).
+	if t.browser.process == nil || t.browser.options.Headed {
+		t.browser.conn.start(ctx, t.session, proto.PageStartScreencast{MaxWidth: new(16), MaxHeight: new(16)})
+		defer t.browser.conn.start(context.WithoutCancel(ctx), t.session, proto.PageStopScreencast{})
+	}
 	var picture proto.PageCaptureScreenshotResult
 	err := t.call(ctx, t.session, request, &picture)
 	return picture.Data, err
