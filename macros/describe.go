@@ -14,10 +14,10 @@ type describer struct {
 	index int
 	page  *observe.Snapshot
 	self  *spot
-	// rivals are the twins that what is written so far would also find.
-	rivals  []*spot
-	target  observe.Target
-	context *Context
+	// rivals are those of the twins that what is written so far would also find.
+	twins, rivals []*spot
+	target        observe.Target
+	context       *Context
 }
 
 // describe returns how step index finds el again. given is the target as the caller wrote it.
@@ -33,9 +33,10 @@ func (r *recorder) describe(index int, el *observe.Element, given observe.Target
 	d.noteSubject()
 	d.tellFromRivals()
 	d.noteOthers()
+	d.context.OnSite = el.Href != "" && onSite(el.Href, d.page)
 	d.noteChosen(d.context.Keys...)
-	if match, err := newMatcher(d.target, d.context, r.blanks.values).find(d.page); err != nil || match.Element.Href != el.Href ||
-		el.Href == "" && match.Element.Ref != el.Ref {
+	if match, err := newMatcher(d.target, d.context, r.blanks.values).find(d.page); err != nil ||
+		slices.ContainsFunc(d.twins, func(at *spot) bool { return at.el == match.Element }) {
 		r.warn("step %d will not replay: nothing on the page tells %s from its twins", len(r.macro.Steps)+1, d.target.Describe())
 	}
 	return d.target, d.context
@@ -48,15 +49,13 @@ func (d *describer) locate(el *observe.Element) {
 			twins = append(twins, i)
 		}
 	}
+	all := spots(d.page, twins)
 	d.self = &spot{el: el}
-	for _, at := range spots(d.page, twins) {
-		switch {
-		case at.el.Ref == el.Ref:
-			d.self = at
-		case !sameLink([]candidate{{spot: &spot{el: el}}, {spot: at}}):
-			d.rivals = append(d.rivals, at)
-		}
+	if i := slices.IndexFunc(all, func(at *spot) bool { return at.el.Ref == el.Ref }); i >= 0 {
+		d.self = all[i]
 	}
+	d.twins = slices.DeleteFunc(all, d.self.doesTheSame)
+	d.rivals = d.twins
 }
 
 // nameOf leaves alone a name that holds a typed value by chance: the field

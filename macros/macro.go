@@ -67,6 +67,8 @@ type Context struct {
 	Verbatim bool `json:"verbatim,omitempty"`
 	// Varies is set when a param led to this place, so its headings change with the values.
 	Varies bool `json:"varies,omitempty"`
+	// OnSite is set for a link that did not lead to another site.
+	OnSite bool `json:"on_site,omitempty"`
 	// Words is the context of a jev-ultrafast-mcp macro: a row as one line.
 	Words string `json:"words,omitempty"`
 }

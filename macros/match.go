@@ -126,7 +126,7 @@ func (m *matcher) find(page *observe.Snapshot) (observe.Match, error) {
 		return observe.Match{}, m.notFound(page, all)
 	}
 	fit = m.prefer(fit)
-	if len(fit) > 1 && !sameLink(fit) {
+	if slices.ContainsFunc(fit, func(c candidate) bool { return !fit[0].doesTheSame(c.spot) }) {
 		return observe.Match{}, fault.New(fault.Ambiguous, "%d controls fit as well as each other%s", len(fit), listCandidates(fit)).
 			WithHint("nothing that was recorded tells them apart: record the macro again, giving this step a \"within\"")
 	}
@@ -148,12 +148,6 @@ func (m *matcher) prefer(fit []candidate) []candidate {
 		}
 	}
 	return fit
-}
-
-// sameLink reports whether all are links to one address. One to a part of the page may run any script.
-func sameLink(fit []candidate) bool {
-	href := fit[0].el.Href
-	return href != "" && !strings.Contains(href, "#") && !slices.ContainsFunc(fit, func(c candidate) bool { return c.el.Href != href })
 }
 
 const shownCandidates = 4

@@ -1,7 +1,9 @@
 package macros
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -67,7 +69,8 @@ func (m *matcher) judge(at *spot, page *observe.Snapshot) verdict {
 	}
 	if m.recorded {
 		tests = append(tests, m.judgeRegion, m.judgeText, m.judgeQuestion, m.judgeTitle,
-			func(at *spot) verdict { return m.judgeSection(at, page) })
+			func(at *spot) verdict { return m.judgeSection(at, page) },
+			func(at *spot) verdict { return m.judgeDestination(at, page) })
 	}
 	var all verdict
 	for _, test := range tests {
@@ -92,6 +95,25 @@ func (p *place) judgeRegion(at *spot) verdict {
 		return refuse("it is in a dialog that was not there")
 	}
 	return verdict{loose: true}
+}
+
+func (p *place) judgeDestination(at *spot, page *observe.Snapshot) verdict {
+	if p.OnSite && at.el.Href != "" && !onSite(at.el.Href, page) {
+		return refuse("it now leads to another site: %s", observe.Clip(at.el.Href, 80))
+	}
+	return verdict{}
+}
+
+// onSite reports whether a link stays on the host of the page or of one of its frames, give or take a subdomain.
+func onSite(href string, page *observe.Snapshot) bool {
+	host := func(address string) string {
+		parsed, _ := url.Parse(address)
+		return "." + cmp.Or(parsed, &url.URL{}).Hostname()
+	}
+	return slices.ContainsFunc(append([]string{page.URL}, page.Frames...), func(address string) bool {
+		to, from := host(href), strings.TrimPrefix(host(address), ".www")
+		return to != "." && (strings.HasSuffix(to, from) || strings.HasSuffix(from, to))
+	})
 }
 
 // cellsLeft counts the steady recorded cells that the spot still has.
@@ -128,6 +150,9 @@ func (p *place) judgeText(at *spot) verdict {
 	identified := p.Row && (p.chosen || hasKey(wording.IsName))
 	if was, is := wording.Replaced(p.Text, live, !identified); was != "" {
 		return refuse("it stands by %q, where %q was", is, was)
+	}
+	if now := wording.Turned(p.Text, live); now != "" && !identified {
+		return refuse("the text around it now says %q", now)
 	}
 	if wording.NowCosts(p.Text, live) {
 		return refuse("what was free now has a price")

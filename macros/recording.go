@@ -120,9 +120,12 @@ func (r *recorder) hideSecrets() {
 			}
 			continue
 		}
+		if step.Op.Op == "header" && slices.ContainsFunc(used, func(name string) bool { return slices.Contains(r.Secrets, name) }) {
+			continue
+		}
 		names := slices.Concat(newBlanks(r.hidden).whole(step.Op.Text), newBlanks(r.Params).whole(step.Op.Text))
 		if len(names) == 0 {
-			names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{}).Name, "secret", r.taken)}
+			names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{Name: step.Op.Header}).Name, "secret", r.taken)}
 			r.hidden[names[0]] = step.Op.Text
 		}
 		r.hide(names[0])
@@ -236,6 +239,15 @@ func joinLines(texts []string) string { return strings.Join(texts, "\n") }
 func (r *recorder) addStep(index int) {
 	done := r.Steps[index]
 	step := Step{Op: r.portable(done)}
+	switch {
+	case done.Op.Op == "click_at":
+		r.warn("step %d clicks a point, and a replay cannot tell whether the same thing is there", len(r.macro.Steps)+1)
+	case done.Element == nil && done.Op.Ref != "":
+		r.warn("the %s of %s is not saved: name its target by role and name", done.Op.Op, done.Op.Ref)
+		return
+	case done.Element == nil:
+		step.Op.Name, step.Op.Within = r.choosing().inPageText(done.Op.Name), r.choosing().inPageText(done.Op.Within)
+	}
 	if done.Element != nil {
 		step.Op.Target, step.Context = r.describe(index, done.Element, done.Op.Target)
 	}

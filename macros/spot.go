@@ -73,6 +73,19 @@ func (s *spot) region() string {
 	return ""
 }
 
+// doesTheSame is true of two links to one address, and of a form's button at
+// its top and again at its bottom. A link to a part of the page may run any script.
+func (s *spot) doesTheSame(other *spot) bool {
+	a, b := s.el, other.el
+	if a.Href != "" && !strings.Contains(a.Href, "#") {
+		return a.Href == b.Href
+	}
+	alone := func(at *spot) bool {
+		return !at.InRow && !slices.ContainsFunc(at.Text, func(p observe.Piece) bool { return isMessage(p) && p.Text != at.title })
+	}
+	return a == b || a.Submits && b.Submits && a.Form != 0 && a.Form == b.Form && a.Name == b.Name && alone(s) && alone(other)
+}
+
 // cells returns the texts of a span of Text that keep accepts.
 func (s *spot) cells(span [2]int, keep func(observe.Piece) bool) []string {
 	var cells []string

@@ -66,8 +66,10 @@ func (a *app) work(ctx context.Context, f *workerFlags) (err error) {
 			MaxConcurrentActivityExecutionSize: f.jobs, TaskQueueActivitiesPerSecond: float64(f.rate),
 			// An eager activity would skip the queue, and with it the rate limit and the other workers.
 			DisableEagerActivities: true,
-			WorkerStopTimeout:      time.Minute,
-			OnFatalError:           func(err error) { failed <- err },
+			// The default sends a heartbeat only just in time, and a busy worker would count as lost.
+			MaxHeartbeatThrottleInterval: 2 * time.Second,
+			WorkerStopTimeout:            time.Minute,
+			OnFatalError:                 func(err error) { failed <- err },
 		})
 		w.RegisterWorkflowWithOptions(runPart, workflow.RegisterOptions{Name: partWorkflow})
 		w.RegisterActivityWithOptions(rowRunner{player}.run, activity.RegisterOptions{Name: rowActivity})
@@ -112,7 +114,8 @@ func (r rowRunner) run(ctx context.Context, task rowTask) (batch.Outcome, error)
 	if !outcome.InputSent && (refusal != nil || outcome.Withdrawn() || outcome.Status == batch.Unavailable) {
 		return batch.Outcome{}, temporal.NewApplicationError(outcome.Error.Error(), unsentError)
 	}
-	if outcome.URL = observe.Clip(outcome.URL, maxOutcomeText); outcome.Error != nil {
+	outcome.URL, outcome.Output = observe.Clip(outcome.URL, maxOutcomeText), observe.Clip(outcome.Output, maxOutcomeText)
+	if outcome.Error != nil {
 		outcome.Error.Message = observe.Clip(outcome.Error.Message, maxOutcomeText)
 	}
 	return outcome, nil

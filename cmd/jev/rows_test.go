@@ -108,3 +108,15 @@ func TestRowsStopAfterARunOfFailuresAndWriteNoFormula(t *testing.T) {
 		t.Error("only the first row should have been entered")
 	}
 }
+
+func TestRowsStartFromTheProfilesSignInAndShareNothingElse(t *testing.T) {
+	site := testsite.Serve(t, `<label>Name <input id=who></label>
+		<button onclick="report([who.value, document.cookie, localStorage.token, localStorage.last]); localStorage.last = who.value">Save</button>`,
+		"/in", `<button onclick="document.cookie = 'user=ada; max-age=999'; localStorage.token = 't'">Enter</button>`)
+	sh := newShell(t)
+	sh.run(0, "act", "--url", site.URL+"in", "--profile", "profile", "--ops", `[{"op": "click", "name": "Enter"}]`)
+	sh.run(0, "act", "--url", site.URL, "--save", "m", "--param", "name=ann", "--ops", `[{"op": "type", "name": "Name", "text": "ann"}, {"op": "click", "name": "Save"}]`)
+	testsite.Write(t, sh.dir, "rows.csv", "name\nbo\ncy\n")
+	sh.run(0, "macro", "run", "m", "--profile", "profile", "--rows", "rows.csv", "--out", "out.csv")
+	site.WantReports(t, "ann,,,", "bo,user=ada,t,", "cy,user=ada,t,")
+}

@@ -38,7 +38,9 @@ type Outcome struct {
 	URL       string       `json:"url,omitempty"`
 	MS        int64        `json:"ms"`
 	Error     *fault.Error `json:"error,omitempty"`
-	Pending   *Pending     `json:"pending,omitempty"`
+	// Output is what the steps that read or download returned.
+	Output  string   `json:"output,omitempty"`
+	Pending *Pending `json:"pending,omitempty"`
 }
 
 // Pending is the op before which a row waits.

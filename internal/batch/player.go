@@ -1,8 +1,10 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +25,8 @@ type Player struct {
 
 	mu      sync.Mutex
 	browser *agent.Browser
+	// signIns holds, for the latest start URL, the storage state of a profile or an attached browser.
+	signIns map[string][]byte
 }
 
 // open starts the browser when it is first needed, and again if it has died.
@@ -52,6 +56,39 @@ func (p *Player) replace(ctx context.Context, dead *agent.Browser) (_ *agent.Bro
 		p.browser, err = agent.Launch(context.WithoutCancel(ctx), p.Options)
 	}
 	return p.browser, err
+}
+
+// signIn copies the browser's own sign-ins, which a fresh context lacks. A storage state needs no copying.
+func (p *Player) signIn(ctx context.Context, session *agent.Session, url string) error {
+	if p.Options.Profile == "" && p.Options.CDPURL == "" || p.Options.StorageState != nil {
+		return nil
+	}
+	state, err := p.ownState(ctx, url)
+	if err != nil {
+		return err
+	}
+	return session.LoadStorageState(ctx, state)
+}
+
+func (p *Player) ownState(ctx context.Context, url string) ([]byte, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if state, known := p.signIns[url]; known {
+		return state, nil
+	}
+	if p.browser == nil {
+		return nil, fault.New(fault.BrowserUnavailable, "the browser has ended").WithHint("run the same command again")
+	}
+	own, err := p.browser.OpenShared(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer own.Close()
+	state, err := own.StorageState(ctx, url)
+	if err == nil {
+		p.signIns = map[string][]byte{url: state}
+	}
+	return state, err
 }
 
 // Start reports a browser that cannot be used, before any row depends on it.
@@ -95,6 +132,9 @@ func (p *Player) Play(ctx context.Context, job Job, row Row, beforeInput func(co
 		return outcomeOf(job, agent.Failure(err))
 	}
 	defer session.Close()
+	if err := p.signIn(playing, session, cmp.Or(job.URL, job.Macro.URL)); err != nil {
+		return outcomeOf(job, agent.Failure(err))
+	}
 	inputs := p.Access
 	inputs.Params, inputs.Approve, inputs.Ask, inputs.OnStep = row.Params, job.Approve, nil, nil
 	return outcomeOf(job, session.Replay(playing, agent.Replay{
@@ -114,6 +154,9 @@ func outcomeOf(job Job, result agent.Result) Outcome {
 	outcome := Outcome{
 		Status: string(result.Status), Verified: result.Verified, URL: result.URL, MS: result.MS, Error: result.Error,
 		InputSent: slices.ContainsFunc(result.Steps, func(step agent.Step) bool { return step.Sent }),
+	}
+	for _, step := range result.Steps {
+		outcome.Output = strings.TrimSpace(outcome.Output + "\n" + step.Output)
 	}
 	switch {
 	case result.Status == agent.Invalid:

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,7 @@ func createResults(path string, params []string) (*results, error) {
 	if extension == ".tsv" {
 		r.table.Comma = '\t'
 	}
-	header := []string{"row", "status", "verified", "input_sent", "error", "message", "url", "ms"}
+	header := []string{"row", "status", "verified", "input_sent", "error", "message", "url", "output", "ms"}
 	for _, name := range params {
 		if slices.Contains(header, name) {
 			name = "param_" + name
@@ -65,7 +66,7 @@ func (r *results) write(o Outcome) error {
 	}
 	cells := []string{
 		strconv.Itoa(o.Row), o.Status, verified, strconv.FormatBool(o.InputSent),
-		problem.Code, inert(strings.Join(strings.Fields(problem.Message), " ")), inert(o.URL), strconv.FormatInt(o.MS, 10),
+		problem.Code, inert(strings.Join(strings.Fields(problem.Message), " ")), inert(o.URL), inert(o.Output), strconv.FormatInt(o.MS, 10),
 	}
 	for _, name := range r.params {
 		cells = append(cells, inert(o.Params[name]))
@@ -73,16 +74,11 @@ func (r *results) write(o Outcome) error {
 	return unwritable(r.table.Write(cells))
 }
 
-// inert keeps a spreadsheet from reading text as a formula, even one that splits cells at semicolons.
-func inert(text string) string {
-	parts := strings.Split(text, ";")
-	for i, part := range parts {
-		if trimmed := strings.TrimLeft(part, " \t\r\n\""); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
-}
+// A spreadsheet that splits at semicolons or tabs also begins a cell after each, and after a line break.
+var formula = regexp.MustCompile(`(^|[;\t\r\n])([ "]*[=+@-])`)
+
+// inert keeps a spreadsheet from reading text as a formula.
+func inert(text string) string { return formula.ReplaceAllString(text, "$1'$2") }
 
 func (r *results) flush() error {
 	if r.table != nil {

@@ -72,6 +72,21 @@ func Opposed(recorded, live string) bool {
 		slices.ContainsFunc(append(lost, missing(now, then)...), func(word string) bool { return grave[word] || qualifiers[word] })
 }
 
+// Turned returns a live sentence that is a recorded one with a negation or a grave word changed.
+func Turned(recorded, live []string) string {
+	for _, was := range recorded {
+		if slices.Contains(live, was) || len(strings.Fields(was)) < 3 {
+			continue
+		}
+		for _, now := range live {
+			if then := content(was); !slices.Contains(recorded, now) && 2*len(missing(then, content(now))) <= len(then) && Opposed(was, now) {
+				return now
+			}
+		}
+	}
+	return ""
+}
+
 // SameVerb reports whether two questions begin alike.
 func SameVerb(recorded, live string) bool {
 	then, now := content(recorded), content(live)

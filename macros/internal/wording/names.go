@@ -52,7 +52,7 @@ func (n Name) Compare(live string) Likeness {
 		likeness = Same
 	case bare == n.uncounted && bare != normal && bare != n.normal:
 		likeness = Recounted
-	case len(now) > 0 && (slices.Equal(now, n.words) || n.namesTopic(n.words, now) || n.namesTopic(now, n.words)):
+	case len(now) > 0 && (n.sameWords(now) || n.namesTopic(n.words, now) || n.namesTopic(now, n.words)):
 		likeness = Reworded
 	}
 	if likeness != Unlike && symbolsClash(n.text, live) {
@@ -61,12 +61,17 @@ func (n Name) Compare(live string) Likeness {
 	return likeness
 }
 
+// sameWords lets a field's name be plural. To a button, "files" is more than "file".
+func (n Name) sameWords(now []string) bool {
+	return slices.EqualFunc(n.words, now, func(a, b string) bool { return a == b || n.field && (a == b+"s" || b == a+"s") && !weighs(a) })
+}
+
 // namesTopic reports whether long is a plain verb plus what the page is about: "Save profile" under "Profile".
 func (n Name) namesTopic(short, long []string) bool {
 	if n.field || len(short) != 1 || len(long) < 2 || short[0] != long[0] || !plainVerbs[short[0]] {
 		return false
 	}
-	return !slices.ContainsFunc(long[1:], func(word string) bool { return weighs(word) || !hasStem(n.topic, word) })
+	return !slices.ContainsFunc(long[1:], func(word string) bool { return weighs(word) || !plainObjects[word] && !hasStem(n.topic, word) })
 }
 
 // symbolsClash tells "Move ↑" from "Move ↓", which Normalize makes equal.

@@ -16,6 +16,9 @@ var (
 	// plainVerbs mean the same with their object as without.
 	plainVerbs = set("save update apply search send submit add create rename export download upload edit filter")
 
+	// plainObjects add nothing to a plain verb.
+	plainObjects = set("changes details entry file form item message request results settings")
+
 	// actionVerbs begin a name that says what a control does and not what it is about.
 	actionVerbs = set(`save update apply send submit add create rename export download upload edit change view open show
 		details more select choose approve accept reject decline delete remove cancel archive manage review read go buy book
@@ -56,7 +59,7 @@ var spellings = [][2]string{
 
 // wholeNames are equal only as the whole of a name.
 var wholeNames = map[string]string{
-	"save changes": "save", "apply changes": "apply", "submit form": "submit", "apply filters": "apply", "send message": "send",
+	"apply filters": "apply", "close dialog": "close", "sign in to account": "sign in", "country/region": "country", "country or region": "country",
 	"next step": "next", "continue": "next", "go back": "back", "okay": "ok", "zip": "postcode", "full name": "name",
 	"street address": "street", "company name": "company", "birth date": "date of birth", "view details": "details",
 	"search query": "search", "search term": "search", "search terms": "search",
