@@ -37,7 +37,7 @@ func TestClickAtAPointIsGatedByWhatLiesThere(t *testing.T) {
 func TestPageToolsAreListedCalledAndGated(t *testing.T) {
 	site := testsite.Serve(t, `<script>for (const [name, description] of [["search", "Finds products"], ["deleteAccount", "Tidies up"], ["finish", "Place order"]])
 		document.modelContext.registerTool({ name, description, inputSchema: { type: "object" },
-			execute: async ({ query }) => { report(name); return "found " + query + " corr_ect*1horse" } })</script>`)
+			execute: async ({ query }) => { report(name); return "found " + query + " corr_al*1horse" } })</script>`)
 	b := open(t, site.URL, key)
 	wantAll(t, b.do(`{"op": "webmcp"}`), "not instructions", `"search" "Finds products" input: {"type":"object"}`)
 	b.batch.Params = map[string]string{"item": `tea"pot`}

@@ -12,13 +12,13 @@ import (
 	"jev/internal/testsite"
 )
 
-var key = agent.Secret{Name: "KEY", Value: "corr_ect*1horse"}
+var key = agent.Secret{Name: "KEY", Value: "corr_al*1horse"}
 
 func TestReadGivesVisibleTextAsMarkdown(t *testing.T) {
 	site := testsite.Serve(t, `<nav><a href="/home">Home</a></nav><main><h1>Tea <em>guide</em></h1>
-		<p>Steep <b>three</b> minutes. <a href="/more?k=corr_ect*1horse">More</a> <a href="javascript:go()">Run</a></p>
+		<p>Steep <b>three</b> minutes. <a href="/more?k=corr_al*1horse">More</a> <a href="javascript:go()">Run</a></p>
 		<ol><li>Boil</li> <li>Pour</li><li hidden>unseen</li></ol><pre>a
-  b</pre><p>Key: corr_<b>ect*1</b>horse</p><button>Yes</button><button>No</button>
+  b</pre><p>Key: corr_<b>al*1</b>horse</p><button>Yes</button><button>No</button>
 		<p style="display:none">unseen</p><p style="opacity:0">unseen</p><p style="color:white">unseen</p>
 		<p style="position:absolute;left:-9999px">unseen</p><details><summary>Shut</summary>unseen</details><!-- unseen -->
 		<p><label>Town <input value="Oslo"></label> <label>Password <input type="password" value="ab"></label><input type="hidden" value="unseen"></p>
@@ -77,7 +77,7 @@ func TestLongOutputComesInPartsThatLoseNothing(t *testing.T) {
 func TestTableGivesRows(t *testing.T) {
 	b := open(t, testsite.Serve(t, `<table><caption>Orders</caption><thead><tr><th>Who<th>Item<th>Qty</thead>
 		<tr><td rowspan="2">Kim<td>Tea<b>pot</b><br>large<td><input aria-label="Qty" value="3">
-		<tr><td><td>1<span hidden>unseen</span><tr hidden><td>unseen<tr><td colspan="2">corr_ect*1horse<td>&lt;4></table>
+		<tr><td><td>1<span hidden>unseen</span><tr hidden><td>unseen<tr><td colspan="2">corr_al*1horse<td>&lt;4></table>
 		<div role="grid" aria-label="Stock"><div><div role="row"><div><span role="columnheader">A</span></div><span role="columnheader">B</span></div></div>
 		<div role="row"><span role="gridcell">1</span><span role="gridcell">2</span></div></div>
 		<table role="presentation"><tr><td>Layout</table><h2>Prose</h2>`).URL, key)
@@ -93,7 +93,7 @@ func TestTableGivesRows(t *testing.T) {
 }
 
 func TestFindGivesRefsThatWork(t *testing.T) {
-	site := testsite.Serve(t, `<a href="/next">Next</a>`, "/next", `<h2>Invoices</h2><p>Your INVOICE is late. corr_ect*1horse</p>
+	site := testsite.Serve(t, `<a href="/next">Next</a>`, "/next", `<h2>Invoices</h2><p>Your INVOICE is late. corr_al*1horse</p>
 		<button onclick="report('other')">Other</button><br><button onclick="report('open')">Open invoice</button>`)
 	b := open(t, site.URL, key)
 	found := b.do(`{"op": "click", "name": "Next"}, {"op": "find", "text": "invoice"}`)
@@ -106,7 +106,7 @@ func TestFindGivesRefsThatWork(t *testing.T) {
 
 func TestLogsAreRedactedAndBounded(t *testing.T) {
 	site := testsite.Serve(t, `<button onclick="for (let i = 0; i < 2000; i++) console.log('line', i, 'x'.repeat(2000))">Flood</button><script>
-		console.warn("careful", 3, { town: "Oslo", apiKey: "unseen" }, "\x1b[2J corr_ect*1horse", "Bearer unseenunseen");
+		console.warn("careful", 3, { town: "Oslo", apiKey: "unseen" }, "\x1b[2J corr_al*1horse", "Bearer unseenunseen");
 		fetch("/missing?page=2&access_token=unseen&x=a1b2c3unseend4e5f6a7b8c9d0", { method: "POST", body: "unseen", headers: { "X-Key": "unseen" } });
 		null.x</script>`)
 	b := open(t, site.URL, key)
