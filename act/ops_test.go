@@ -205,6 +205,14 @@ func TestWaitingAndTabs(t *testing.T) {
 				<button onclick="report(String(window.saved))">Go</button>`,
 			more: []string{"/slow", ""}, ops: `[{"op": "type", "name": "F", "text": "x"}, {"op": "click", "name": "Go"}]`, reports: []string{"true"},
 		},
+		"a press that has only said it is working is waited for": {
+			page: `<p id="p"></p><button onclick="report(p.textContent); p.textContent = 'Saving…'; setTimeout(() => p.textContent = 'Step 2', 1300)">Go</button>`,
+			ops:  `[{"op": "click", "name": "Go"}, {"op": "click", "name": "Go"}]`, reports: []string{"", "Step 2"},
+		},
+		"a button that a message pushes away between press and release": {
+			page: `<input aria-label="F" onblur="note.hidden = false"><p id="note" hidden style="height: 90px">Looks good</p><div><button onclick="report('go')">Go</button></div>`,
+			ops:  `[{"op": "type", "name": "F", "text": "x"}, {"op": "click", "name": "Go"}]`, reports: []string{"go"},
+		},
 		"a popup that closes itself": {
 			page: `<button onclick="window.open('/popup')">Open</button><button onclick="report('opener')">Go</button>`,
 			more: []string{"/popup", `<button onclick="report('popup'); window.close()">Go</button>`},

@@ -59,7 +59,7 @@ const pageFunctions = {
     return true;
   }),
   becomesChecked: byRef(async ({ el }, /** @type {boolean} */ state) => {
-    await waitUntil(() => !el.isConnected || isChecked(el) === state, 1500);
+    await waitUntil(() => !el.isConnected || isChecked(el) === state, 4000);
     return !el.isConnected || isChecked(el) === state;
   }),
   scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>

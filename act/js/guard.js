@@ -1,6 +1,6 @@
 // Stands between trusted input and the page. The page can change after it was read, so the target
 // is checked again as the input arrives, and input for anything else never reaches the page.
-import { pressReaches } from "../../observe/js/cover.js";
+import { centreOnScreen, pressReaches } from "../../observe/js/cover.js";
 import { isTextEntry } from "../../observe/js/role.js";
 import { elementAt, encloses, focusedElement } from "../../observe/js/tree.js";
 import { controlsAround } from "./intent.js";
@@ -23,6 +23,7 @@ const GUARD_LIFETIME = 15_000;
  * @typedef {object} Guard
  * @property {string[]} events
  * @property {(event: Event) => boolean} admits asked at each press or key
+ * @property {(event: Event) => boolean} [slipped] asked at each release
  * @property {number} expires
  * @property {boolean} blocking
  * @property {number} admitted
@@ -38,6 +39,9 @@ function screenInput(event) {
   if (event.type === "pointerdown" || guard.events === TYPING_EVENTS) {
     guard.blocking = !guard.admits(event);
     guard[guard.blocking ? "blocked" : "admitted"]++;
+  }
+  if (event.type === "pointerup" && !guard.blocking && guard.admitted === 1 && guard.slipped?.(event)) {
+    Object.assign(guard, { blocking: true, admitted: 0, blocked: 1 });
   }
   if (!guard.blocking) return;
   event.preventDefault();
@@ -82,6 +86,14 @@ export function guardPress({ el, face }, judged) {
     if (guard?.admitted) return pressReaches(hit, el, face) || (!el.isConnected && text.includes(hit.textContent));
     return pressReaches(hit, el, face) && controlsAround(hit)[0] === innermost && face.textContent === text;
   });
+  // Leaving a field can show a message that pushes a button from under the pointer. No click comes of that press.
+  if (!guard || !el.matches("button, a[href], input") || el.matches("[aria-haspopup], [aria-expanded]")) return;
+  guard.slipped = (event) => {
+    const { clientX, clientY } = /** @type {MouseEvent} */ (event);
+    if (!el.isConnected || pressReaches(elementAt(clientX, clientY), el, face)) return false;
+    const { x, y } = centreOnScreen(face.getBoundingClientRect());
+    return pressReaches(elementAt(x, y), el, face);
+  };
 }
 
 /** For a frame above the target's, which should get no press at all. */

@@ -1,5 +1,8 @@
 // Waits for what an op started, and no longer.
 import { ask, whenTold } from "../../observe/js/bridge.js";
+import { changedAfter, lastText } from "../../observe/js/changes.js";
+import { isDisabled } from "../../observe/js/field.js";
+import { isTextEntry } from "../../observe/js/role.js";
 
 // Colours and shadows change nothing that the next op or observation reads.
 const CHANGES_LAYOUT =
@@ -8,6 +11,7 @@ const LONGEST_ANIMATION = 1000;
 const LONGEST_SETTLE = 6000;
 
 let unfinishedWork = 0;
+let lingeringWork = 0;
 let lastProgress = 0;
 let opBeganAt = -Infinity;
 let wakeSettle = () => {};
@@ -15,6 +19,9 @@ let wakeSettle = () => {};
 export function listenForActivity() {
   whenTold("unfinished", (event) => {
     unfinishedWork = event.detail;
+  });
+  whenTold("lingering", (event) => {
+    lingeringWork = event.detail;
   });
   whenTold("finished", (event) => {
     lastProgress = performance.now();
@@ -70,13 +77,24 @@ function contentIsAnimating(pressed) {
   });
 }
 
+/** Whether the page has reacted to a press with more than a sign that it is working on it. @param {Element} pressed */
+function hasAnswered(pressed) {
+  if (pressed.matches("input[type=checkbox], input[type=radio], select, label")) return true;
+  if (!changedAfter(opBeganAt) || (pressed.isConnected && isDisabled(pressed)) || /(…|\.\.\.)\s*$/.test(lastText()))
+    return false;
+  return ![...document.querySelectorAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow])")].some((sign) =>
+    sign.checkVisibility(),
+  );
+}
+
 /** @param {number} limit how many milliseconds to wait with nothing finishing @param {Element} [pressed] */
 export async function settle(limit, pressed) {
   const started = performance.now();
   while (performance.now() < Math.min(Math.max(started, lastProgress) + limit, started + LONGEST_SETTLE)) {
     await nextTask();
     ask("count");
-    if (!unfinishedWork && !contentIsAnimating(pressed)) break;
+    const awaitsAnswer = lingeringWork && pressed && !isTextEntry(pressed) && !hasAnswered(pressed);
+    if (!unfinishedWork && !awaitsAnswer && !contentIsAnimating(pressed)) break;
     await new Promise((resolve) => {
       wakeSettle = () => resolve(null);
       setTimeout(resolve, unfinishedWork ? 50 : 16);

@@ -7,8 +7,9 @@ import { apply, intercept, listen, tell, whenAsked } from "../../../observe/js/h
  * @typedef {{op: number, delayed: number, callback?: Function}} Cause
  */
 
-// A longer chain of timers is a toast or a poll rather than an answer.
-const OP_TIMER_LIMIT = 1050;
+// Work that lies behind more timers than this is slow: more likely a toast than an answer.
+const PROMPT_TIMER_LIMIT = 1050;
+const OP_TIMER_LIMIT = 4000;
 const LOAD_TIMER_LIMIT = 250;
 const FRAME = 17;
 const BACKGROUND = { op: -1, delayed: 0 };
@@ -18,7 +19,7 @@ const { finally: nativeFinally } = Promise.prototype;
 let currentOp = 1;
 let watching = true;
 let timerLimit = LOAD_TIMER_LIMIT;
-let unfinished = 0;
+let unfinished = { prompt: 0, slow: 0 };
 /** @type {Cause | null} */
 let runningCause = null;
 
@@ -26,18 +27,23 @@ whenAsked("begin", () => {
   currentOp++;
   watching = true;
   timerLimit = OP_TIMER_LIMIT;
-  unfinished = 0;
+  unfinished = { prompt: 0, slow: 0 };
 });
 whenAsked("end", () => {
   watching = false;
 });
-whenAsked("count", () => tell("unfinished", unfinished));
+whenAsked("count", () => {
+  tell("unfinished", unfinished.prompt);
+  tell("lingering", unfinished.slow);
+});
 
 /** @param {number} delay @param {Function} [callback] @returns {Cause} the cause of work that starts now */
 function causeAfter(delay, callback) {
   const cause = runningCause ?? { op: currentOp, delayed: 0 };
   const polls = !!callback && callback === cause.callback && delay >= 100;
   const delayed = cause.delayed + delay;
+  // A loop of short timers or frames that has gone on this long is an animation.
+  if (cause.delayed <= PROMPT_TIMER_LIMIT && delayed > PROMPT_TIMER_LIMIT && delay < 100) return BACKGROUND;
   return watching && cause.op === currentOp && !polls && delayed <= timerLimit
     ? { op: currentOp, delayed, callback }
     : BACKGROUND;
@@ -46,9 +52,10 @@ function causeAfter(delay, callback) {
 /** @param {Cause} cause @returns {() => void} call it when the work is over */
 function startWork(cause) {
   let open = cause.op === currentOp;
-  if (open) unfinished++;
+  const pace = cause.delayed > PROMPT_TIMER_LIMIT ? "slow" : "prompt";
+  if (open) unfinished[pace]++;
   return () => {
-    if (open && cause.op === currentOp) tell("finished", --unfinished);
+    if (open && cause.op === currentOp) tell("finished", --unfinished[pace]);
     open = false;
   };
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/act"
-	"jev/internal/browser"
 	"jev/observe"
 )
 
@@ -44,7 +43,7 @@ type tally struct{ visible, held, compared, roles, names, unnamed, namedByUs int
 
 // TestTableAgreesWithChromium scores the table against the accessibility tree. Run it with `make apps`.
 func TestTableAgreesWithChromium(t *testing.T) {
-	runner := startRunner(t)
+	runner, _ := startRunner(t)
 	django, gitea, widgets := os.Getenv("DJANGO_URL")+"/admin/", os.Getenv("GITEA_URL"), os.Getenv("WIDGETS_URL")+"/widgets/"
 	signIn := func(field, user string) []act.Op {
 		return []act.Op{
@@ -67,13 +66,7 @@ func TestTableAgreesWithChromium(t *testing.T) {
 	}
 	for _, ops := range pages {
 		for _, op := range ops {
-			_, err := runner.Do(t.Context(), act.Call{
-				Op: op, Find: op.Find, Permit: func(context.Context, act.Intent) error { return nil },
-				Reveal: func(_ act.Intent, text string) (string, error) { return text, nil },
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
+			do(t, runner, op)
 		}
 		total.add(t, runner)
 	}
@@ -81,27 +74,6 @@ func TestTableAgreesWithChromium(t *testing.T) {
 		len(pages), total.held, total.visible, total.roles, total.compared, total.names, total.compared, total.unnamed, total.namedByUs)
 	if total.held*100 < total.visible*99 || min(total.roles, total.names)*100 < total.compared*98 || total.compared == 0 {
 		t.Error("want 99% recall and 98% agreement")
-	}
-}
-
-func startRunner(t *testing.T) *act.Runner {
-	t.Helper()
-	path, err := browser.Find("", false)
-	must(t, err)
-	scripts, err := act.Scripts()
-	must(t, err)
-	b, err := Launch(t.Context(), browser.Options{Path: path, NoSandbox: os.Geteuid() == 0, Width: 1280, Height: 860, Scripts: scripts})
-	must(t, err)
-	t.Cleanup(func() { _ = b.Close() })
-	tabs, err := b.Context(t.Context(), false)
-	must(t, err)
-	return &act.Runner{Context: tabs}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 
