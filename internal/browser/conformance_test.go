@@ -216,8 +216,9 @@ func files(t *testing.T, e *engine) {
 
 func dialogs(t *testing.T, e *engine) {
 	site := testsite.Serve(t, `<button onclick="alert('Hi'); report('alerted')">Alert</button> <button onclick="report(confirm('Go on?'))">Ask</button>
-		<button onclick="report(prompt('Name?', 'Kim'))">Name</button> <button onclick="onbeforeunload = () => 'stay'; location = '/next'">Leave</button>`, "/next", `Next`)
-	e.wantError(t, site.URL, `{"op": "click", "name": "Alert"}, {"op": "click", "name": "Ask"}, {"op": "click", "name": "Name"}`, fault.DialogOpen)
+		<button onclick="report(prompt('Name?', 'Kim'))">Name</button> <button onclick="onbeforeunload = () => 'stay'; location = '/next'">Leave</button>
+		<button onclick="print()">Print</button>`, "/next", `Next`)
+	e.wantError(t, site.URL, `{"op": "click", "name": "Print"}, {"op": "click", "name": "Alert"}, {"op": "click", "name": "Ask"}, {"op": "click", "name": "Name"}`, fault.DialogOpen)
 	e.do(t, "", `{"op": "dialog", "accept": false}, {"op": "click", "name": "Name"}, {"op": "dialog", "text": "Ada"}, {"op": "click", "name": "Name"}, {"op": "dialog"}`)
 	e.wantURL(t, `{"op": "click", "name": "Leave", "confirm": true}`, site.URL+"next")
 	site.WantReports(t, "alerted", "false", "Ada", "Kim")

@@ -14,6 +14,7 @@ import (
 // the time, so it comes first unless a window is wanted.
 func Find(choice string, headed bool) (string, error) {
 	candidates, wanted := []string{choice}, choice
+	install := "Chromium or Chrome (on Debian: apt-get install chromium)"
 	switch strings.ToLower(choice) {
 	case "", "chromium":
 		candidates, wanted = chromiums(), "Chromium, Chrome, Edge or Brave"
@@ -21,6 +22,7 @@ func Find(choice string, headed bool) (string, error) {
 			candidates = append([]string{"chromium-headless-shell", "chrome-headless-shell"}, candidates...)
 		}
 	case "firefox":
+		install = "Firefox (on Debian: apt-get install firefox-esr)"
 		candidates = []string{
 			"firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox",
 			`C:\Program Files\Mozilla Firefox\firefox.exe`,
@@ -32,7 +34,7 @@ func Find(choice string, headed bool) (string, error) {
 		}
 	}
 	return "", fault.New(fault.BrowserUnavailable, "no browser found: looked for %s", wanted).
-		WithHint("install Chromium or Chrome (on Debian: apt-get install chromium), or set JEV_BROWSER to its path")
+		WithHint("install %s, or set JEV_BROWSER to its path", install)
 }
 
 // IsFirefox reports whether a program that Find returned is Firefox.

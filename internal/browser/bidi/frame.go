@@ -3,6 +3,7 @@ package bidi
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"jev/internal/browser"
 )
@@ -76,6 +77,10 @@ func (f frame) evaluate(ctx context.Context, isolated bool, expression string) (
 		value, err = f.tab.browser.evaluate(ctx, target, expression)
 		return err
 	})
+	if errors.Is(err, browser.ErrCrashed) {
+		f.tab.end(browser.ErrCrashed)
+		f.tab.browser.conn.post("browsingContext.close", object{"context": f.tab.id})
+	}
 	return value, err
 }
 
