@@ -225,15 +225,16 @@ func dialogs(t *testing.T, e *engine) {
 }
 
 func worlds(t *testing.T, e *engine) {
-	site := testsite.Serve(t, `<meta http-equiv="Content-Security-Policy" content="script-src 'unsafe-inline'"><div id="host"></div><span id="bare">Bare</span><script>
+	site := testsite.Serve(t, `<meta http-equiv="Content-Security-Policy" content="script-src 'unsafe-inline'"><div id="host"></div><span id="bare">Bare</span>
+		<div><template shadowrootmode="closed"><button onclick="report('parsed')">Parsed</button></template></div><video controls></video><script>
 		const root = host.attachShadow({ mode: "closed" });
 		root.innerHTML = "<button>Shut in</button>";
 		root.firstChild.onclick = () => report("closed");
 		bare.addEventListener("click", () => report("bare"));
 		Document.prototype.elementFromPoint = Element.prototype.getBoundingClientRect = JSON.stringify = () => { throw new Error("the page's own") };
 		</script>`)
-	e.do(t, site.URL, `{"op": "click", "name": "Shut in"}, {"op": "click", "role": "clickable", "name": "Bare"}`)
-	site.WantReports(t, "closed", "bare")
+	e.do(t, site.URL, `{"op": "click", "name": "Shut in"}, {"op": "click", "role": "clickable", "name": "Bare"}, {"op": "click", "name": "Parsed"}`)
+	site.WantReports(t, "parsed", "closed", "bare")
 	e.wantValue(t, "Promise.resolve({ a: [1.5, null, true], b: typeof jev })", `{"a":[1.5,null,true],"b":"undefined"}`)
 	e.wantValue(t, "undefined", "null")
 	e.wantError(t, "", `{"op": "eval", "js": "missing()"}`, fault.BrowserError)

@@ -128,6 +128,8 @@ func (b *firefox) created(e event) {
 	b.active.Store(nil)
 	if opener := b.owner(e.OriginalOpener); opener != nil {
 		opener.openedPopup(e.Context)
+	} else if b.options.Report != nil && e.Parent == "" {
+		b.joinWatched(e.Context)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 )
 
 const (
+	// downloadBinding is called by the isolated world when a download link is followed.
+	downloadBinding = "jevExpectsDownload"
 	// linkWait is for the site to answer a download link, of which no event tells until then.
 	linkWait = 30 * time.Second
 	// handoverWait is for a response to pass from the navigation to the browser's downloads.

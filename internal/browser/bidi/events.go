@@ -18,7 +18,8 @@ type event struct {
 	Type, Message, DefaultValue, ErrorText           string
 	Channel, Level, Method, Text                     string
 	SuggestedFilename, Filepath, Status              string
-	IsBlocked                                        bool
+	UserText                                         string
+	IsBlocked, Accepted                              bool
 	Data                                             remoteValue
 	Source                                           struct{ Context string }
 	Element                                          struct{ SharedID string }
@@ -34,6 +35,9 @@ type header struct{ Name string }
 // handle turns an event of the tab, or of one of its frames, into its state.
 func (t *tab) handle(method string, e event) {
 	module, name, _ := strings.Cut(method, ".")
+	if t.browser.options.Report != nil {
+		t.report(name, e)
+	}
 	switch t.group.note(module, name, e); {
 	case module == "network" && e.Navigation == "":
 		t.resourceMoved(name, e)
@@ -64,7 +68,7 @@ func (g *group) note(module, name string, e event) {
 		g.noteNetwork(name, e)
 	case module == "log":
 		g.noteLog(e)
-	case e.Channel == "downloads":
+	case e.Channel == downloadBinding:
 		g.expectDownload(map[string]time.Duration{"asked": linkWait}[e.Data.text()])
 	case name == "downloadWillBegin":
 		g.downloadBegan(e)

@@ -18,8 +18,8 @@ var (
 	envelopeScript string
 	//go:embed js/clear.js
 	clearScript string
-	//go:embed js/downloads.js
-	downloadsScript string
+	//go:embed js/binding.js
+	bindingScript string
 	//go:embed js/drag.js
 	dragScript string
 	//go:embed js/herald.js
@@ -44,6 +44,9 @@ func (b *firefox) connect(ctx context.Context) error {
 		b.crashed()
 	}()
 	prompts := object{"default": "ignore", "alert": "accept", "beforeUnload": "accept", "file": "dismiss"}
+	if b.options.Report != nil {
+		prompts["file"] = "ignore"
+	}
 	var session struct {
 		Capabilities struct{ BrowserVersion string }
 	}
@@ -66,14 +69,20 @@ func (b *firefox) setUp(ctx context.Context) error {
 	preload := func(params object) pending { return b.conn.start(ctx, "script.addPreloadScript", params) }
 	channel := func(name string) []object { return []object{{"type": "channel", "value": object{"channel": name}}} }
 	scripts := b.options.Scripts
-	replies := []pending{
+	bind := func(name string) pending {
+		return preload(object{"functionDeclaration": fmt.Sprintf("(%s)(%q)", function(bindingScript), name), "arguments": channel(name), "sandbox": worldName})
+	}
+	replies := []pending{bind(downloadBinding)}
+	if b.options.Report != nil {
+		replies = append(replies, bind(reportBinding))
+	}
+	replies = append(replies,
 		preload(object{"functionDeclaration": "() => {" + scripts.Main + "}"}),
 		preload(object{"functionDeclaration": function(heraldScript), "arguments": channel("herald")}),
-		preload(object{"functionDeclaration": function(downloadsScript), "arguments": channel("downloads"), "sandbox": worldName}),
 		preload(object{"functionDeclaration": "() => {" + scripts.Isolated + "}", "sandbox": worldName}),
 		b.conn.start(ctx, "session.subscribe", object{"events": events}),
 		b.conn.start(ctx, "network.addIntercept", object{"phases": []string{"authRequired"}}),
-	}
+	)
 	err := errors.Join(b.sizeViewports(ctx, defaultUser), b.checkEnvelope(ctx))
 	for _, reply := range replies {
 		err = errors.Join(err, reply(nil))
