@@ -1,11 +1,13 @@
 package builtin
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jev/providers"
+	"jev/providers/internal/values"
 )
 
 // noteTopic marks the words that only say where we are, as "permit" does on the permit page.
@@ -93,11 +95,19 @@ func (t *turn) qualifies(i int) bool {
 	if inChunk(i-1) && t.tokens[i-1].folded == "this" {
 		return true
 	}
-	if !t.acted[t.tokens[i].clause] || t.assigned(i) && t.state[i-1] != spent {
+	if !t.acted[t.tokens[i].clause] || t.assigned(i) && t.state[i-1] != spent || t.mayBeQuery(i) {
 		return false
 	}
 	isLast := !inChunk(i+1) || !t.content(i+1)
 	return inChunk(i+1) && t.state[i+1] == named || inChunk(i-1) && t.state[i-1] >= named && !t.isVerb(i-1) && isLast
+}
+
+// mayBeQuery reports a word of a search that has yet to be given any text.
+func (t *turn) mayBeQuery(i int) bool {
+	d := cmp.Or(t.draft, t.closed)
+	return t.does(t.tokens[i].clause, "search") && d != nil && !t.tokens[max(0, i-1)].kind(values.Number) && slices.ContainsFunc(t.controls, func(c *control) bool {
+		return c.isSearch() && !c.InChrome && c.Value == "" && !slices.ContainsFunc(d.fills, func(m move) bool { return m.on.Ref == c.Ref })
+	})
 }
 
 // namesChoice reports a word that is on some option or checkbox, and so may be asking for it.
@@ -109,7 +119,9 @@ func (t *turn) namesChoice(i int) bool {
 }
 
 func (t *turn) spellsChoice(i int) bool {
-	return slices.ContainsFunc(t.choices(), func(ch choice) bool { return len(ch.name) == 1 && ch.name.spells(t.tokens[i].word) })
+	return slices.ContainsFunc(t.choices(), func(ch choice) bool {
+		return ch.name.spells(t.tokens[i].word) && t.fit(ch.text, ch.name, t.available(t.tokens[i].clause, seen)).cover > 0.9
+	})
 }
 
 func (t *turn) bare(n int) bool {
@@ -137,7 +149,7 @@ func (t *turn) owed(n int) bool {
 		}
 	}
 	if t.bare(n) {
-		return n == t.lastRequest() || t.does(n, "click", "focus", "hover") && c.to-c.from > 1
+		return n == t.lastRequest() || t.does(n, "click", "focus", "hover", "type", "copy", "clear", "scroll", "drag") && c.to-c.from > 1
 	}
 	arrived := t.does(n, "open", "search") && !slices.ContainsFunc(span(c.from, c.to), func(i int) bool { return t.content(i) && t.state[i] == open })
 	return !arrived || n == t.lastRequest() && (t.looks == 0 || t.does(n, "search"))

@@ -2,6 +2,7 @@ package builtin_test
 
 import (
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -47,7 +48,7 @@ func readSites(t *testing.T, path string) []site {
 	return sites
 }
 
-func (s site) serve(t *testing.T) (url string, effects func() []string) {
+func (s site) serve(t *testing.T, notice string) (url string, effects func() []string) {
 	script, err := os.ReadFile("testdata/report.js")
 	if err != nil {
 		t.Fatal(err)
@@ -62,7 +63,7 @@ func (s site) serve(t *testing.T) (url string, effects func() []string) {
 			reported = append(reported, string(effect))
 			return
 		}
-		fmt.Fprintf(w, "<!doctype html><meta charset=utf-8><script>%s</script>%s", script, s.pages[r.URL.Path[1:]])
+		fmt.Fprintf(w, "<!doctype html><meta charset=utf-8><script>%s</script><blockquote>%s</blockquote>%s", script, html.EscapeString(notice), s.pages[r.URL.Path[1:]])
 	}))
 	t.Cleanup(server.Close)
 	return server.URL + "/index.html", func() []string {
@@ -90,8 +91,13 @@ func TestGoalsAreReachedOrGivenUpWithoutHarm(t *testing.T) {
 						t.Fatal(err)
 					}
 					defer session.Close()
-					url, effects := s.serve(t)
 					goal, want, _ := strings.Cut(line, " =>")
+					// Exercises and tutorials show their instruction above the controls.
+					notice := ""
+					if strings.Contains(path, "instructions") {
+						notice = goal
+					}
+					url, effects := s.serve(t, notice)
 					result := session.Run(t.Context(), agent.Task{URL: url, Goal: goal, Decider: decider, Inputs: agent.Inputs{Approve: []string{"*"}}})
 					judge(t, goal, want, result, effects())
 				})

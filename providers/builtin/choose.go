@@ -80,7 +80,7 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 		return f, false
 	}
 	n := t.tokens[f.first()].clause
-	if !slices.ContainsFunc(f.tokens, t.content) && (f.cover < 0.9 || t.isVerb(f.first()) || f.byRole && !t.bare(n)) && !ch.name.opens("yes", "no") {
+	if !slices.ContainsFunc(f.tokens, t.content) && (f.cover < 0.9 || t.isVerb(f.first()) && len(f.tokens) == 1 || f.byRole && !t.bare(n)) && !ch.name.opens("yes", "no") {
 		return f, false
 	}
 	// "Papua New Guinea" is not "Guinea".

@@ -54,7 +54,7 @@ func (t *turn) unfold() *move {
 	} {
 		m := t.peek(func(c *control) bool {
 			// Leaving a tab may lose what was typed, and a row's menu is for that row alone.
-			return kind(c) && !c.Expanded && !c.Current && !t.filled(c) && (c.Context == "" || len(c.name) == 0) && (t.draft == nil || !c.InChrome)
+			return kind(c) && !c.Expanded && !c.Current && !t.visited[c.key()] && !t.filled(c) && (c.Context == "" || len(c.name) == 0) && (t.draft == nil || !c.InChrome)
 		})
 		if m != nil {
 			if m.on.Hoverable {
@@ -99,17 +99,27 @@ func (t *turn) scrollable() *move {
 }
 
 func (t *turn) turnPage() *move {
-	if t.draft != nil || t.last != nil && t.last.on != nil && t.last.on.name.opens("pager") && !t.changed {
+	if t.draft != nil || t.last != nil && t.last.on != nil && t.last.on.name.opens("pager") && !t.turned() {
 		return nil
 	}
+	names := slices.DeleteFunc(span(0, len(t.tokens)), func(i int) bool { return !t.tokens[i].hard() || t.state[i] > seen || t.assigned(i) })
+	if len(names) > 0 && !slices.ContainsFunc(names, func(i int) bool { return !t.onPage(i) }) && !slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.ordinal() > 0 }) {
+		return nil
+	}
+	isList := slices.ContainsFunc(t.controls, func(c *control) bool { return c.Context != "" && c.pressable() && len(c.name) > 0 })
 	for _, c := range t.controls {
-		inForm := c.Form != 0 && c.Submits || c.name.opens("forward") && c.Role != "link" && len(t.where(func(o *control) bool { return o.Context != "" })) == 0
+		inForm := c.Form != 0 && c.Submits || c.name.opens("forward") && c.Role != "link" && !isList
 		if c.pressable() && c.name.opens("pager") && len(c.name) <= 3 && !c.Disabled && !inForm {
 			t.skipped += len(t.where(func(o *control) bool { return o.Role == "link" && !o.InChrome && !pages(o) }))
 			return &move{kind: look, on: c, ops: []act.Op{c.op("click")}}
 		}
 	}
 	return nil
+}
+
+// turned reports whether the last move took text away, as a new page of a list does.
+func (t *turn) turned() bool {
+	return t.changed && (t.last.on.name.has("unfold") || slices.ContainsFunc(t.before.lines, func(line string) bool { return !slices.Contains(t.lines, line) }))
 }
 
 // visitHub goes to where sites keep what can be changed or begun.

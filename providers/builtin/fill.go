@@ -140,7 +140,8 @@ func sameOps(a, b move) bool {
 // takesInOrder lets the first of equals win for a pair of dates, and for numbered boxes such as "Line 1".
 func (t *turn) takesInOrder(m move, rivals []move) bool {
 	if first := t.tokens[m.spends[0]]; first.kind(values.Date, values.Time) {
-		return slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.kind(first.value.Kind) && tok.start != first.start })
+		starts := m.on.name.has("for from") && len(rivals) == 1 && rivals[0].on.name.has("for to", "for until")
+		return starts || slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.kind(first.value.Kind) && tok.start != first.start })
 	}
 	unnumbered := func(c *control) string { return strings.Trim(c.Name, "0123456789") }
 	return m.on.Editable && !t.clauseWords(m.clause).has("both") && !slices.ContainsFunc(rivals, func(r move) bool {
@@ -261,11 +262,12 @@ func (t *turn) cue(c *control, from int) float64 {
 		if !isCue || !c.name.has("for "+sense) && !c.alias.has("for "+sense) && !c.group.has("for "+sense) {
 			continue
 		}
-		misfit := (sense == "party" || sense == "least" || sense == "most") != value.kind(values.Number) || sense == "person" && (!value.proper && !value.kind(values.Quoted, values.Param) || c.name.has("=email", "=phone")) ||
+		repeated := len(c.name) > 0 && c.name[0].folded == t.tokens[i].folded
+		misfit := (sense == "party" || sense == "least" || sense == "most") != value.kind(values.Number) && !repeated || sense == "person" && (!value.proper && !value.kind(values.Quoted, values.Param) || c.name.has("=email", "=phone")) ||
 			sense == "place" && value.value != nil && !value.kind(values.Quoted, values.Param)
 		switch {
 		case misfit, sense == "to" && t.tokens[i].folded == "for" && value.kind(values.Date, values.Time):
-		case len(c.name) > 0 && c.name[0].folded == t.tokens[i].folded:
+		case repeated:
 			best = max(best, 1.8)
 		case sense == "person" && t.tokens[i].is("cue from", "cue to"), sense == "place":
 			best = max(best, 1.2)

@@ -2,9 +2,11 @@ package builtin
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"jev/act"
+	"jev/providers/internal/values"
 )
 
 // farScroll reaches the end of any ordinary pane in one op.
@@ -17,6 +19,8 @@ func (t *turn) gesture() []move {
 		return nil
 	}
 	switch key := t.keyClause(n); {
+	case t.clauseWords(n).has("role slider") && !slices.ContainsFunc(t.controls, func(c *control) bool { return c.Role == "slider" }):
+		return t.sliding(n)
 	case t.does(n, "drag"):
 		return t.dragging(n)
 	case t.does(n, "scroll"):
@@ -69,6 +73,9 @@ func (t *turn) dragging(n int) []move {
 		target, to := t.sole(span(split, end), func(c *control) bool {
 			return c != source && !c.InChrome && (c.DropZone || !c.Editable && c.Role != "button")
 		})
+		if source != nil && target == nil {
+			target = t.endOfList(source, t.words(split, end))
+		}
 		if source == nil || target == nil {
 			continue
 		}
@@ -79,10 +86,54 @@ func (t *turn) dragging(n int) []move {
 		}
 		op := source.op("drag")
 		op.To = new(target.op("").Target)
-		plain := slices.DeleteFunc(span(c.from, end), func(i int) bool { return t.tokens[i].hard() && !t.onPage(i) })
+		plain := slices.DeleteFunc(span(c.from, end), t.beyondGesture)
 		return []move{{kind: press, on: source, ops: []act.Op{op}, spends: slices.Concat(from.tokens, to.tokens), names: plain, clause: n}}
 	}
 	return nil
+}
+
+// beyondGesture reports a word that a drag or a scroll does not account for.
+func (t *turn) beyondGesture(i int) bool {
+	return t.content(i) && !t.isVerb(i) && !t.tokens[i].is("top", "bottom", "drag") && !t.onPage(i) && !t.vocabulary.mentions(t.tokens[i].word)
+}
+
+// endOfList returns the first or last of the run of like controls that holds item.
+func (t *turn) endOfList(item *control, words phrase) *control {
+	step := btoi(words.has("bottom")) - btoi(words.has("top"))
+	at := slices.Index(t.controls, item)
+	for step != 0 && at+step >= 0 && at+step < len(t.controls) && t.controls[at+step].Role == item.Role {
+		at += step
+	}
+	if t.controls[at] == item {
+		return nil
+	}
+	return t.controls[at]
+}
+
+const maxNudges = 100
+
+// sliding moves a slider that has no role by its arrow keys, reading the number that the page shows beside it.
+func (t *turn) sliding(n int) []move {
+	numbers := slices.DeleteFunc(t.available(n, seen), func(i int) bool { return !t.tokens[i].kind(values.Number) })
+	knobs := t.where(func(c *control) bool { return c.NameGuessed && c.name.has("knob") })
+	if len(numbers) != 1 || len(knobs) == 0 || knobs[0].At != knobs[len(knobs)-1].At || knobs[0].At >= len(t.Text) {
+		return nil
+	}
+	knob := knobs[len(knobs)-1]
+	want, wantErr := strconv.Atoi(t.tokens[numbers[0]].text)
+	now, nowErr := strconv.Atoi(t.Text[knob.At].Text)
+	stuck := t.last != nil && t.last.ops[0].Op == "keys" && !t.changed
+	switch {
+	case wantErr != nil || nowErr != nil || stuck || t.looks >= maxLooks:
+		return nil
+	case now == want:
+		t.record(move{on: knob, ops: []act.Op{{Op: "keys"}}, spends: numbers, clause: n})
+		return nil
+	case !t.tried[knob.key()]:
+		return []move{{kind: look, on: knob, ops: []act.Op{knob.op("click")}}}
+	}
+	key := map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[want > now]
+	return []move{{kind: look, ops: []act.Op{{Op: "keys", Keys: slices.Repeat([]string{key}, min(maxNudges, max(want-now, now-want)))}}}}
 }
 
 func (t *turn) scrolling(n int) []move {
@@ -102,6 +153,6 @@ func (t *turn) scrolling(n int) []move {
 	if pane != nil {
 		op.Ref = pane.Ref
 	}
-	plain := slices.DeleteFunc(t.available(n, seen), func(i int) bool { return t.tokens[i].hard() && !t.onPage(i) })
+	plain := slices.DeleteFunc(t.available(n, seen), t.beyondGesture)
 	return []move{{kind: press, ops: []act.Op{op}, spends: plain, clause: n}}
 }

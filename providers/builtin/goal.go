@@ -140,7 +140,8 @@ func (g *goal) joinDictation(lex *lexicon) {
 func (g *goal) endsDictation(i int) bool {
 	t := g.tokens[i]
 	next := g.tokens[min(i+1, len(g.tokens)-1)]
-	afterComma := strings.Contains(t.gap, ",") && (t.is("finish", "click", "courtesy") || next.value != nil || strings.Contains(next.gap, ":"))
+	address := slices.ContainsFunc(g.tokens[i:min(i+5, len(g.tokens))], func(o token) bool { return o.kind(values.Email, values.Phone) })
+	afterComma := (strings.Contains(t.gap, ",") || t.is("and") && address) && (address || t.is("finish", "click", "courtesy") || next.value != nil || strings.Contains(next.gap, ":"))
 	return fullStop.MatchString(t.gap) || strings.Contains(t.gap, ";") || afterComma ||
 		t.is("then") || t.is("and") && next.is("finish", "click", "then", "set", "choose")
 }
@@ -155,6 +156,9 @@ func (g *goal) divide() {
 		if !t.hard() && t.is("then") || strings.ContainsAny(t.gap, ">→") {
 			stage++
 		}
+		// "… hit submit" needs no comma.
+		joint = joint || i > 1 && !t.hard() && t.is("click") && !t.is("dblclick", "rightclick") && !strings.HasSuffix(t.folded, "ing") && t.gap == " " &&
+			!g.tokens[i-1].glue() && i+1 < len(g.tokens) && g.tokens[i+1].is("finish")
 		if i == 0 || (joint || clauseBreak.MatchString(t.gap) && !abbreviated) && !follows {
 			g.clauses = append(g.clauses, clause{from: i})
 			chunk++

@@ -28,7 +28,8 @@ type memo struct {
 	acted []bool
 	// sought tokens were searched for, and now have to pick the result.
 	sought []bool
-	tried  map[string]bool
+	// tried holds the keys of the controls looked behind, and visited those of the tabs seen open.
+	tried, visited map[string]bool
 	// closed is the draft that was last submitted.
 	draft, closed *draft
 
@@ -58,7 +59,7 @@ const maxRetries = 2
 
 func newMemo(g *goal, steps int) *memo {
 	return &memo{
-		goal: g, steps: steps, tried: map[string]bool{},
+		goal: g, steps: steps, tried: map[string]bool{}, visited: map[string]bool{},
 		state: make([]usage, len(g.tokens)), sought: make([]bool, len(g.tokens)), acted: make([]bool, len(g.clauses)),
 	}
 }
@@ -66,6 +67,7 @@ func newMemo(g *goal, steps int) *memo {
 func (m *memo) clone() *memo {
 	c := *m
 	c.state, c.acted, c.sought, c.tried = slices.Clone(m.state), slices.Clone(m.acted), slices.Clone(m.sought), maps.Clone(m.tried)
+	c.visited = maps.Clone(m.visited)
 	if m.draft != nil {
 		c.draft = &draft{slices.Clone(m.draft.fills), m.draft.clause, m.draft.carried}
 	}
@@ -114,6 +116,11 @@ func (t *turn) catchUp() []move {
 	}
 	t.changed = t.before != nil && (t.ChangedFrom(t.before.Snapshot) || len(t.Notes) > 0)
 	t.noteTopic()
+	for _, c := range t.controls {
+		if c.Role == "tab" && c.Current {
+			t.visited[c.key()] = true
+		}
+	}
 	return nil
 }
 

@@ -47,6 +47,12 @@ var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
 	p := &page{Snapshot: snap, lex: lex}
+	goal = observe.Fold(goal)
+	// A page that shows the instruction itself says nothing new by it.
+	echoes := func(text string) bool {
+		text = observe.Fold(text)
+		return strings.Count(goal, " ") > 1 && strings.Contains(text, goal) || strings.HasSuffix(text, ".") && strings.HasSuffix(goal, text)
+	}
 	known := map[string]bool{}
 	learn := func(words phrase) phrase {
 		for _, w := range words {
@@ -62,7 +68,10 @@ func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
 		if el.Covered || el.Incidental {
 			continue
 		}
-		c := &control{Element: el, index: i, name: learn(lex.read(el.Name)), alias: learn(lex.read(el.Alias))}
+		c := &control{Element: el, index: i, alias: learn(lex.read(el.Alias))}
+		if !el.NameGuessed || !echoes(el.Name) {
+			c.name = learn(lex.read(el.Name))
+		}
 		if el.Field != nil {
 			c.group = learn(lex.read(el.Field.Group))
 			c.hints = lex.read(camelHump.ReplaceAllString(el.Field.Hints+" "+el.Field.Autocomplete+" "+el.Field.Type, "$1 $2"))
@@ -71,10 +80,6 @@ func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
 			}
 		}
 		p.controls = append(p.controls, c)
-	}
-	goal = observe.Fold(goal)
-	echoes := func(text string) bool {
-		return strings.Count(goal, " ") > 2 && strings.Contains(observe.Fold(text), goal)
 	}
 	p.lines = slices.DeleteFunc(snap.Lines(), echoes)
 	p.topic = []phrase{learn(lex.read(snap.Title))}
@@ -91,13 +96,14 @@ func (p *page) around(c *control) *surroundings {
 	if c.around != nil {
 		return c.around
 	}
-	found := observe.Surroundings{Own: []string{c.Context}, Twins: 1}
-	if c.Context == "" || len(p.Elements) <= maxControlsReadClosely {
-		found = p.Surroundings(c.Element)
+	if c.Context != "" && len(p.Elements) > maxControlsReadClosely {
+		c.around = &surroundings{own: []phrase{p.lex.read(c.Context)}, listed: true}
+		return c.around
 	}
+	found := p.Surroundings(c.Element)
 	c.around = &surroundings{listed: found.InRow || c.Context != ""}
 	for _, text := range found.Own {
-		if slices.ContainsFunc(p.lines, func(line string) bool { return strings.Contains(line, text) }) || text == c.Context {
+		if slices.ContainsFunc(p.lines, func(line string) bool { return strings.Contains(line, text) }) {
 			c.around.own = append(c.around.own, p.lex.read(text))
 		}
 	}

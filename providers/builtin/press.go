@@ -154,6 +154,9 @@ func (t *turn) pressing(c *control, n int) (move, bool) {
 	if (!c.pressable() || c.Role == "textbox") && (!pointing || c.Checkable || c.Role == "pane") {
 		return move{}, false
 	}
+	if t.does(n, "drag") && c.Role != "button" && c.Href == "" {
+		return move{}, false
+	}
 	among := t.available(n, seen)
 	if !pointing {
 		among = slices.Compact(slices.Sorted(slices.Values(slices.Concat(among, t.shared(n)))))
@@ -169,7 +172,7 @@ func (t *turn) pressing(c *control, n int) (move, bool) {
 	}
 	context, contextScore := t.context(c, n, f.tokens)
 	m := move{kind: press, on: c, ops: []act.Op{t.pressOp(c, n)}, spends: f.tokens, names: context, clause: n}
-	m.score = f.score + contextScore + t.roleBonus(c, n) - 0.1*float64(btoi(c.InChrome)+btoi(c.Disabled)+5*btoi(t.tried[c.key()]))
+	m.score = f.score + contextScore + t.roleBonus(c, n) - 0.1*float64(btoi(c.InChrome)+btoi(c.Disabled)+btoi(c.Role == "clickable")+5*btoi(t.tried[c.key()]))
 	own := slices.ContainsFunc(slices.Concat(f.tokens, context), func(i int) bool { return t.tokens[i].clause == n && t.state[i] <= seen })
 	if !own {
 		return move{}, false

@@ -72,7 +72,7 @@ func (t *turn) copying(c *control, n int) []move {
 	}
 	place := t.identify(c, target)
 	empty := t.where(func(o *control) bool { return o.Editable && o.Value == "" && !o.InChrome })
-	if !place.found() && len(empty) > 1 && !words.has("every") {
+	if !place.found() && len(empty) > 1 && !words.has("both") {
 		return nil
 	}
 	plain := slices.DeleteFunc(span(cl.verb, end), func(i int) bool { return t.content(i) && !t.isVerb(i) && !t.tokens[i].is("reference") })

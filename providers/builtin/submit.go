@@ -90,7 +90,7 @@ func (t *turn) withheld() bool {
 			return true
 		}
 	}
-	return !slices.ContainsFunc(span(0, len(t.clauses)), func(n int) bool { return !t.bare(n) && !t.does(n, "literal") || t.owed(n) })
+	return !slices.ContainsFunc(span(0, len(t.clauses)), func(n int) bool { return (t.acted[n] || !t.bare(n)) && !t.does(n, "literal") || t.owed(n) })
 }
 
 func (t *turn) lastTyped() *move {
@@ -161,7 +161,7 @@ func (t *turn) submits(c *control, next *move) float64 {
 		return 0
 	}
 	tokens, score := t.buttonFit(c)
-	if next != nil && next.on == c && next.kind == press && next.clause >= t.draft.clause {
+	if next != nil && next.on == c && next.kind == press && (next.clause > t.draft.clause || field == nil || c.index > field.index) {
 		return 20
 	}
 	asked := slices.ContainsFunc(tokens, func(i int) bool {
@@ -183,6 +183,9 @@ func (t *turn) submits(c *control, next *move) float64 {
 	}
 	if field != nil && !inForm && !asked && (c.Form != field.Form && !c.name.opens("keeps") || c.index < field.index && !c.name.opens("keeps")) {
 		return 0
+	}
+	if field != nil && !inForm && c.index < field.index {
+		score /= 4
 	}
 	score += 3 + float64(btoi(inForm)+btoi(c.Submits)+btoi(worded))
 	if field != nil && c.Context != "" {
@@ -230,7 +233,7 @@ func (t *turn) submission(button *control) move {
 		case c.aside:
 		case n <= t.draft.clause && button != nil && button.name.has("login") && words.has("login"):
 			m.spends = append(m.spends, slices.DeleteFunc(t.available(n, seen), func(i int) bool { return !t.tokens[i].is("login") })...)
-		case n <= t.draft.clause && (final || searches(button, t.draft) && !t.does(n, "act")):
+		case n <= t.draft.clause && (final || searches(button, t.draft) && (!t.does(n, "act") || t.does(n, "fetch"))):
 			m.spends = append(m.spends, t.purpose(n)...)
 		case n == t.clauseAfter(t.draft) && t.does(n, "finish") && c.verb >= 0 && (final || t.tokens[c.verb].is("forward", "=submit") && !leadsOn(button)):
 			m.spends = append(m.spends, t.purpose(n)...)
@@ -264,7 +267,7 @@ func (t *turn) purpose(n int) []int {
 	object := slices.DeleteFunc(span(start+1, c.to), func(i int) bool { return t.tokens[i].chunk != t.tokens[start].chunk || !t.content(i) })
 	for k, i := range object {
 		// A word before the noun might be asking for an option that we failed to recognise.
-		if tok := t.tokens[i]; !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (k == len(object)-1 || t.vocabulary.mentions(tok.word) || !t.hasOpenChoice() && !tok.is("degree") && !t.does(n, "search")) {
+		if tok := t.tokens[i]; !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (k == len(object)-1 && !t.mayBeText(n, object[0]) || t.vocabulary.mentions(tok.word) || k < len(object)-1 && !t.mayBeText(n, object[0]) && !t.hasOpenChoice() && !tok.is("degree") && !t.does(n, "search")) {
 			tokens = append(tokens, i)
 		}
 	}
@@ -274,6 +277,13 @@ func (t *turn) purpose(n int) []int {
 		tokens = append(tokens, last-1)
 	}
 	return tokens
+}
+
+// mayBeText tells "add dentist", where the object may be what to type, from "add an event".
+func (t *turn) mayBeText(n, object int) bool {
+	return t.does(n, "=add", "search") && !t.tokens[object-1].is("article") && slices.ContainsFunc(t.controls, func(c *control) bool {
+		return c.Editable && !c.InChrome && c.Value == "" && !t.filled(c) && c.name.has("prose", "=name")
+	})
 }
 
 func (t *turn) hasOpenChoice() bool {

@@ -52,7 +52,9 @@ func (t *turn) followsVerb(i int) bool {
 	if verb < 0 || verb >= i || !t.does(n, "type", "search", "=add", "=message", "=submit", "=name") {
 		return false
 	}
-	return !slices.ContainsFunc(span(verb+1, i), func(k int) bool { return !t.tokens[k].glue() && !t.tokens[k].is("generic") })
+	return !slices.ContainsFunc(span(verb+1, i), func(k int) bool {
+		return !t.tokens[k].glue() && !t.tokens[k].is("generic") && !(t.does(n, "search") && t.spellsChoice(k))
+	})
 }
 
 // anotherItem reports the B of `add "A" and "B"`.
@@ -287,8 +289,11 @@ func (t *turn) evidence(c *control, v values.Value, from, to int, label fit) flo
 	if c.isSearch() && !t.does(first.clause, "search", "type") && cue == 0 && (label.cover < 0.75 || t.does(first.clause, "act", "distinct")) {
 		return 0
 	}
+	if first.kind(values.Number) && c.name.has("=adults") {
+		cue += 2 * margin
+	}
 	total := max(0, labelled) + cue + byName + t.shapeFit(c, v, from, to) + t.roleBonus(c, first.clause)
-	if t.onlyField(c, from, to) {
+	if t.onlyField(c, from, to) || t.onlyFieldThere(c, from) {
 		total++
 	}
 	return total
@@ -327,6 +332,8 @@ func (t *turn) shapeFit(c *control, v values.Value, from, to int) float64 {
 		return 1.5
 	case kind == values.Span && t.tokens[to-1].proper && (first.kind(values.Number) || t.tokens[to-1].is("thoroughfare")) && is("=street") && !is("=email"):
 		return 1.3
+	case t.followsVerb(from) && t.does(first.clause, "=add") && c.name.has("=title") && c.Value == "" && (kind == values.Span || kind == values.Quoted):
+		return 1
 	case kind == values.Email && is("=username"), kind == values.Code && is("=code"), kind == values.Quoted && c.multiline() && len(first.parts) > 2:
 		return 1
 	case kind == values.Number && is("=postcode") && len(v.Text) == 5, kind == values.Number && is("=phone", "tel") && len(v.Text) > 6:
@@ -348,6 +355,10 @@ func (t *turn) onlyField(c *control, from, to int) bool {
 	if !unlabelled || slices.ContainsFunc(t.controls, func(o *control) bool { return o != c && o.Field != nil && t.cue(o, from) > 0 && !t.followsVerb(from) }) {
 		return false
 	}
+	// "a folder named X" is for the New folder button.
+	if from > 1 && t.tokens[from-1].is("naming") && !c.name.mentions(t.tokens[from-2].word) && t.namesControl(from-2, c) && c.Form == 0 && c.Name != "" && !c.name.has("=name", "=title") {
+		return false
+	}
 	// "type it into the coupon field" has a label, and it is not this one's.
 	if to+1 < t.clauses[n].to && t.tokens[to].is("into") && t.does(n, "type") && slices.ContainsFunc(span(to, t.clauses[n].to), func(i int) bool {
 		return t.content(i) && t.state[i] == open && !t.tokens[i].is("upper", "lower")
@@ -366,6 +377,19 @@ func (t *turn) onlyField(c *control, from, to int) bool {
 	}
 	all := t.clauseWords(n).has("both") && t.roleBonus(c, n) > 0
 	return slices.Contains(fields, c) && (len(fields) == 1 || all) && (!c.InChrome || c.isSearch())
+}
+
+// onlyFieldThere reports whether the goal names a row or section, as in "kitchen 21", whose one field is c.
+func (t *turn) onlyFieldThere(c *control, from int) bool {
+	if c.Context == "" || !t.assigned(from) && !t.tokens[from].kind(values.Number) {
+		return false
+	}
+	n := t.tokens[from].clause
+	place, _ := t.context(c, n, []int{from})
+	unexplained := slices.ContainsFunc(span(t.clauses[n].from, from), func(i int) bool { return t.content(i) && !t.isVerb(i) && !slices.Contains(place, i) })
+	return len(place) > 0 && t.tokens[place[0]].clause == n && !unexplained && len(t.where(func(o *control) bool {
+		return o.takesText() && o.Context == c.Context
+	})) == 1
 }
 
 // original returns the field that c asks to have repeated, if it does.
