@@ -21,11 +21,14 @@ func (t *turn) noteTopic() {
 	}
 }
 
+// wanting reports a token that means something and has not been accounted for at all.
+func (t *turn) wanting(i int) bool { return t.state[i] == open && t.content(i) }
+
 // unplaced lists the tokens of the first n clauses that still stand between us and the goal.
 func (t *turn) unplaced(n int) []int {
 	var left []int
 	for i, tok := range t.tokens {
-		if tok.clause < n && t.state[i] == open && t.content(i) && !t.excused(i) {
+		if tok.clause < n && t.wanting(i) && !t.excused(i) {
 			left = append(left, i)
 		}
 	}
@@ -105,7 +108,7 @@ func (t *turn) qualifies(i int) bool {
 // mayBeQuery reports a word of a search that has yet to be given any text.
 func (t *turn) mayBeQuery(i int) bool {
 	d := cmp.Or(t.draft, t.closed)
-	return t.does(t.tokens[i].clause, "search") && d != nil && !t.tokens[max(0, i-1)].kind(values.Number) && slices.ContainsFunc(t.controls, func(c *control) bool {
+	return t.does(t.tokens[i].clause, "search") && d != nil && !t.tokens[max(0, i-1)].kind(values.Number) && t.has(func(c *control) bool {
 		return c.isSearch() && !c.InChrome && c.Value == "" && !slices.ContainsFunc(d.fills, func(m move) bool { return m.on.Ref == c.Ref })
 	})
 }
@@ -125,7 +128,7 @@ func (t *turn) spellsChoice(i int) bool {
 }
 
 func (t *turn) bare(n int) bool {
-	return !slices.ContainsFunc(span(t.clauses[n].from, t.clauses[n].to), t.content)
+	return !slices.ContainsFunc(t.within(n), t.content)
 }
 
 func (g *goal) lastRequest() int {
@@ -135,6 +138,20 @@ func (g *goal) lastRequest() int {
 		}
 	}
 	return 0
+}
+
+// horizon is the first clause that is about a page we have yet to reach, by signing in or by opening something named.
+func (t *turn) horizon() int {
+	for n, c := range t.clauses {
+		signsIn := c.verb >= 0 && t.tokens[c.verb].is("login") && t.state[c.verb] <= seen
+		opens := c.verb >= 0 && t.does(n, "open") && slices.ContainsFunc(t.within(n), func(i int) bool { return t.wanting(i) && t.tokens[i].hard() })
+		for k := n + 1; (signsIn || opens) && k < len(t.clauses); k++ {
+			if t.clauses[k].verb >= 0 && (opens || !t.does(k, "choose", "type", "click") && !t.clauseWords(k).has("login")) {
+				return k
+			}
+		}
+	}
+	return len(t.clauses)
 }
 
 // owed reports a clause whose verb has had no effect yet.
@@ -151,7 +168,7 @@ func (t *turn) owed(n int) bool {
 	if t.bare(n) {
 		return n == t.lastRequest() || t.does(n, "click", "focus", "hover", "type", "copy", "clear", "scroll", "drag") && c.to-c.from > 1
 	}
-	arrived := t.does(n, "open", "search") && !slices.ContainsFunc(span(c.from, c.to), func(i int) bool { return t.content(i) && t.state[i] == open })
+	arrived := t.does(n, "open", "search") && !slices.ContainsFunc(t.within(n), t.wanting)
 	return !arrived || n == t.lastRequest() && (t.looks == 0 || t.does(n, "search"))
 }
 

@@ -60,6 +60,7 @@ func (t *turn) choosings(n int) []move {
 // inContext adds what the control's row or section accounts for.
 func (t *turn) inContext(m move) move {
 	tokens, score := t.context(m.on, m.clause, slices.Concat(m.spends, m.names))
+	tokens = slices.DeleteFunc(tokens, func(i int) bool { return t.state[i] != open || t.at(i-1).folded == "as" })
 	m.names, m.score = slices.Concat(m.names, tokens), m.score+score/2
 	// "Change it from A to B"
 	for _, i := range t.available(m.clause, open) {
@@ -76,40 +77,62 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 	if ch.on.Checkable {
 		f = t.identify(ch.on, among)
 	}
-	if !f.found() || !ch.on.isSwitch() && t.precedesAssignment(f.first()) {
+	if !f.found() || !ch.on.isSwitch() && t.precedesAssignment(f.first()) || t.meansAnother(ch, f) {
 		return f, false
 	}
-	n := t.tokens[f.first()].clause
-	if !slices.ContainsFunc(f.tokens, t.content) && (f.cover < 0.9 || t.isVerb(f.first()) && len(f.tokens) == 1 || f.byRole && !t.bare(n)) && !ch.name.opens("yes", "no") {
+	n, byVerb, isAnswer := t.tokens[f.first()].clause, t.isVerb(f.first()), ch.name.opens("yes", "no")
+	weak := f.cover < 0.9 || byVerb && len(f.tokens) == 1 || f.byRole && !t.bare(n)
+	if weak && !isAnswer && !slices.ContainsFunc(f.tokens, t.content) {
 		return f, false
+	}
+	// The verb alone may tick "Subscribe to updates", but "send" must not tick "Send me offers".
+	onlyVerb := byVerb && !slices.ContainsFunc(f.tokens, func(i int) bool { return t.content(i) && !t.isVerb(i) })
+	if onlyVerb && f.cover < 0.9 && (t.tokens[f.first()].is("commit") || !ch.on.isSwitch()) {
+		return f, false
+	}
+	// A part of a name is enough only from words that have nothing else to do.
+	needed := slices.ContainsFunc(f.tokens, t.wanting)
+	return f, f.cover >= 0.75 || needed && (isAnswer || !t.clauses[n].aside && !f.missed.has("degree"))
+}
+
+// meansAnother reports words beside a match that make it the name of something else.
+func (t *turn) meansAnother(ch choice, f fit) bool {
+	foreign := func(i int) bool {
+		return t.at(i).chunk == t.tokens[f.first()].chunk && t.loose(i) && !slices.Contains(f.tokens, i) &&
+			!slices.Concat(ch.on.name, ch.on.group).mentions(t.tokens[i].word)
 	}
 	// "Papua New Guinea" is not "Guinea".
 	from, _ := t.properRun(f.first())
 	_, to := t.properRun(f.last())
-	if slices.ContainsFunc(span(from, to), func(i int) bool {
-		return t.tokens[i].proper && !slices.Contains(f.tokens, i) && t.state[i] == open && !t.tokens[i].is("generic", "on", "off") && !slices.Concat(ch.on.name, ch.on.group).mentions(t.tokens[i].word)
-	}) {
-		return f, false
+	if slices.ContainsFunc(span(from, to), func(i int) bool { return t.tokens[i].proper && !t.tokens[i].is("generic", "on") && foreign(i) }) {
+		return true
 	}
-	// "Extra large" is not "Extra small", whatever else the page has that is large.
-	if len(f.missed) > 0 && len(f.missed) < 3 && slices.ContainsFunc([]int{f.first() - 1, f.last() + 1}, func(i int) bool {
-		return i >= 0 && i < len(t.tokens) && t.tokens[i].chunk == t.tokens[f.first()].chunk && t.content(i) && t.state[i] == open && !t.isVerb(i) &&
-			t.tokens[i].value == nil && !t.tokens[i].is("off") && !slices.Concat(ch.on.name, ch.on.group).mentions(t.tokens[i].word) && (i < f.first()) == (f.missed[0].start < ch.name[len(ch.name)-1].start)
-	}) {
-		return f, false
-	}
-	for _, stray := range t.strays(f) {
-		if stray.proper || stray.is("degree") || len(f.missed) > 0 && (ch.on.isSwitch() || stray.start < t.tokens[f.last()].start) {
-			return f, false
+	// "Extra large" is not "Extra small": the two differ on the same side of the match.
+	if len(f.missed) == 1 || len(f.missed) == 2 {
+		side := f.last() + 1
+		if f.missed[0].start < ch.name[len(ch.name)-1].start {
+			side = f.first() - 1
+		}
+		if foreign(side) {
+			return true
 		}
 	}
-	// The verb alone may tick "Subscribe to updates", but "send" must not tick "Send me offers".
-	onlyVerb := !slices.ContainsFunc(f.tokens, func(i int) bool { return t.content(i) && !t.isVerb(i) }) && t.isVerb(f.first())
-	if onlyVerb && f.cover < 0.9 && (t.tokens[f.first()].is("commit") || !ch.on.isSwitch()) {
-		return f, false
+	return slices.ContainsFunc(t.strays(f), func(stray token) bool {
+		return stray.proper || stray.is("degree") || len(f.missed) > 0 && (ch.on.isSwitch() || stray.start < t.tokens[f.last()].start)
+	})
+}
+
+// maySwitch reports whether the verb of clause n can mean ticking the box that f matched.
+func (t *turn) maySwitch(c *control, n int, f fit) bool {
+	verb := t.clauses[n].verb
+	onLabel := slices.Contains(f.tokens, verb)
+	switch {
+	case t.clauses[n].aside, verb >= 0 && t.does(n, "type"):
+		return false
+	case verb >= 0 && t.does(n, "open"):
+		return f.cover >= 0.75 && (c.Form != 0 || onLabel)
 	}
-	topical := !slices.ContainsFunc(f.tokens, func(i int) bool { return t.state[i] == open && t.content(i) })
-	return f, f.cover >= 0.75 || !topical && !t.clauses[n].aside && !slices.ContainsFunc(f.missed, func(w word) bool { return w.is("degree") }) || ch.name.opens("yes", "no") && !topical
+	return !t.does(n, "distinct") || t.does(n, "off") || onLabel
 }
 
 func (t *turn) switching(ch choice, n int, among []int) (move, bool) {
@@ -117,7 +140,7 @@ func (t *turn) switching(ch choice, n int, among []int) (move, bool) {
 	if !ok && len(ch.name) == 0 || t.completes(n) && !ok {
 		return t.rowSwitch(ch.on, n)
 	}
-	if !ok || t.clauses[n].aside || (t.does(n, "type") || t.does(n, "open") && (f.cover < 0.75 || ch.on.Form == 0 && !slices.Contains(f.tokens, t.clauses[n].verb))) && t.clauses[n].verb >= 0 || t.does(n, "distinct") && !t.does(n, "off") && !slices.Contains(f.tokens, t.clauses[n].verb) {
+	if !ok || !t.maySwitch(ch.on, n, f) {
 		return move{}, false
 	}
 	state, words := t.polarity(f)
@@ -152,68 +175,6 @@ func (t *turn) rowSwitch(c *control, n int) (move, bool) {
 	state, words := t.polarity(fit{tokens: tokens})
 	words = append(words, slices.DeleteFunc(t.available(n, seen), func(i int) bool { return !t.tokens[i].is("=done") && !t.isVerb(i) })...)
 	return move{on: c, ops: []act.Op{c.toggleOp(state)}, spends: tokens, names: words, clause: n, score: score}, true
-}
-
-// polarity reads whether what f names is wanted, and returns the words that say so.
-func (t *turn) polarity(f fit) (state bool, words []int) {
-	n := t.tokens[f.first()].clause
-	c := t.clauses[n]
-	says := func(i int, classes ...string) bool {
-		tok := t.tokens[i]
-		return !slices.Contains(f.tokens, i) && !tok.is("=done") && (tok.is(classes...) || len(tok.parts) == 1 && tok.parts.has(classes...))
-	}
-	state = true
-	for i := f.last() + 1; i < c.to; i++ {
-		closes := i == c.to-1 || t.tokens[i+1].is("courtesy") || t.tokens[i].folded == "off"
-		if closes && says(i, "off", "no", "on") {
-			state, words = !says(i, "off", "no"), []int{i}
-			break
-		}
-	}
-	settled := len(words) > 0
-	for i := f.last() - 1; i >= c.from; i-- {
-		switch {
-		case says(i, "negation") || !settled && says(i, "off"):
-			// "opt out" and "no longer" are one word.
-			if len(words) == 0 || words[len(words)-1] != i+1 || !t.tokens[i+1].grammar() && t.tokens[i+1].is("off") {
-				state = !state
-			}
-			words = append(words, i)
-		case says(i, "on") && t.tokens[i].folded == "with":
-			return state, words
-		case says(i, "on") && (t.isVerb(i) || t.isVerb(i-min(i, 1))):
-			words = append(words, i)
-		}
-	}
-	if len(words) > 0 || c.head == n {
-		return state, words
-	}
-	return t.sharedPolarity(n), nil
-}
-
-// sharedPolarity carries "turn off" or "without" on through a list.
-func (t *turn) sharedPolarity(n int) bool {
-	for k := n - 1; k >= t.clauses[n].head; k-- {
-		words := t.clauseWords(k)
-		if slices.ContainsFunc(words, func(w word) bool { return w.folded == "without" || w.folded == "except" }) {
-			return false
-		}
-	}
-	if t.tokens[t.clauses[n].from].folded == "but" {
-		return true
-	}
-	// "A and B off"
-	for k := n + 1; k < len(t.clauses) && t.clauses[k].head == t.clauses[n].head; k++ {
-		if last := t.tokens[t.clauses[k].to-1]; last.folded == "off" && t.does(n, "choose", "set") && t.tokens[t.clauses[k].from].folded == "and" {
-			return false
-		}
-	}
-	head := t.clauses[t.clauses[n].head]
-	if head.verb < 0 {
-		return true
-	}
-	off := t.tokens[head.verb].is("off") || head.verb+1 < head.to && t.tokens[head.verb+1].is("off")
-	return off == t.forbidden(n)
 }
 
 func (t *turn) picking(ch choice, n int, among []int) (move, bool) {

@@ -20,7 +20,7 @@ func (t *turn) explore() []move {
 	if t.looks >= maxLooks || slices.Contains(slices.Collect(maps.Values(t.doubts)), true) {
 		return nil
 	}
-	for _, way := range []func() *move{t.dismissCover, t.unfold, t.searchFor, t.scrollable, t.turnPage, t.visitHub} {
+	for _, way := range []func() *move{t.dismissCover, t.hubInMenu, t.unfold, t.searchFor, t.scrollable, t.turnPage, t.visitHub} {
 		if m := way(); m != nil {
 			return []move{*m}
 		}
@@ -103,10 +103,11 @@ func (t *turn) turnPage() *move {
 		return nil
 	}
 	names := slices.DeleteFunc(span(0, len(t.tokens)), func(i int) bool { return !t.tokens[i].hard() || t.state[i] > seen || t.assigned(i) })
-	if len(names) > 0 && !slices.ContainsFunc(names, func(i int) bool { return !t.onPage(i) }) && !slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.ordinal() > 0 }) {
+	allHere := len(names) > 0 && !slices.ContainsFunc(names, func(i int) bool { return !t.onPage(i) })
+	if allHere && !slices.ContainsFunc(t.tokens, token.ranks) {
 		return nil
 	}
-	isList := slices.ContainsFunc(t.controls, func(c *control) bool { return c.Context != "" && c.pressable() && len(c.name) > 0 })
+	isList := t.has(func(c *control) bool { return c.Context != "" && c.pressable() && len(c.name) > 0 })
 	for _, c := range t.controls {
 		inForm := c.Form != 0 && c.Submits || c.name.opens("forward") && c.Role != "link" && !isList
 		if c.pressable() && c.name.opens("pager") && len(c.name) <= 3 && !c.Disabled && !inForm {
@@ -127,7 +128,17 @@ func (t *turn) visitHub() *move {
 	if t.draft != nil || t.does(t.lastRequest(), "click") {
 		return nil
 	}
-	return t.peek(func(c *control) bool {
-		return c.name.has("hub") && len(c.name) <= 3 && c.Context == "" && !c.Current && (c.Href != "" || t.opens(c)) && !c.name.opens("distinct", "=create")
-	})
+	return t.peek(t.isHub)
+}
+
+// hubInMenu takes the settings entry of a menu that has just opened, before it closes again.
+func (t *turn) hubInMenu() *move {
+	if t.draft != nil || t.last == nil || t.before.Document != t.Document || !t.does(t.lastRequest(), "set", "choose") {
+		return nil
+	}
+	return t.peek(func(c *control) bool { return t.isHub(c) && c.name.has("=settings") && t.fresh(c) })
+}
+
+func (t *turn) isHub(c *control) bool {
+	return c.name.has("hub") && len(c.name) <= 3 && c.Context == "" && !c.Current && (c.Href != "" || t.opens(c)) && !c.name.opens("distinct", "=create")
 }

@@ -19,7 +19,7 @@ func (t *turn) gesture() []move {
 		return nil
 	}
 	switch key := t.keyClause(n); {
-	case t.clauseWords(n).has("role slider") && !slices.ContainsFunc(t.controls, func(c *control) bool { return c.Role == "slider" }):
+	case t.clauseWords(n).has("role slider") && !t.has(func(c *control) bool { return c.Role == "slider" }):
 		return t.sliding(n)
 	case t.does(n, "drag"):
 		return t.dragging(n)
@@ -38,7 +38,7 @@ func (t *turn) keyClause(n int) int {
 		return -1
 	}
 	rest := slices.DeleteFunc(span(t.clauses[n].verb+1, t.clauses[n].to), func(i int) bool { return t.tokens[i].glue() || t.tokens[i].folded == "key" })
-	if len(rest) != 1 || !t.tokens[rest[0]].is("key") || slices.ContainsFunc(t.controls, func(c *control) bool { return strings.EqualFold(c.Name, t.tokens[rest[0]].text) }) {
+	if len(rest) != 1 || !t.tokens[rest[0]].is("key") || t.has(func(c *control) bool { return strings.EqualFold(c.Name, t.tokens[rest[0]].text) }) {
 		return -1
 	}
 	return rest[0]
@@ -115,8 +115,10 @@ const maxNudges = 100
 // sliding moves a slider that has no role by its arrow keys, reading the number that the page shows beside it.
 func (t *turn) sliding(n int) []move {
 	numbers := slices.DeleteFunc(t.available(n, seen), func(i int) bool { return !t.tokens[i].kind(values.Number) })
-	knobs := t.where(func(c *control) bool { return c.NameGuessed && c.name.has("knob") })
-	if len(numbers) != 1 || len(knobs) == 0 || knobs[0].At != knobs[len(knobs)-1].At || knobs[0].At >= len(t.Text) {
+	knobs := t.where(func(c *control) bool {
+		return c.Role == "clickable" && c.NameGuessed && c.At < len(t.Text) && !t.Text[c.At].InControl
+	})
+	if len(numbers) != 1 || len(knobs) == 0 || knobs[0].At != knobs[len(knobs)-1].At {
 		return nil
 	}
 	knob := knobs[len(knobs)-1]

@@ -32,6 +32,12 @@ func (t token) kind(kinds ...values.Kind) bool {
 	return t.value != nil && slices.Contains(kinds, t.value.Kind)
 }
 
+// says is is for a plain word; a name or a value belongs to no class.
+func (t token) says(classes ...string) bool { return !t.hard() && t.is(classes...) }
+
+// ranks reports a word that picks from a list by position or price.
+func (t token) ranks() bool { return t.ordinal() != 0 || t.is("least", "most") }
+
 // glue reports a word that only holds the sentence together.
 func (t token) glue() bool { return !t.hard() && t.grammar() }
 
@@ -54,12 +60,13 @@ type goal struct {
 
 var (
 	// mannerVerbs say how to act; the others say what is to come of it.
-	mannerVerbs = []string{"click", "dblclick", "rightclick", "hover", "focus", "open", "choose", "type", "set", "search", "clear", "drag", "scroll", "copy", "upload"}
-	allVerbs    = append([]string{"act", "distinct"}, mannerVerbs...)
-	clauseBreak = regexp.MustCompile(`[,;!?\n>→，。；、！？]|\.(?:\s|$)|\s[-–—]\s`)
-	fullStop    = regexp.MustCompile(`[.!?](?:\s|$)|[\n。]`)
-	ordinalForm = regexp.MustCompile(`^(\d+)(?:st|nd|rd|th)$`)
-	ordinals    = strings.Fields("first second third fourth fifth sixth seventh eighth ninth tenth")
+	mannerVerbs  = []string{"click", "dblclick", "rightclick", "hover", "focus", "open", "choose", "type", "set", "search", "clear", "drag", "scroll", "copy", "upload"}
+	pointerVerbs = []string{"click", "dblclick", "rightclick", "hover", "focus"}
+	allVerbs     = append([]string{"act", "distinct"}, mannerVerbs...)
+	clauseBreak  = regexp.MustCompile(`[,;!?\n>→，。；、！？]|\.(?:\s|$)|\s[-–—]\s`)
+	fullStop     = regexp.MustCompile(`[.!?](?:\s|$)|[\n。]`)
+	ordinalForm  = regexp.MustCompile(`^(\d+)(?:st|nd|rd|th)$`)
+	ordinals     = strings.Fields("first second third fourth fifth sixth seventh eighth ninth tenth")
 )
 
 func parseGoal(lex *lexicon, request providers.Request) *goal {
@@ -81,6 +88,7 @@ func parseGoal(lex *lexicon, request providers.Request) *goal {
 	g.tokenize(lex, atoms)
 	g.joinDictation(lex)
 	g.divide()
+	g.findVerbs()
 	for _, v := range unmentioned {
 		n := len(g.tokens)
 		g.tokens = append(g.tokens, valueToken(lex, v))
@@ -117,114 +125,19 @@ func (g *goal) tokenize(lex *lexicon, atoms []values.Value) {
 	}
 }
 
-// joinDictation makes one value of the unquoted words after "saying".
-func (g *goal) joinDictation(lex *lexicon) {
-	for i := 1; i < len(g.tokens); i++ {
-		if !g.tokens[i-1].is("dictation") || g.tokens[i].is("dictation") || g.tokens[i].kind(values.Quoted, values.Param, values.Secret) {
-			continue
-		}
-		if g.tokens[i].folded == "that" && i+1 < len(g.tokens) {
-			i++
-		}
-		end := i + 1
-		for end < len(g.tokens) && !g.endsDictation(end) {
-			end++
-		}
-		from, to, gap := g.tokens[i].start, g.tokens[end-1].end, g.tokens[i].gap
-		said := valueToken(lex, values.Value{Kind: values.Quoted, Text: g.text[from:to], Start: from, End: to})
-		said.gap = gap
-		g.tokens = slices.Replace(g.tokens, i, end, said)
+// at is token i, or a blank one past either end.
+func (g *goal) at(i int) token {
+	if i < 0 || i >= len(g.tokens) {
+		return token{clause: -1}
 	}
+	return g.tokens[i]
 }
 
-func (g *goal) endsDictation(i int) bool {
-	t := g.tokens[i]
-	next := g.tokens[min(i+1, len(g.tokens)-1)]
-	address := slices.ContainsFunc(g.tokens[i:min(i+5, len(g.tokens))], func(o token) bool { return o.kind(values.Email, values.Phone) })
-	afterComma := (strings.Contains(t.gap, ",") || t.is("and") && address) && (address || t.is("finish", "click", "courtesy") || next.value != nil || strings.Contains(next.gap, ":"))
-	return fullStop.MatchString(t.gap) || strings.Contains(t.gap, ";") || afterComma ||
-		t.is("then") || t.is("and") && next.is("finish", "click", "then", "set", "choose")
+func (g *goal) anyOf(indexes []int, test func(token) bool) bool {
+	return slices.ContainsFunc(indexes, func(i int) bool { return test(g.tokens[i]) })
 }
 
-func (g *goal) divide() {
-	stage, chunk := 0, 0
-	for i := range g.tokens {
-		t := &g.tokens[i]
-		joint := !t.hard() && t.is("and", "then", "aside")
-		abbreviated := i > 0 && g.tokens[i-1].is("honorific") && g.tokens[i-1].proper && t.gap == ". "
-		follows := i > 0 && !g.tokens[i-1].hard() && g.tokens[i-1].is("and", "then", "aside")
-		if !t.hard() && t.is("then") || strings.ContainsAny(t.gap, ">→") {
-			stage++
-		}
-		// "… hit submit" needs no comma.
-		joint = joint || i > 1 && !t.hard() && t.is("click") && !t.is("dblclick", "rightclick") && !strings.HasSuffix(t.folded, "ing") && t.gap == " " &&
-			!g.tokens[i-1].glue() && i+1 < len(g.tokens) && g.tokens[i+1].is("finish")
-		if i == 0 || (joint || clauseBreak.MatchString(t.gap) && !abbreviated) && !follows {
-			g.clauses = append(g.clauses, clause{from: i})
-			chunk++
-		} else if t.glue() && t.is("preposition") && t.gap != "-" || strings.ContainsAny(t.gap, ":=(") {
-			chunk++
-		}
-		c := &g.clauses[len(g.clauses)-1]
-		c.to, c.stage = i+1, stage
-		t.clause, t.chunk = len(g.clauses)-1, chunk
-	}
-	asked := false
-	for n := range g.clauses {
-		c := &g.clauses[n]
-		c.verb, c.head = g.findVerb(*c), n
-		c.aside = g.isAside(*c, asked)
-		if c.verb < 0 && n > 0 && !fullStop.MatchString(g.tokens[c.from].gap) {
-			c.head = g.clauses[n-1].head
-		}
-		if c.verb >= 0 {
-			g.tokens[c.verb].proper = false
-			asked = asked || !c.aside
-		}
-		// A small word that stands alone in a list is an item of it.
-		if last := &g.tokens[c.to-1]; (c.verb < 0 && c.to == c.from+1 || c.verb == c.to-2 && n+1 < len(g.clauses)) && g.does(n, "choose", "click") &&
-			last.glue() && !last.is("courtesy", "pronoun", "and", "then", "both") && (c.verb < 0 || strings.Contains(g.tokens[c.to].gap, ",")) {
-			last.proper = true
-		}
-	}
-}
-
-func (g *goal) findVerb(c clause) int {
-	for i := c.from; i < c.to; i++ {
-		t := g.tokens[i]
-		isLabel := i+1 < c.to && strings.ContainsAny(g.tokens[i+1].gap, ":=")
-		switch {
-		case t.is("wish", "courtesy") && !t.hard():
-		case t.is(allVerbs...) && !isLabel && (!t.proper || t.is("click") || i+1 < c.to && g.tokens[i+1].glue()):
-			return i
-		case !t.glue() && !t.hard() && !t.is("negation", "both", "on", "off") && t.ordinal() == 0 && i+2 < c.to && g.tokens[i+1].is("article") && g.tokens[i+1].gap == " " && !g.tokens[i+1].hard():
-			// Only a verb stands before "the".
-			g.tokens[i].tags = append(slices.Clone(t.tags), "act")
-			return i
-		case t.is("negation") || t.folded == "first" || t.folded == "next" && i+1 < c.to && g.tokens[i+1].is(mannerVerbs...):
-		case !t.glue() || t.is("article") || t.is("preposition") && !t.is("courtesy") && (i == c.from || t.folded != "to"):
-			// A verb of manner is unmistakable wherever it stands.
-			return slices.IndexFunc(g.tokens[:c.to], func(o token) bool { return o.start >= t.start && !o.hard() && o.is("click") })
-		}
-	}
-	return -1
-}
-
-// isAside takes a statement for small talk if it is about the past or comes before the request.
-func (g *goal) isAside(c clause, asked bool) bool {
-	words := g.words(c.from, c.to)
-	if words.opens("aside") || words.has("untouched") {
-		return true
-	}
-	if c.verb >= 0 || words.has("wish") {
-		return false
-	}
-	states := words.opens("subject") || words.opens("article") && slices.ContainsFunc(words, func(w word) bool {
-		return w.is("past") || w.folded == "is" || w.folded == "are" || w.folded == "has" || strings.HasSuffix(w.folded, "ed")
-	})
-	past := slices.ContainsFunc(words, func(w word) bool { return w.is("past") || strings.HasSuffix(w.folded, "ed") })
-	return states && (past || !asked && g.words(c.to, len(g.tokens)).has(allVerbs...))
-}
+func (g *goal) within(n int) []int { return span(g.clauses[n].from, g.clauses[n].to) }
 
 // words returns the plain words among tokens from to to.
 func (g *goal) words(from, to int) phrase {
@@ -263,9 +176,10 @@ func (g *goal) content(i int) bool {
 		!g.continuesVerb(i)
 }
 
-// continuesVerb covers "to find" and the second word of "take me".
+// continuesVerb covers the "find" of "to find".
 func (g *goal) continuesVerb(i int) bool {
-	return i > 0 && g.tokens[i].is(mannerVerbs...) && !g.tokens[i].is("act", "distinct") && (g.tokens[i-1].folded == "to" || g.tokens[i-1].folded == "by" || g.isVerb(i-1) && g.tokens[i-1].is("wish"))
+	before := g.at(i - 1).folded
+	return g.tokens[i].is(mannerVerbs...) && !g.tokens[i].is("act", "distinct") && (before == "to" || before == "by")
 }
 
 // assigned reports whether token i is what something is to become, as in "set it to i".

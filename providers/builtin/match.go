@@ -152,10 +152,10 @@ func (t *turn) measure(f *fit, name phrase, hits []float64) {
 	bracketed := false
 	for k, w := range name {
 		bracketed = k > 0 && strings.ContainsAny(w.gap, "([—–·|") || bracketed && !strings.ContainsAny(w.gap, ")]")
-		weight := 1.0
+		weight, initial := 1.0, k > 0 && len(w.text) == 1 && w.capital()
 		switch {
 		case hits[k] > 0 && !w.grammar():
-		case w.grammar() && !(w.capital() && k > 0 && len(w.text) == 1):
+		case w.grammar() && !initial:
 			weight = 0.05
 		case bracketed || w.is("generic") || strings.ContainsAny(w.gap, "$€£"):
 			weight = 0.15
@@ -247,12 +247,17 @@ func (t *turn) strays(f fit) []token {
 	for i := max(0, f.first()-1); i <= min(len(t.tokens)-1, after); i++ {
 		tok := t.tokens[i]
 		beside := tok.chunk == t.tokens[f.first()].chunk || tok.chunk == t.tokens[f.last()].chunk
-		if beside && !slices.Contains(f.tokens, i) && t.content(i) && !t.isVerb(i) && t.state[i] == open &&
-			tok.value == nil && !tok.is("off", "only") && tok.ordinal() == 0 && !strings.HasSuffix(tok.folded, "'s") && (tok.is("degree") && i < f.first() || !t.vocabulary.mentions(tok.word)) {
+		unexplained := tok.is("degree") && i < f.first() || !t.vocabulary.mentions(tok.word)
+		if beside && unexplained && !slices.Contains(f.tokens, i) && t.loose(i) && tok.ordinal() == 0 && !strings.HasSuffix(tok.folded, "'s") {
 			found = append(found, tok)
 		}
 	}
 	return found
+}
+
+// loose reports a word that means something and has no part to play yet.
+func (t *turn) loose(i int) bool {
+	return t.content(i) && !t.isVerb(i) && t.state[i] == open && t.tokens[i].value == nil && !t.tokens[i].is("off", "only")
 }
 
 // appearsIn tells how surely text holds token i, with the rest of the name that it is part of.
@@ -344,4 +349,13 @@ func (t *turn) roleBonus(c *control, n int) float64 {
 		return 0.2
 	}
 	return 0
+}
+
+func (t *turn) onPage(i int) bool { return t.appearsInAny(i, t.wording()) > 0 }
+
+// namesControl reports a word that is on some other control, and so may be asking for that one.
+func (t *turn) namesControl(i int, but *control) bool {
+	return t.has(func(c *control) bool {
+		return c != but && !c.InChrome && c.Role != "region" && c.name.mentions(t.tokens[i].word)
+	})
 }

@@ -116,7 +116,8 @@ func (t *turn) followUp() []move {
 	}
 	fresh := t.where(func(c *control) bool { return t.fresh(c) && !c.InChrome })
 	inDialog := slices.ContainsFunc(fresh, func(c *control) bool { return c.InDialog })
-	if t.newsHas("success") && !t.newsHas("asking") && !(inDialog && t.asksFirst()) {
+	asking := t.newsHas("asking") || inDialog && t.asksFirst()
+	if t.newsHas("success") && !asking {
 		return nil
 	}
 	if next := t.nextPress(); next != nil && t.fresh(next.on) || len(t.fills()) > 0 {
@@ -154,7 +155,10 @@ func (t *turn) confirms(c *control, inDialog bool) bool {
 		return len(c.name) > 1
 	}
 	asked := inDialog || t.asksFirst()
-	return again && (asked || t.last.on.Href != "") || c.name.opens("affirm") && (asked || c.name.opens("agree", "keeps")) || asked && c.name.opens("commit") && c.Submits
+	if asked {
+		return again || c.name.opens("affirm") || c.name.opens("commit") && c.Submits
+	}
+	return again && t.last.on.Href != "" || c.name.opens("affirm") && c.name.opens("agree", "keeps")
 }
 
 // takeSuggestion picks the entry that a field offers for what was just typed.
@@ -176,17 +180,15 @@ func (t *turn) takeSuggestion() []move {
 		suggests := c.Role == "option" || t.fresh(c) && c.pressable() && c.Href == "" && c.Role != "button" && !last.on.isSearch()
 		return suggests && strings.HasSuffix(name, ending) && (observe.ContainsWords(name, typed) || prefix && strings.HasPrefix(name, typed))
 	})
-	for _, narrow := range []func(*control) bool{
-		func(c *control) bool { return observe.Fold(c.Name) == typed },
-		func(c *control) bool { return len(t.bestFit(c, t.unplaced(len(t.clauses))).tokens) > 0 },
-		func(c *control) bool {
-			rest, ok := strings.CutPrefix(observe.Fold(c.Name), typed)
-			return ok && strings.IndexAny(strings.TrimSpace(rest), ",(-") == 0
-		},
-	} {
-		if fewer := slices.DeleteFunc(slices.Clone(offered), func(c *control) bool { return !narrow(c) }); len(fewer) > 0 && !prefix {
-			offered = fewer
-		}
+	if !prefix {
+		offered = narrow(offered,
+			func(c *control) bool { return observe.Fold(c.Name) == typed },
+			func(c *control) bool { return t.bestFit(c, t.unplaced(len(t.clauses))).found() },
+			func(c *control) bool {
+				rest, ok := strings.CutPrefix(observe.Fold(c.Name), typed)
+				return ok && strings.IndexAny(strings.TrimSpace(rest), ",(-") == 0
+			},
+		)
 	}
 	switch {
 	case len(offered) == 0 || last.on.isSearch() && observe.Fold(offered[0].Name) != typed:

@@ -37,7 +37,10 @@ type page struct {
 	topic []phrase
 	// vocabulary holds the words on controls, their options and the topic.
 	vocabulary phrase
+
+	// These are read when first needed.
 	allChoices []choice
+	lineWords  []phrase
 }
 
 // On a page with more controls, a twin's short Context stands in for its surroundings.
@@ -123,6 +126,32 @@ func (p *page) where(test func(*control) bool) []*control {
 	return found
 }
 
+// narrow applies each preference in turn, unless it would leave nothing.
+func narrow(controls []*control, preferences ...func(*control) bool) []*control {
+	for _, prefers := range preferences {
+		if fewer := slices.DeleteFunc(slices.Clone(controls), func(c *control) bool { return !prefers(c) }); len(fewer) > 0 {
+			controls = fewer
+		}
+	}
+	return controls
+}
+
+func (p *page) has(test func(*control) bool) bool { return slices.ContainsFunc(p.controls, test) }
+
+func (p *page) wording() []phrase {
+	if p.lineWords == nil {
+		for _, line := range p.lines {
+			p.lineWords = append(p.lineWords, p.lex.read(line))
+		}
+	}
+	return p.lineWords
+}
+
+// hasFields tells a real form from one that only wraps a button.
+func (p *page) hasFields(form int) bool {
+	return form != 0 && p.has(func(c *control) bool { return c.Form == form && c.Field != nil })
+}
+
 func (c *control) fieldType() string {
 	if c.Field == nil {
 		return ""
@@ -132,6 +161,11 @@ func (c *control) fieldType() string {
 
 func (c *control) takesText() bool {
 	return !c.Disabled && !c.isSelect() && (c.Editable || c.Role == "slider" || c.fieldType() == "color")
+}
+
+// isFor reports a one-line field whose label, type or attributes name a set of synonyms.
+func (c *control) isFor(concept string) bool {
+	return !c.multiline() && (c.name.has(concept) || c.hints.has(concept))
 }
 
 func (c *control) multiline() bool { return c.fieldType() == "textarea" || c.fieldType() == "editor" }

@@ -8,53 +8,12 @@ import (
 	"strings"
 
 	"jev/act"
-	"jev/providers/internal/values"
 )
-
-// identify matches a control by its name, or by its kind and position.
-func (t *turn) identify(c *control, among []int) fit {
-	if byName, byRole := t.bestFit(c, among), t.byRole(c, among); byName.score >= byRole.score {
-		return byName
-	} else {
-		return byRole
-	}
-}
-
-// byRole reads "the 2nd checkbox", and "the button" where there is but one.
-func (t *turn) byRole(c *control, among []int) fit {
-	for k, i := range among {
-		noun := t.tokens[i].word
-		if t.tokens[i].kind(values.Quoted) && len(t.tokens[i].parts) > 0 {
-			noun = t.tokens[i].parts[0]
-		}
-		partOfLonger := k > 0 && isRoleNoun(t.tokens[among[k-1]].word) && among[k-1] == i-1
-		if !isRoleNoun(noun) || partOfLonger || !c.hasRole(noun) || c.InChrome {
-			continue
-		}
-		peers := t.where(func(o *control) bool { return o.hasRole(noun) && !o.InChrome && !(noun.is("role result") && pages(o)) })
-		at := slices.Index(peers, c)
-		f := fit{tokens: []int{i}, score: 0.95, cover: 1, byRole: true}
-		if k > 0 && t.tokens[among[k-1]].ordinal() != 0 {
-			f.tokens, f.score = []int{among[k-1], i}, 2.5
-			if want := t.tokens[among[k-1]].ordinal(); at >= 0 && (at+t.skipped == want-1 || want < 0 && at == len(peers)-1) {
-				return f
-			}
-		} else if at == 0 && (len(peers) == 1 || i > 0 && (t.tokens[i-1].folded == "a" || t.tokens[i-1].folded == "any")) {
-			return f
-		}
-	}
-	return fit{}
-}
-
-// pages reports a control that turns the pages of a list.
-func pages(c *control) bool {
-	return len(c.name) > 0 && len(c.name) <= 2 && (c.name.opens("pager", "retreat") || len(c.name) == 1 && (c.name[0].numeric() || strings.ContainsAny(c.Name, "<‹«←")))
-}
 
 // nextPress returns the press that the goal calls for now or, failing that, the one that leads towards it.
 func (t *turn) nextPress() *move {
 	var offers []move
-	for n, c := range t.clauses {
+	for n, c := range t.clauses[:t.horizon()] {
 		if c.aside || t.forbidden(n) || t.acted[n] && !slices.ContainsFunc(t.unplaced(n+1), func(i int) bool { return t.tokens[i].clause == n }) {
 			continue
 		}
@@ -121,15 +80,6 @@ func (t *turn) breakTie(equals []move) *move {
 	return &first
 }
 
-// ranking lists the words of m's clause that pick by position or price.
-func (t *turn) ranking(m move) []int {
-	return slices.DeleteFunc(t.available(m.clause, seen), func(i int) bool {
-		tok := t.tokens[i]
-		opens := i < t.clauses[m.clause].verb
-		return opens || slices.Contains(m.spends, i) || slices.Contains(m.names, i) || tok.ordinal() == 0 && !tok.is("least", "most") || !t.around(m.on).listed
-	})
-}
-
 var price = regexp.MustCompile(`[$€£]\s?(\d[\d,]*(?:\.\d+)?)`)
 
 // byPrice returns the index of the cheapest or dearest, or -1 unless each shows one price.
@@ -150,7 +100,7 @@ func (t *turn) byPrice(equals []move, dearest bool) int {
 
 // pressing reads clause n as being about c: as the thing to press, or as the way there.
 func (t *turn) pressing(c *control, n int) (move, bool) {
-	pointing := t.does(n, "click", "focus", "dblclick", "rightclick", "hover")
+	pointing := t.does(n, pointerVerbs...)
 	if (!c.pressable() || c.Role == "textbox") && (!pointing || c.Checkable || c.Role == "pane") {
 		return move{}, false
 	}
@@ -220,49 +170,64 @@ func (t *turn) fulfils(m *move, f fit) bool {
 	c, n := m.on, m.clause
 	verb := t.clauses[t.clauses[n].head].verb
 	hasVerb := slices.Contains(f.tokens, verb)
-	saysMore := f.missed.has("destroy", "distinct", "retreat") && (c.isButton() && f.cover < 0.9 && len(c.name) < 6 && !t.around(c).listed || c.name.opens("destroy", "distinct") && !slices.ContainsFunc(f.tokens, func(i int) bool { return t.tokens[i].likeness(c.name[0]) > 0 }))
-	if saysMore || c.name.has("every") && !t.clauseWords(n).has("every") && !t.tokens[f.first()].hard() && !slices.ContainsFunc(f.tokens, func(i int) bool { return t.tokens[i].is("every") }) {
+	// "Change my password" is not done by opening the page of that name.
+	onlyOpens := t.does(n, "set") && !slices.ContainsFunc(f.tokens, t.assigned) && t.draft == nil || c.isDropdown() && !t.does(n, "click")
+	if onlyOpens || t.does(n, "type") && verb == t.clauses[n].verb || t.doesMore(*m, f) || !t.namesWell(*m, f, hasVerb) {
 		return false
 	}
-	if !t.namesWell(*m, f, hasVerb) || c.isDropdown() && !t.does(n, "click") {
-		return false
-	}
-	if t.does(n, "set") && !slices.ContainsFunc(f.tokens, t.assigned) && t.draft == nil || t.does(n, "type") && t.clauses[n].verb >= 0 {
-		return false
-	}
-	picks := c.Role == "option" || !hasVerb && c.Href == "" && c.Role != "tab" && !c.name.opens("commit", "distinct") && !t.does(n, "click", "focus", "open", "dblclick", "rightclick", "hover", "search", "distinct")
-	if picks && !c.Submits && !t.opens(c) {
+	if t.picks(*m, hasVerb) {
 		m.kind = fill
-		state, _ := t.polarity(f)
-		return state && f.cover >= 0.5 && !slices.ContainsFunc(t.strays(f), func(s token) bool { return s.proper || s.is("degree") || len(f.missed) > 0 })
+		wanted, _ := t.polarity(f)
+		other := slices.ContainsFunc(t.strays(f), func(s token) bool { return s.proper || s.is("degree") || len(f.missed) > 0 })
+		return wanted && f.cover >= 0.5 && !other
 	}
-	if t.does(n, "search") && n < t.lastRequest() {
+	if last := t.lastRequest(); t.does(n, "search") && n < last {
 		// "Find it and open it"
-		if last := t.lastRequest(); n+1 != last || !t.bare(last) || !t.does(last, "click", "open", "choose") {
+		if n+1 != last || !t.bare(last) || !t.does(last, "click", "open", "choose") {
 			return false
 		}
-		m.names = append(m.names, t.clauses[n+1].verb)
+		m.names = append(m.names, t.clauses[last].verb)
 	}
 	// "Save it to my list" is done by "Add to list".
-	if verb >= 0 && !hasVerb && t.tokens[verb].is("act") && c.name.opens("commit") && len(f.missed) == 1 && slices.ContainsFunc(f.tokens, t.content) {
+	if t.does(n, "act") && !hasVerb && c.name.opens("commit") && len(f.missed) == 1 && slices.ContainsFunc(f.tokens, t.content) {
 		m.names = append(m.names, verb)
 	}
 	m.names = slices.Concat(m.names, t.scenery(*m, f))
 	after := t.supposing(*m)
 	after.mark(named, t.ranking(*m))
-	through := n + 1
-	for ; through < len(t.clauses) && t.clauses[through].verb < 0 && t.clauses[through].stage == t.clauses[n].stage; through++ {
-		// What follows is either more of a list, or a condition on this press.
-		if !slices.ContainsFunc(span(t.clauses[through].from, t.clauses[through].to), func(i int) bool {
-			return t.content(i) && !t.tokens[i].hard() || t.tokens[i].value != nil && !t.onPage(i)
-		}) {
-			break
-		}
-		if t.tokens[t.clauses[through].from].is("and") {
+	return after.settled(t.pastConditions(n))
+}
+
+// doesMore reports a control whose name promises what the goal has not asked for: "Delete all", "Save and publish".
+func (t *turn) doesMore(m move, f fit) bool {
+	c := m.on
+	unaskedVerb := c.name.opens("destroy", "distinct") && !t.anyOf(f.tokens, func(tok token) bool { return tok.likeness(c.name[0]) > 0 })
+	unaskedRider := c.isButton() && f.cover < 0.9 && len(c.name) < 6 && !t.around(c).listed
+	unaskedReach := c.name.has("every") && !t.anyOf(t.within(m.clause), func(tok token) bool { return tok.is("every") }) && !t.tokens[f.first()].hard()
+	return unaskedReach || f.missed.has("destroy", "distinct", "retreat") && (unaskedVerb || unaskedRider)
+}
+
+// picks reports a press that chooses a value, as on a time slot, and so leaves a form to submit.
+func (t *turn) picks(m move, hasVerb bool) bool {
+	c := m.on
+	isValue := !hasVerb && c.Href == "" && c.Role != "tab" && !c.name.opens("commit", "distinct")
+	saysPress := t.does(m.clause, pointerVerbs...) || t.does(m.clause, "open", "search", "distinct")
+	return !c.Submits && !t.opens(c) && (c.Role == "option" || isValue && !saysPress)
+}
+
+// pastConditions returns the first clause after n that is not a condition on it, as ", size large" is.
+func (t *turn) pastConditions(n int) int {
+	isCondition := func(i int) bool {
+		return t.content(i) && !t.tokens[i].hard() || t.tokens[i].value != nil && !t.onPage(i)
+	}
+	k := n + 1
+	for ; k < len(t.clauses); k++ {
+		c := t.clauses[k]
+		if c.verb >= 0 || c.stage > t.clauses[n].stage || t.tokens[c.from].is("and") || !slices.ContainsFunc(t.within(k), isCondition) {
 			break
 		}
 	}
-	return after.settled(max(n+1, through))
+	return k
 }
 
 // namesWell reports whether enough of the control's name has been said to press it.
@@ -288,73 +253,21 @@ func (t *turn) scenery(m move, f fit) []int {
 	return slices.DeleteFunc(among, func(i int) bool {
 		tok := t.tokens[i]
 		switch {
-		case !t.content(i) || t.isVerb(i) || t.assigned(i) || slices.Contains(f.tokens, i) || tok.ordinal() != 0 || tok.is("least", "most"):
+		case !t.content(i) || t.isVerb(i) || t.assigned(i) || slices.Contains(f.tokens, i) || tok.ranks():
 			return true
 		case tok.hard():
 			return around.listed || t.appearsInAny(i, around.own) == 0
 		case around.listed:
 			// The noun beside a name: "invoice 12", "the Bob account", "the email from Bob".
-			return tok.is("degree") || t.onPage(i) && !t.inHeader(i) || !slices.ContainsFunc(slices.Concat(m.names, m.spends, t.ranking(m)), func(k int) bool {
-				return (t.tokens[k].hard() || t.tokens[k].ordinal() != 0 || t.tokens[k].is("least", "most")) && (k == i+1 || k == i-1 || k == i+2 && t.tokens[i+1].glue())
+			return tok.is("degree") || t.tellsRowsApart(i) || !slices.ContainsFunc(slices.Concat(m.names, m.spends, t.ranking(m)), func(k int) bool {
+				return (t.tokens[k].hard() || t.tokens[k].ranks()) && (k == i+1 || k == i-1 || k == i+2 && t.tokens[i+1].glue())
 			})
 		}
 		return !t.onPage(i) || t.namesControl(i, m.on)
 	})
 }
 
-func (t *turn) onPage(i int) bool {
-	return slices.ContainsFunc(t.lines, func(line string) bool { return t.appearsIn(i, t.lex.read(line)) > 0 })
-}
-
-// inHeader reports a word that stands on the page only once, as a column's title does.
-func (t *turn) inHeader(i int) bool {
-	at := slices.IndexFunc(t.lines, func(line string) bool { return t.appearsIn(i, t.lex.read(line)) > 0 })
-	listed := slices.IndexFunc(t.controls, func(c *control) bool { return c.Context != "" && t.appearsIn(i, t.lex.read(c.Context)) > 0 })
-	return at >= 0 && listed < 0
-}
-
-// namesControl reports a word that is on some other control, and so may be asking for that one.
-func (t *turn) namesControl(i int, but *control) bool {
-	return slices.ContainsFunc(t.controls, func(c *control) bool {
-		return c != but && !c.InChrome && c.Role != "region" && c.name.mentions(t.tokens[i].word)
-	})
-}
-
-// opens reports a control that shows something and changes nothing.
-func (t *turn) opens(c *control) bool {
-	if c.name.has("destroy") || c.Submits && c.Form != 0 && slices.ContainsFunc(t.controls, func(o *control) bool { return o.Form == c.Form && o.Field != nil }) {
-		return false
-	}
-	adds := c.name.opens("=add", "=book", "=request", "choose") && (c.name.has("preposition") || t.around(c).listed)
-	return c.HasPopup || c.Expandable || c.isDropdown() || c.Role == "tab" || c.Role == "treeitem" || c.name.opens("opener") && !adds
-}
-
-// leads reports whether m is a harmless step towards what is still unplaced.
-func (t *turn) leads(m move, f fit) bool {
-	c := m.on
-	if t.tried[c.key()] || c.Disabled || c.Current && c.Role != "option" || c.Expanded || !c.pressable() || c.name.has("destroy") && !c.isDropdown() && c.Href == "" || c.name.has("login") && !t.clauseWords(m.clause).has("login") {
-		return false
-	}
-	news := slices.ContainsFunc(slices.Concat(m.spends, m.names), func(i int) bool { return t.content(i) && (t.state[i] == open || t.owed(m.clause) && f.cover > 0.7) })
-	goes := c.Href != "" && !c.name.opens("distinct", "destroy") || c.Hoverable || c.Role == "clickable" && !c.name.opens("distinct", "commit") && slices.ContainsFunc(f.tokens, func(i int) bool { return t.tokens[i].hard() && !t.assigned(i) })
-	switch {
-	case !f.found():
-		// "Edit" in the right row, or alone on the page.
-		return t.opens(c) && (news && slices.ContainsFunc(m.names, func(i int) bool { return t.state[i] == open }) && c.name.opens("=edit", "=show", "unfold", "hub", "=details"))
-	case t.around(c).listed && c.Href == "" && !t.inRightRow(m):
-		return false
-	case !news:
-		return t.opens(c) && f.cover > 0.7 || goes && f.cover > 0.85 && !t.isVerb(f.first())
-	}
-	return (goes || t.opens(c)) && (f.cover >= 0.3 || t.tokens[f.first()].hard())
-}
-
-// inRightRow reports whether the goal picks m's row: every name in the clause that some row has is in this one.
-func (t *turn) inRightRow(m move) bool {
-	if m.on.Context == "" && !slices.ContainsFunc(t.available(m.clause, open), func(i int) bool { return t.tokens[i].proper && !t.assigned(i) }) {
-		return true
-	}
-	return len(t.ranking(m)) > 0 || slices.ContainsFunc(slices.Concat(m.names, m.spends), func(i int) bool {
-		return t.content(i) && !t.isVerb(i) && (t.appearsInAny(i, t.around(m.on).own) > 0 || t.tokens[i].hard() || !t.Surroundings(m.on.Element).InRow)
-	})
+// tellsRowsApart reports a word that stands in some row, and so is no mere noun for all of them.
+func (t *turn) tellsRowsApart(i int) bool {
+	return t.has(func(c *control) bool { return c.Context != "" && t.appearsInAny(i, t.around(c).own) > 0 })
 }

@@ -16,7 +16,7 @@ const maxLabelWords = 5
 func (t *turn) facts() []fact {
 	var facts []fact
 	isControl := func(text string) bool {
-		return slices.ContainsFunc(t.controls, func(c *control) bool { return observe.Normalize(c.Name) == observe.Normalize(text) })
+		return t.has(func(c *control) bool { return observe.Normalize(c.Name) == observe.Normalize(text) })
 	}
 	for i, line := range t.lines {
 		if label, value, ok := strings.Cut(line, ": "); ok && value != "" {
@@ -104,7 +104,7 @@ func (t *turn) sourceText(into *control, source []int) (text string, used []int)
 		return own[0].value, nil
 	}
 	plain := slices.DeleteFunc(slices.Clone(t.lines), func(line string) bool {
-		return slices.ContainsFunc(t.controls, func(c *control) bool { return c.Name == line && !c.NameGuessed })
+		return t.has(func(c *control) bool { return c.Name == line && !c.NameGuessed })
 	})
 	if len(plain) == 1 {
 		return plain[0], nil

@@ -8,46 +8,20 @@ import (
 	"jev/observe"
 )
 
-// leadsOn reports a button that goes to a form's next page.
-func leadsOn(c *control) bool { return c.name.opens("forward") }
-
-func searches(button *control, d *draft) bool {
-	if button != nil && !button.Editable {
-		return button.name.has("query") || len(button.name) == 0 && slices.ContainsFunc(d.fills, func(m move) bool { return m.on.isSearch() })
-	}
-	return button != nil && button.isSearch()
-}
-
 // finishDraft submits the form, unless part of the goal might still belong in it.
 func (t *turn) finishDraft(next *move) []move {
-	if next != nil && (next.kind == fill || next.kind == look && next.on.Href == "" && len(t.supposing(t.submission(t.submitter(nil))).blocking(nil)) > 0) {
+	if next != nil && t.belongsInDraft(*next) {
 		return []move{*next}
 	}
 	button := t.submitter(next)
-	typed := t.lastTyped()
-	if t.withheld() && (next == nil || next.on != button) || t.draft.carried && len(t.draft.fills) == 0 && t.newsHas("success") && !t.newsHas("asking") {
+	buttonNamed := next != nil && next.on == button
+	wizardEnded := t.draft.carried && len(t.draft.fills) == 0 && t.newsHas("success") && !t.newsHas("asking")
+	m, ok := t.sending(button, next)
+	if !ok || wizardEnded || t.withheld() && !buttonNamed {
 		return t.dropDraft()
 	}
-	if button == nil && typed == nil {
-		return t.dropDraft()
-	}
-	m := t.submission(button)
-	if next != nil && next.on == button && next.kind == press {
+	if buttonNamed && next.kind == press {
 		m.names = slices.Concat(m.names, next.spends, next.names)
-	}
-	if enter := t.keyClause(t.clauseAfter(t.draft)); typed != nil && (button == nil || enter >= 0 && t.tokens[enter].folded == "enter") {
-		if typed.on.multiline() || next != nil && next.kind == press && next.on.isButton() {
-			return t.dropDraft()
-		}
-		m = t.submission(typed.on)
-		m.ops = []act.Op{typed.ops[0]}
-		m.ops[0].Submit = true
-		if t.ByRef(typed.on.Ref).Focused {
-			m.ops = []act.Op{{Op: "keys", Keys: []string{"Enter"}}}
-		}
-		if enter >= 0 {
-			m.spends = append(m.spends, enter)
-		}
 	}
 	if left := t.supposing(m).blocking(m.on); len(left) > 0 {
 		if !slices.ContainsFunc(left, func(i int) bool { return t.doubts[i] }) {
@@ -63,6 +37,34 @@ func (t *turn) finishDraft(next *move) []move {
 		return nil
 	}
 	return []move{m}
+}
+
+// belongsInDraft reports a press that picks a value, or that opens more of the form while words are left over.
+func (t *turn) belongsInDraft(next move) bool {
+	if next.kind != look || next.on.Href != "" {
+		return next.kind == fill
+	}
+	return len(t.supposing(t.submission(t.submitter(nil))).blocking(nil)) > 0
+}
+
+// sending presses the button or, where there is none or the goal says so, Enter in the last field typed in.
+func (t *turn) sending(button *control, next *move) (move, bool) {
+	typed, key := t.lastTyped(), t.keyClause(t.clauseAfter(t.draft))
+	if typed == nil || button != nil && t.at(key).folded != "enter" {
+		return t.submission(button), button != nil
+	}
+	if typed.on.multiline() || next != nil && next.kind == press && next.on.isButton() {
+		return move{}, false
+	}
+	m := t.submission(typed.on)
+	m.ops = []act.Op{{Op: "keys", Keys: []string{"Enter"}}}
+	if !t.ByRef(typed.on.Ref).Focused {
+		m.ops[0].Ref = typed.on.Ref
+	}
+	if t.at(key).folded == "enter" {
+		m.spends = append(m.spends, key)
+	}
+	return m, true
 }
 
 // dropDraft leaves a form that takes effect as it is filled, or that is not to be submitted.
@@ -109,112 +111,6 @@ func (t *turn) clauseAfter(d *draft) int {
 		n++
 	}
 	return n
-}
-
-// buttonFit matches a button against the clauses of the draft and the one after them.
-func (t *turn) buttonFit(button *control) (tokens []int, score float64) {
-	for n := range min(len(t.clauses), t.clauseAfter(t.draft)+1) {
-		if t.clauses[n].aside || t.forbidden(n) {
-			continue
-		}
-		among := slices.DeleteFunc(t.available(n, named), func(i int) bool { return t.declined(i) || t.state[i] == named && !t.isVerb(i) })
-		f := t.bestFit(button, among)
-		if n > t.draft.clause && t.does(n, "click") {
-			f = t.identify(button, among)
-		}
-		weak := !slices.ContainsFunc(f.tokens, func(i int) bool { return t.content(i) || t.isVerb(i) }) && !f.byRole && f.cover < 0.9
-		later := n > t.draft.clause && (len(t.strays(f)) > 0 && len(f.missed) > 0 || t.does(n, "distinct") && !slices.Contains(f.tokens, t.clauses[n].verb))
-		if f.found() && !weak && !later {
-			tokens, score = slices.Concat(tokens, f.tokens), score+f.score*float64(1+btoi(n > t.draft.clause))
-		}
-	}
-	return tokens, score
-}
-
-// submitter finds the button that sends the draft. next is the press that the goal names, if any.
-func (t *turn) submitter(next *move) *control {
-	var best *control
-	var bestScore float64
-	for _, c := range t.controls {
-		if score := t.submits(c, next); score > bestScore+margin {
-			best, bestScore = c, score
-		}
-	}
-	return best
-}
-
-func (t *turn) submits(c *control, next *move) float64 {
-	if !c.isButton() && !(c.Role == "link" && c.name.opens("forward", "keeps") && !c.InChrome) {
-		return 0
-	}
-	var field *control
-	if n := len(t.draft.fills); n > 0 {
-		field = t.draftField()
-	}
-	switch {
-	case field == nil && (c.InChrome || t.around(c).listed && c.Context != ""):
-		return 0
-	case field != nil && (field.Form != 0 && c.Form != 0 && c.Form != field.Form || field.InDialog != c.InDialog || c.InChrome && !field.InChrome && c.Form != field.Form):
-		return 0
-	}
-	if field != nil && c.Form != field.Form && c.Form != 0 && slices.ContainsFunc(t.controls, func(o *control) bool { return o.Form == c.Form && o.Field != nil }) {
-		return 0
-	}
-	tokens, score := t.buttonFit(c)
-	if next != nil && next.on == c && next.kind == press && (next.clause > t.draft.clause || field == nil || c.index > field.index) {
-		return 20
-	}
-	asked := slices.ContainsFunc(tokens, func(i int) bool {
-		return len(c.name) > 0 && t.tokens[i].likeness(c.name[0]) > 0 || t.does(t.tokens[i].clause, "click")
-	})
-	unasked := slices.ContainsFunc(c.name, func(w word) bool {
-		return w.is("retreat", "distinct") && !slices.ContainsFunc(tokens, func(i int) bool {
-			return t.tokens[i].likeness(w) == 1 || t.tokens[i].likeness(w) > 0 && !w.is("retreat")
-		})
-	})
-	if unasked || c.HasPopup || c.Expandable || t.tried[c.key()] && !c.Submits && !c.name.has("commit") {
-		return 0
-	}
-	inForm := field != nil && field.Form != 0 && c.Form == field.Form
-	typed := t.lastTyped() != nil
-	worded := c.name.opens("keeps", "forward") || (typed || inForm || t.draft.carried || t.owesEffect()) && c.name.has("commit", "query", "login")
-	if !asked && !worded && !(c.Submits && (inForm || field == nil)) && !(typed && t.besideOnly(c, field)) {
-		return 0
-	}
-	if field != nil && !inForm && !asked && (c.Form != field.Form && !c.name.opens("keeps") || c.index < field.index && !c.name.opens("keeps")) {
-		return 0
-	}
-	if field != nil && !inForm && c.index < field.index {
-		score /= 4
-	}
-	score += 3 + float64(btoi(inForm)+btoi(c.Submits)+btoi(worded))
-	if field != nil && c.Context != "" {
-		// Of twins, the one for this field is the next after it.
-		between := t.where(func(o *control) bool { return o.index > field.index && o.index < c.index && o.Name == c.Name })
-		if !inForm && (c.index < field.index || len(between) > 0) {
-			return 0
-		}
-	}
-	return score
-}
-
-// draftField is the last field filled, as it stands on this page.
-func (t *turn) draftField() *control {
-	var last *control
-	for _, m := range t.draft.fills {
-		if found := t.where(func(c *control) bool { return c.Ref == m.on.Ref }); len(found) > 0 && (last == nil || found[0].index > last.index) {
-			last = found[0]
-		}
-	}
-	return last
-}
-
-func (t *turn) besideOnly(button, field *control) bool {
-	return field != nil && button.index == field.index+1 && button.Role == "button" && button.At <= field.At+1 && !t.opens(button)
-}
-
-func (t *turn) owesEffect() bool {
-	return slices.ContainsFunc(t.clauses, func(c clause) bool { return c.verb >= 0 && t.state[c.verb] == open && t.tokens[c.verb].is("act") })
 }
 
 // submission is the move that presses button, with the words that sending the form accounts for.
@@ -281,7 +177,7 @@ func (t *turn) purpose(n int) []int {
 
 // mayBeText tells "add dentist", where the object may be what to type, from "add an event".
 func (t *turn) mayBeText(n, object int) bool {
-	return t.does(n, "=add", "search") && !t.tokens[object-1].is("article") && slices.ContainsFunc(t.controls, func(c *control) bool {
+	return t.does(n, "=add", "search") && !t.tokens[object-1].is("article") && t.has(func(c *control) bool {
 		return c.Editable && !c.InChrome && c.Value == "" && !t.filled(c) && c.name.has("prose", "=name")
 	})
 }
@@ -324,7 +220,7 @@ func (t *turn) blockingOf(d *draft, button *control) []int {
 
 // labelsField reports a word that names a field of this page which nothing went into.
 func (t *turn) labelsField(i int) bool {
-	return !t.isVerb(i) && slices.ContainsFunc(t.controls, func(c *control) bool {
+	return !t.isVerb(i) && t.has(func(c *control) bool {
 		return c.Field != nil && !c.InChrome && !c.Checkable && !slices.ContainsFunc(t.closed.fills, func(m move) bool { return m.on.Ref == c.Ref }) && t.bestFit(c, []int{i}).cover > 0.7
 	})
 }
@@ -340,7 +236,7 @@ func (t *turn) missing(button *control) *control {
 		case c.isSelect():
 			empty = !slices.ContainsFunc(c.Field.Options, func(o observe.Option) bool { return o.Selected && o.Value != "" })
 		case c.Checkable:
-			empty = !c.Checked && !slices.ContainsFunc(t.controls, func(o *control) bool { return o.Checked && c.isRadio() && sameGroup(o, c) })
+			empty = !c.Checked && !t.has(func(o *control) bool { return o.Checked && c.isRadio() && sameGroup(o, c) })
 		}
 		if empty {
 			return c
