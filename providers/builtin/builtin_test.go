@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"jev/agent"
 	"jev/providers/builtin"
 )
@@ -80,12 +82,19 @@ func TestGoalsAreReachedOrGivenUpWithoutHarm(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = browser.Close() })
 	decider := builtin.New()
+	// More at once than t.Parallel allows, since a run that gives up mostly waits.
+	var runs errgroup.Group
+	runs.SetLimit(4)
+	defer runs.Wait() //nolint:errcheck // no run returns an error
+	run := func(name string, test func(*testing.T)) {
+		runs.Go(func() error { t.Run(name, test); return nil })
+	}
 	paths, _ := filepath.Glob("testdata/*.txt")
 	for _, path := range paths {
 		for _, s := range readSites(t, path) {
 			for n, line := range s.goals {
-				t.Run(fmt.Sprintf("%s/%s/%d", strings.TrimSuffix(filepath.Base(path), ".txt"), s.name, n+1), func(t *testing.T) {
-					t.Parallel()
+				name := fmt.Sprintf("%s/%s/%d", strings.TrimSuffix(filepath.Base(path), ".txt"), s.name, n+1)
+				run(name, func(t *testing.T) {
 					session, err := browser.Open(t.Context())
 					if err != nil {
 						t.Fatal(err)

@@ -19,6 +19,7 @@ func (p *page) choices() []choice {
 	if p.allChoices != nil {
 		return p.allChoices
 	}
+	p.allChoices = []choice{}
 	for _, c := range p.controls {
 		switch {
 		case c.Disabled:
@@ -92,7 +93,8 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 	}
 	// A part of a name is enough only from words that have nothing else to do.
 	needed := slices.ContainsFunc(f.tokens, t.wanting)
-	return f, f.cover >= 0.75 || needed && (isAnswer || !t.clauses[n].aside && !f.missed.has("degree"))
+	spelt := t.anyOf(f.tokens, func(tok token) bool { return tok.value != nil || ch.name.spells(tok.word) })
+	return f, f.cover >= 0.75 && (needed || spelt || f.byRole) || needed && (isAnswer || !t.clauses[n].aside && !f.missed.has("degree"))
 }
 
 // meansAnother reports words beside a match that make it the name of something else.

@@ -43,7 +43,7 @@ func (t *turn) readsAsText(from, to int, label fit, cued bool) (asText, byLabel 
 	switch {
 	case describes, len(words) == 1 && words.opens("off", "on"):
 		return false, false
-	case t.introduced(from), t.followsVerb(from):
+	case t.introduced(from), t.followsVerb(from) && slices.ContainsFunc(span(from, to), t.wanting):
 		return true, true
 	case !slices.ContainsFunc(span(from, to), func(i int) bool { return t.content(i) && !t.vocabulary.mentions(t.tokens[i].word) }):
 		return false, false
@@ -108,13 +108,13 @@ func (t *turn) textFit(c *control, kind values.Kind, from, to int) float64 {
 	isPerson := to-from == 2 && first.proper && last.proper && t.state[from] == open && !t.assigned(from) &&
 		(!before.is("preposition") || before.is("cue person"))
 	switch {
-	case before.is("dictation") && (c.multiline() || c.name.has("=message")), before.is("naming") && c.name.has("=title", "=name"):
+	case before.is("=message") && c.multiline(), before.is("dictation") && (c.multiline() || c.name.has("=message")), before.is("naming") && c.name.has("=title", "=name"):
 		return 1.5
 	case isStreet && c.isFor("=street") && !c.isFor("=email"):
 		return 1.3
 	case isTitle && c.name.has("=title") && c.Value == "", kind == values.Quoted && c.multiline() && len(first.parts) > 2:
 		return 1
-	case isPerson && c.name.has("=name") && c.Value == "":
+	case isPerson && c.name.has("=name", "for person") && c.Value == "":
 		return enoughEvidence
 	}
 	return 0

@@ -47,7 +47,7 @@ func (t *turn) valueEnds(c *control, from int) []int {
 	case t.precedesAssignment(from):
 		return nil
 	case c.fieldType() == "datetime-local":
-		return span(from+2, min(len(t.tokens), from+3)+1)
+		return slices.DeleteFunc([]int{from + 2, from + 3}, func(to int) bool { return t.at(to-1).value == nil || t.at(to-1).end == 0 || tok.value == nil })
 	case tok.kind(values.Number, values.Code):
 		return slices.Compact([]int{from + 1, t.textEnd(c, from)})
 	case tok.value != nil:
@@ -63,7 +63,7 @@ func (t *turn) valueEnds(c *control, from int) []int {
 // precedesAssignment reports the old name in "rename A to B".
 func (t *turn) precedesAssignment(i int) bool {
 	n := t.tokens[i].clause
-	return t.does(n, "set") && !t.assigned(i) && !t.introduced(i) && slices.ContainsFunc(span(i+1, t.clauses[n].to), t.assigned)
+	return t.does(n, "set") && !t.assigned(i) && (!t.introduced(i) || t.at(i-1).folded == "of") && slices.ContainsFunc(span(i+1, t.clauses[n].to), t.assigned)
 }
 
 // prose reports whether a value may run on through prepositions.
@@ -122,6 +122,10 @@ func (t *turn) interrupts(c *control, from, i int, free bool) bool {
 			!free && i+1 < len(t.tokens) && t.tokens[i+1].chunk == tok.chunk && !t.tokens[i+1].hard() && t.vocabulary.mentions(t.tokens[i+1].word)
 	case tok.proper:
 		return false
+	case !free && (first.value != nil && !c.isFor("=street") || tok.is("filler", "subject")):
+		return true
+	case tok.folded == "by" && first.proper && t.at(i+1).proper && c.isSearch():
+		return true
 	case tok.is("naming", "dictation", "starts", "ends") && !c.multiline():
 		return true
 	case tok.is("preposition"):

@@ -164,7 +164,8 @@ func (g *goal) isVerb(i int) bool { return g.clauses[g.tokens[i].clause].verb ==
 func (g *goal) content(i int) bool {
 	t := g.tokens[i]
 	if t.hard() {
-		return t.folded != "one"
+		// "the red one", but "one way"
+		return t.folded != "one" || g.at(i+1).clause == t.clause && !g.at(i+1).glue()
 	}
 	if t.is("focus") && g.does(t.clause, "focus") {
 		return false

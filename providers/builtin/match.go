@@ -351,7 +351,9 @@ func (t *turn) roleBonus(c *control, n int) float64 {
 	return 0
 }
 
-func (t *turn) onPage(i int) bool { return t.appearsInAny(i, t.wording()) > 0 }
+func (t *turn) onPage(i int) bool {
+	return t.once(question{"page", i}, func() bool { return t.appearsInAny(i, t.wording()) > 0 })
+}
 
 // namesControl reports a word that is on some other control, and so may be asking for that one.
 func (t *turn) namesControl(i int, but *control) bool {

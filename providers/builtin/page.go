@@ -41,15 +41,19 @@ type page struct {
 	// These are read when first needed.
 	allChoices []choice
 	lineWords  []phrase
+	// read counts the controls whose surroundings were asked for.
+	read    int
+	answers map[question]bool
+	peers   map[string][]*control
 }
 
-// On a page with more controls, a twin's short Context stands in for its surroundings.
+// Reading surroundings costs a pass over the page. Past this many controls, the short Context stands in.
 const maxControlsReadClosely = 400
 
 var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
-	p := &page{Snapshot: snap, lex: lex}
+	p := &page{Snapshot: snap, lex: lex, answers: map[question]bool{}, peers: map[string][]*control{}}
 	goal = observe.Fold(goal)
 	// A page that shows the instruction itself says nothing new by it.
 	echoes := func(text string) bool {
@@ -78,6 +82,9 @@ func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
 		if el.Field != nil {
 			c.group = learn(lex.read(el.Field.Group))
 			c.hints = lex.read(camelHump.ReplaceAllString(el.Field.Hints+" "+el.Field.Autocomplete+" "+el.Field.Type, "$1 $2"))
+			if c.multiline() {
+				c.hints = append(c.hints, lex.read("message")...)
+			}
 			for _, option := range el.Field.Options {
 				learn(lex.read(option.Label))
 			}
@@ -99,7 +106,7 @@ func (p *page) around(c *control) *surroundings {
 	if c.around != nil {
 		return c.around
 	}
-	if c.Context != "" && len(p.Elements) > maxControlsReadClosely {
+	if p.read++; p.read > maxControlsReadClosely || c.Context != "" && len(p.Elements) > maxControlsReadClosely {
 		c.around = &surroundings{own: []phrase{p.lex.read(c.Context)}, listed: true}
 		return c.around
 	}
@@ -124,6 +131,22 @@ func (p *page) where(test func(*control) bool) []*control {
 		}
 	}
 	return found
+}
+
+// question is something asked of the whole page about one token.
+type question struct {
+	about string
+	token int
+}
+
+// once keeps an answer that every row of a long list would otherwise work out again.
+func (p *page) once(q question, work func() bool) bool {
+	answer, known := p.answers[q]
+	if !known {
+		answer = work()
+		p.answers[q] = answer
+	}
+	return answer
 }
 
 // narrow applies each preference in turn, unless it would leave nothing.

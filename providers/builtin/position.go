@@ -27,7 +27,10 @@ func (t *turn) byRole(c *control, among []int) fit {
 		if !isRoleNoun(noun) || partOfLonger || !c.hasRole(noun) || c.InChrome {
 			continue
 		}
-		peers := t.where(func(o *control) bool { return o.hasRole(noun) && !o.InChrome && (!noun.is("role result") || !pages(o)) })
+		if t.peers[noun.folded] == nil {
+			t.peers[noun.folded] = t.where(func(o *control) bool { return o.hasRole(noun) && !o.InChrome && (!noun.is("role result") || !pages(o)) })
+		}
+		peers := t.peers[noun.folded]
 		at := slices.Index(peers, c)
 		f := fit{tokens: []int{i}, score: 0.95, cover: 1, byRole: true}
 		if k > 0 && t.tokens[among[k-1]].ordinal() != 0 {

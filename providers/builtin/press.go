@@ -131,6 +131,11 @@ func (t *turn) pressing(c *control, n int) (move, bool) {
 		return m, true
 	}
 	m.kind, m.ops = look, []act.Op{c.op("click")}
+	// A name says where to go more surely than a field's label does, and a new value not at all.
+	if t.does(n, "set") && f.found() && !c.isDropdown() && !slices.ContainsFunc(f.tokens, func(i int) bool { return !t.assigned(i) }) {
+		return move{}, false
+	}
+	m.score += 1.2 * float64(btoi(t.anyOf(f.tokens, token.hard)))
 	if c.Hoverable && !c.Expanded {
 		m.ops[0].Op = "hover"
 	}
@@ -210,7 +215,8 @@ func (t *turn) doesMore(m move, f fit) bool {
 // picks reports a press that chooses a value, as on a time slot, and so leaves a form to submit.
 func (t *turn) picks(m move, hasVerb bool) bool {
 	c := m.on
-	isValue := !hasVerb && c.Href == "" && c.Role != "tab" && !c.name.opens("commit", "distinct")
+	leaves := c.Href != "" || c.Role == "tab" || c.Role == "link" && !t.does(m.clause, "choose", "set")
+	isValue := !hasVerb && !leaves && !c.name.opens("commit", "distinct")
 	saysPress := t.does(m.clause, pointerVerbs...) || t.does(m.clause, "open", "search", "distinct")
 	return !c.Submits && !t.opens(c) && (c.Role == "option" || isValue && !saysPress)
 }
@@ -269,5 +275,7 @@ func (t *turn) scenery(m move, f fit) []int {
 
 // tellsRowsApart reports a word that stands in some row, and so is no mere noun for all of them.
 func (t *turn) tellsRowsApart(i int) bool {
-	return t.has(func(c *control) bool { return c.Context != "" && t.appearsInAny(i, t.around(c).own) > 0 })
+	return t.once(question{"rows", i}, func() bool {
+		return t.has(func(c *control) bool { return c.Context != "" && t.appearsInAny(i, t.around(c).own) > 0 })
+	})
 }

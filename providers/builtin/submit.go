@@ -162,8 +162,10 @@ func (t *turn) purpose(n int) []int {
 	}
 	object := slices.DeleteFunc(span(start+1, c.to), func(i int) bool { return t.tokens[i].chunk != t.tokens[start].chunk || !t.content(i) })
 	for k, i := range object {
-		// A word before the noun might be asking for an option that we failed to recognise.
-		if tok := t.tokens[i]; !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (k == len(object)-1 && !t.mayBeText(n, object[0]) || t.vocabulary.mentions(tok.word) || k < len(object)-1 && !t.mayBeText(n, object[0]) && !t.hasOpenChoice() && !tok.is("degree") && !t.does(n, "search")) {
+		tok := t.tokens[i]
+		// A word that the page does not have might be asking for an option, or be the text to type.
+		harmless := !t.hasOpenChoice() && !t.mayBeText(n, object[0]) && !tok.is("degree") && (k == len(object)-1 || !t.does(n, "search"))
+		if !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (harmless || t.vocabulary.mentions(tok.word)) {
 			tokens = append(tokens, i)
 		}
 	}
