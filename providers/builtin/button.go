@@ -90,6 +90,9 @@ func (t *turn) couldSend(c, field *control) bool {
 	case field.InDialog != c.InDialog, c.InChrome && !field.InChrome, t.hasFields(c.Form), field.Form != 0 && c.Form != 0:
 		return false
 	}
+	if c.Context != "" && (field.Form != 0 || field.isSearch() || field.Context == "" && t.Surroundings(c.Element).InRow) {
+		return false
+	}
 	// Of twins, the one for this field is the next after it.
 	return c.Context == "" || c.index > field.index && !t.has(func(o *control) bool { return field.index < o.index && o.index < c.index && o.Name == c.Name })
 }

@@ -97,7 +97,8 @@ func locateValue(tok token, text string, name phrase) (from, to int, likeness fl
 	}
 	for k := range name {
 		end := k + len(tok.parts)
-		if end <= len(name) && slices.EqualFunc(tok.parts, name[k:end], func(a, b word) bool { return a.folded == b.folded }) && !continuesCode(name, k, end) {
+		if end <= len(name) && slices.EqualFunc(tok.parts, name[k:end], func(a, b word) bool { return a.folded == b.folded }) &&
+			(tok.folded == "one" || !continuesCode(name, k, end)) {
 			return k, end, 1
 		}
 		for end := k + 1; name[k].numeric() && end <= min(len(name), k+2); end++ {

@@ -21,6 +21,10 @@ func (t *turn) typings(n int) []move {
 		if t.filled(c) || !c.takesText() && c.Role != "file" || t.original(c) != nil {
 			continue
 		}
+		// What is left after a search picks among its results.
+		if c.isSearch() && slices.Contains(t.sought, true) {
+			continue
+		}
 		moves = slices.Concat(moves, t.clearing(c, n), t.copying(c, n))
 		for _, from := range t.available(n, seen) {
 			for _, to := range t.valueEnds(c, from) {
