@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 	"jev/macros"
 	"jev/observe"
 )
+
+// pictures are left out of the search for secrets: their base64 spells any short word by chance.
+var pictures = regexp.MustCompile(`base64,[^"]*`)
 
 // attempt is one trial in progress.
 type attempt struct {
@@ -151,7 +155,7 @@ func (a *attempt) perform(ctx context.Context, session *agent.Session, url strin
 		}
 		t.Steps = append(t.Steps, line)
 	}
-	a.shown.WriteString(t.trace)
+	a.shown.WriteString(pictures.ReplaceAllString(t.trace, ""))
 	a.note(result, v)
 	return result
 }

@@ -8,11 +8,14 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"jev/internal/fault"
 )
 
 const maxDocumentBytes = 16 << 20
@@ -55,7 +58,8 @@ func readDocument(path string) (document any, err error) {
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return nil, errors.New("it is empty")
 	} else if err != nil {
-		return nil, err
+		return nil, fault.New(fault.BadInput, "it is neither JSON nor YAML: %s", strings.TrimPrefix(err.Error(), "yaml: ")).
+			WithHint("indent with plain spaces, quote a value that holds a colon, and leave out ``` fences and // comments")
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return nil, errors.New("it holds a second document after ---; put all the tasks in one list")

@@ -27,8 +27,10 @@ type Report struct {
 	Suite    string `json:"suite"`
 	Provider string `json:"provider"`
 	// Ceiling is set for the reference chooser.
-	Ceiling bool      `json:"ceiling"`
-	Note    string    `json:"note,omitempty"`
+	Ceiling bool   `json:"ceiling"`
+	Note    string `json:"note,omitempty"`
+	// Traced is set when the times include a screenshot for each step.
+	Traced  bool      `json:"traced"`
 	Started time.Time `json:"started"`
 	// Planned is how many trials there would be had nothing interrupted them.
 	Planned int     `json:"planned"`

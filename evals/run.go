@@ -17,7 +17,11 @@ import (
 	"jev/providers"
 )
 
-const defaultTimeout = 5 * time.Minute
+const (
+	defaultTimeout = 5 * time.Minute
+	// maxTraceBytes keeps the HTML report small enough to open.
+	maxTraceBytes = 64 << 20
+)
 
 // Options say how to run a suite.
 type Options struct {
@@ -49,6 +53,7 @@ type Options struct {
 func Run(ctx context.Context, suite *Suite, options Options) (Report, error) {
 	repeats := max(1, options.Repeat)
 	report := Report{Version: reportVersion, Suite: suite.Name, Started: time.Now().Truncate(time.Second), Planned: repeats * len(suite.Tasks)}
+	report.Traced = options.Traces
 	if err := options.describe(&report, suite); err != nil {
 		return report, err
 	}
@@ -64,6 +69,7 @@ func Run(ctx context.Context, suite *Suite, options Options) (Report, error) {
 	}
 	trials := make([]Trial, report.Planned)
 	var reporting sync.Mutex
+	traceBytes := 0
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(max(1, options.Jobs))
 	for i := 0; i < len(trials) && running.Err() == nil; i++ {
@@ -75,6 +81,9 @@ func Run(ctx context.Context, suite *Suite, options Options) (Report, error) {
 			}
 			reporting.Lock()
 			defer reporting.Unlock()
+			if traceBytes += len(trial.trace); traceBytes > maxTraceBytes {
+				trial.trace = ""
+			}
 			if trials[i] = trial; options.OnTrial != nil {
 				options.OnTrial(trial)
 			}

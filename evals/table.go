@@ -65,6 +65,9 @@ func (r Report) figures() []figure {
 	}
 	add("Time, p50", "%s (model %s, page %s)", duration(s.Time.P50), duration(s.ModelTime.P50), duration(s.PageTime.P50))
 	add("Time, p95", "%s (model %s, page %s)", duration(s.Time.P95), duration(s.ModelTime.P95), duration(s.PageTime.P95))
+	if r.Traced {
+		add("Traced", "the times include a screenshot for each step")
+	}
 	add("Usage", "%s (%.1f a task), %d tokens in, %d out, $%.4f", plural(s.Requests, "request"), s.RequestsPerTask, s.InputTokens, s.OutputTokens, s.CostUSD)
 	if replay := s.Replay; replay != nil {
 		add("As macros", "%d of %d successes replayed, %d harmful, p50 %s", replay.Passed, replay.Tasks, replay.Harmful, duration(replay.Time.P50))

@@ -68,7 +68,7 @@ func sharedFields() []spec.Field {
 
 func fileType() spec.Type {
 	return spec.Object(spec.Def{Needs: [][]string{{"tasks"}}, Fields: append(sharedFields(),
-		spec.Field{Name: "version", Type: spec.Int(1, 1)},
+		spec.Field{Name: "version", Type: spec.Type{Schema: spec.Schema{"enum": []any{1, "1"}}}},
 		spec.Field{Name: "tasks", Type: spec.Type{Schema: spec.Schema{"type": "array", "minItems": 1, "maxItems": maxTasks}}},
 	)})
 }

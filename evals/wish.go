@@ -115,6 +115,8 @@ func (w *wish) add(op act.Op) (last bool) {
 		w.move = "right_click"
 	} else if el != nil && el.Editable && slices.Equal(op.Keys, []string{"Enter"}) {
 		w.move = "enter"
+	} else if el != nil && el.Editable && op.Op == "click" {
+		w.move = "focus"
 	}
 	return true
 }

@@ -166,6 +166,7 @@ func TestDecisions(t *testing.T) {
 			[]rule{{Question: "dialog", Pick: "accept"}, {Question: "field_prompt", Pick: "Sea"}}, "{dialog,text:Sea,accept:true} in 1",
 		},
 		"hover":       {providers.Request{Goal: "x", Page: two()}, kind("hover", "Save"), "{hover,e1} in 2"},
+		"focus":       {providers.Request{Goal: "x", Page: page("", input("Day", "text"))}, kind("focus", "Day"), "{click,e1} in 2"},
 		"dblclick":    {providers.Request{Goal: "x", Page: two()}, kind("dblclick", "Save"), "{dblclick,e1} in 2"},
 		"right click": {providers.Request{Goal: "x", Page: two()}, kind("right_click", "Save"), "{click,e1,button:right} in 2"},
 		"drag":        {providers.Request{Goal: "x", Page: two()}, with(kind("drag", "Save"), rule{Question: "drop", Pick: "Cancel"}), "{drag,e1,to:{e2}} in 2"},

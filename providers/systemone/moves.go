@@ -94,6 +94,7 @@ func (r *round) moves(fields []field) moves {
 	add("hover", "Hover over a control to open its menu", "Which control should be hovered over", hoverables > 0, hovers)
 	add("scroll", "Scroll to load more, or to reach the end", "How should the page be scrolled", true, r.scrolls())
 	add(moveDrag, "Drag something to another place", "What should be dragged", false, drags)
+	add("focus", "Click into a text field, to open its picker or close a menu", "Which field should be clicked into", false, r.targets(act.Op{Op: "click"}, takesText))
 	add("dblclick", "Double-click something", "What should be double-clicked", false, r.targets(act.Op{Op: "dblclick"}, anything))
 	add("right_click", "Right-click something", "What should be right-clicked", false, r.targets(act.Op{Op: "click", Button: "right"}, anything))
 	add("key", "Press a key such as Escape or an arrow", "Which key should be pressed", false, r.keys())
