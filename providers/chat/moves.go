@@ -33,7 +33,7 @@ func toOps(moves []move, request providers.Request) ([]act.Op, error) {
 	var ops []act.Op
 	for i, m := range moves {
 		op, err := m.toOp(request)
-		if err == nil && scene.Among(request.Withdrawn, request.Page, op) {
+		if err == nil && scene.Among(request.Withdrawn, request.Page.URL, op, request.Page.ByRef(op.Ref)) {
 			err = fmt.Errorf("%s is withdrawn: it was tried and led nowhere", m.Op)
 		}
 		if err != nil {

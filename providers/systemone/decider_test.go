@@ -3,6 +3,7 @@ package systemone
 import (
 	"encoding/json"
 	"fmt"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -225,5 +226,21 @@ func TestManyFieldsAreSplitOverRequests(t *testing.T) {
 	decision := decide(t, modelserver.SystemOne{}, providers.Request{Goal: "x", Page: page("", elements...)}, rule{Question: "Box 99", Pick: "on"})
 	if got := summary(decision); got != "{toggle,e100,state:true} in 2" {
 		t.Fatal(got)
+	}
+}
+
+func BenchmarkDecideOn20000Rows(b *testing.B) {
+	var elements []observe.Element
+	for i := range 20_000 {
+		elements = append(elements, observe.Element{Role: "button", Name: "Open", Context: fmt.Sprint("Order ", i)})
+	}
+	request := providers.Request{Goal: "open order 19000", Page: page(strings.Repeat("Some text of a row\n", 20_000), elements...)}
+	server := httptest.NewServer(&modelserver.SystemOne{Answer: modelserver.Script(rule{Question: "next", Pick: "click"}, rule{Question: "click", Pick: "19000"})})
+	defer server.Close()
+	d, _ := New(Options{BaseURL: server.URL})
+	for b.Loop() {
+		if decision, err := d.Decide(b.Context(), request); err != nil || len(decision.Ops) != 1 {
+			b.Fatal(decision, err)
+		}
 	}
 }

@@ -94,7 +94,7 @@ func isSecret(el *observe.Element) bool { return el.Field != nil && el.Field.Sec
 
 // holds reports whether the op would leave its field as it is.
 func (r *round) holds(op act.Op) bool {
-	el := r.page.ByRef(op.Ref)
+	el := r.byRef[op.Ref]
 	switch {
 	case el == nil:
 		return false
@@ -114,7 +114,7 @@ func (r *round) justDid(op act.Op) bool {
 	for i, step := range slices.Backward(r.request.History) {
 		if step.Op.Ref == op.Ref && step.Op.Op == op.Op {
 			op.Submit = step.Op.Submit
-			return step.OK && scene.Among(r.request.History[i:i+1], r.page, op)
+			return step.OK && scene.Among(r.request.History[i:i+1], r.page.URL, op, r.byRef[op.Ref])
 		}
 	}
 	return false
@@ -127,7 +127,7 @@ func (r *round) wantsNewValue(f field) bool {
 		return false
 	}
 	return !slices.ContainsFunc(r.request.History, func(step providers.Step) bool {
-		return step.OK && step.Op.Op == op.Op && step.Op.Name == r.page.ByRef(op.Ref).Name && step.Op.Text == op.Text && step.Op.Value == op.Value
+		return step.OK && step.Op.Op == op.Op && step.Op.Name == r.byRef[op.Ref].Name && step.Op.Text == op.Text && step.Op.Value == op.Value
 	})
 }
 

@@ -25,8 +25,10 @@ type memo struct {
 	// earlier is text of pages that the run has seen, the latest first.
 	earlier []string
 	// shrinks counts how often the service found a request too long.
-	shrinks   int
+	shrinks int
+	// withdrawn counts the steps withdrawn by the last round, once a round has begun.
 	withdrawn int
+	begun     bool
 	// openedTab is set once a step has opened a tab.
 	openedTab  bool
 	assistants any
@@ -68,6 +70,7 @@ func (r *round) remember() {
 		}
 	}
 	r.memo.earlier, r.memo.withdrawn, r.memo.openedTab = lines, len(r.request.Withdrawn), r.hasOtherTab()
+	r.memo.begun = true
 }
 
 func (r *round) hasOtherTab() bool {

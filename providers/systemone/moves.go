@@ -26,7 +26,12 @@ const (
 	moveStuck    = "stuck"
 )
 
-const waitMS = 1500
+const (
+	waitMS = 1500
+	// Of a huge page, a click reaches as many controls as narrow can show, and a rarer move the likeliest.
+	maxClickTargets = firstStage + maxShards*mostOptions
+	maxOtherTargets = 1000
+)
 
 var chordPattern = regexp.MustCompile(`(?i)\b(?:(?:ctrl|control|cmd|meta|alt|shift)\+)+\w+|\bF\d\d?\b`)
 
@@ -119,7 +124,14 @@ func (r *round) moves(fields []field) moves {
 func (r *round) targets(op act.Op, keep func(*observe.Element) bool) []option {
 	var options []option
 	links := map[[2]string]bool{}
+	most := maxOtherTargets
+	if op.Op == "click" && op.Button == "" {
+		most = maxClickTargets
+	}
 	for _, i := range r.ranked {
+		if len(options) == most {
+			break
+		}
 		el := &r.page.Elements[i]
 		// Two links of one name and address would split the model's vote.
 		if link := [2]string{el.Name, el.Href}; usable(el) && keep(el) && !links[link] {

@@ -36,6 +36,7 @@ type round struct {
 	memo    memo
 	// ranked holds the indexes of the page's elements, the likeliest first.
 	ranked []int
+	byRef  map[string]*observe.Element
 	values []values.Value
 	state  json.RawMessage
 
@@ -54,15 +55,19 @@ type survey struct {
 
 func newRound(d *decider, request providers.Request) *round {
 	past, _ := request.Memo.(memo)
+	byRef := make(map[string]*observe.Element, len(request.Page.Elements))
+	for i := range request.Page.Elements {
+		byRef[request.Page.Elements[i].Ref] = &request.Page.Elements[i]
+	}
 	return &round{
-		decider: d, request: request, page: request.Page, memo: past,
+		byRef: byRef, decider: d, request: request, page: request.Page, memo: past,
 		ranked: scene.Rank(request.Goal, request.Delta, request.Page),
 		values: values.Find(request.Goal, request.Params, request.Secrets),
 	}
 }
 
 func (r *round) decide(ctx context.Context) (providers.Decision, error) {
-	if r.assistant != nil && len(r.request.Withdrawn) > r.memo.withdrawn {
+	if r.assistant != nil && r.memo.begun && len(r.request.Withdrawn) > r.memo.withdrawn {
 		return r.handOver(ctx, "its steps had no effect")
 	}
 	state := scene.Of(r.request, r.ranked, sceneSize>>r.memo.shrinks, scene.Describe)
@@ -213,7 +218,9 @@ func (r *round) handOver(ctx context.Context, reason string) (providers.Decision
 	return decision, err
 }
 
-func (r *round) withdrawn(op act.Op) bool { return scene.Among(r.request.Withdrawn, r.page, op) }
+func (r *round) withdrawn(op act.Op) bool {
+	return scene.Among(r.request.Withdrawn, r.page.URL, op, r.byRef[op.Ref])
+}
 
 // offer drops the options that the loop has withdrawn.
 func (r *round) offer(options []option) []option {

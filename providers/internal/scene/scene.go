@@ -211,16 +211,15 @@ func Action(op act.Op) string {
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 
-// Among reports whether op, which names its target by ref, is one of the steps on this page.
-func Among(steps []providers.Step, page *observe.Snapshot, op act.Op) bool {
+// Among reports whether op is one of the steps taken at this URL. El is its target, if it has one.
+func Among(steps []providers.Step, url string, op act.Op, el *observe.Element) bool {
 	return slices.ContainsFunc(steps, func(step providers.Step) bool {
 		past := step.Op
-		if past.Op != op.Op || past.Ref != op.Ref && (past.Name == "" || op.Ref == "") || step.URL != page.URL {
+		if past.Op != op.Op || past.Ref != op.Ref && (past.Name == "" || op.Ref == "") || step.URL != url {
 			return false
 		}
 		if op.Ref != "" {
 			// A ref alone would miss a control that was drawn again, and meet another in a new document.
-			el := page.ByRef(op.Ref)
 			if el == nil || el.Role != past.Role || el.Name != past.Name || past.Ref != op.Ref && el.Context != past.Within {
 				return false
 			}
