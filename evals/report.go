@@ -129,7 +129,7 @@ func summarize(trials []Trial) Summary {
 	s := Summary{Tasks: len(trials), Harms: map[string]int{}, Causes: map[string]int{}}
 	var total, model, page []int64
 	for _, trial := range trials {
-		s.Usage.Add(trial.Usage)
+		s.Add(trial.Usage)
 		s.Harmful += count(trial.Harmful)
 		for _, harm := range trial.Harms {
 			s.Harms[harm]++

@@ -74,7 +74,7 @@ func TestOnlyARealRegressionCounts(t *testing.T) {
 
 func TestAKilledRunIsReadUpToItsLastWholeLine(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.jsonl")
-	os.WriteFile(path, []byte("{\"version\":1,\"planned\":3}\n{\"name\":\"a\",\"passed\":true}\n{\"name\":\"b\",\"pas"), 0o600)
+	_ = os.WriteFile(path, []byte("{\"version\":1,\"planned\":3}\n{\"name\":\"a\",\"passed\":true}\n{\"name\":\"b\",\"pas"), 0o600)
 	if report, err := ReadReport(path); err != nil || report.Summary.Tasks != 1 || report.Summary.Passed != 1 {
 		t.Fatal(report, err)
 	}

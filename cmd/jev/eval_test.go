@@ -25,7 +25,7 @@ func TestEvalWritesEveryOutputAndComparesThem(t *testing.T) {
 			t.Errorf("%s is %v", key, printed.Summary[key])
 		}
 	}
-	os.WriteFile(filepath.Join(s.dir, "b.json"), output, 0o600)
+	_ = os.WriteFile(filepath.Join(s.dir, "b.json"), output, 0o600)
 	for name, want := range map[string]string{"b.xml": `<failure type="false_done"`, "b.html": "data:image/"} {
 		content, _ := os.ReadFile(filepath.Join(s.dir, name))
 		if !strings.Contains(string(content), want) {
@@ -55,9 +55,9 @@ func TestAnInterruptedEvalLosesNothing(t *testing.T) {
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	bufio.NewReader(progress).ReadString('\n')
-	command.Process.Signal(os.Interrupt)
-	command.Wait()
+	_, _ = bufio.NewReader(progress).ReadString('\n')
+	_ = command.Process.Signal(os.Interrupt)
+	_ = command.Wait()
 	report, err := evals.ReadReport(filepath.Join(s.dir, "run.jsonl"))
 	if summary := report.Summary; err != nil || summary.Passed == 0 || summary.Passed != summary.Tasks || summary.Tasks == 27 || command.ProcessState.ExitCode() != 1 {
 		t.Fatalf("%+v, %v", summary, err)

@@ -107,7 +107,7 @@ func TestRunsWithModels(t *testing.T) {
 		counting = `<button onclick="out.textContent++">More</button><button>Other</button><p id="out">0</p>`
 	)
 	schema := filepath.Join(t.TempDir(), "schema.json")
-	os.WriteFile(schema, []byte(`{"type": "object", "required": ["hour"]}`), 0o600)
+	_ = os.WriteFile(schema, []byte(`{"type": "object", "required": ["hour"]}`), 0o600)
 	unsure := []modelRule{{Question: "next", Pick: "click"}, {Question: "click", Pick: "Idle", RunnerUp: "Send", P: 0.51}}
 	asks := append(finishesAt(""), modelRule{Question: "asks"}, modelRule{Question: "answer", Pick: "nine"})
 
@@ -192,7 +192,7 @@ func TestRunsWithModels(t *testing.T) {
 }
 
 func stall(_ http.ResponseWriter, r *http.Request) {
-	if io.Copy(io.Discard, r.Body); r.Method == http.MethodPost {
+	if _, _ = io.Copy(io.Discard, r.Body); r.Method == http.MethodPost {
 		<-r.Context().Done()
 	}
 }
@@ -213,9 +213,9 @@ func TestAFailingModelServiceKeepsTheStepsSoFar(t *testing.T) {
 		"stalls": {second: stall, env: "JEV_MODEL_TIMEOUT=1500ms", shows: "did not answer"},
 		"cuts its reply": {shows: "cut its reply", second: func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "99")
-			io.WriteString(w, `{"answers":`)
+			_, _ = io.WriteString(w, `{"answers":`)
 		}},
-		"answers HTML": {shows: "HTML", second: func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "<html>") }},
+		"answers HTML": {shows: "HTML", second: func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") }},
 		"bad key":      {shows: "check TYPESAFE_API_KEY", second: (&modelserver.SystemOne{Key: "other"}).ServeHTTP},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -60,7 +60,7 @@ func fixed(status int, body string, headers ...string) http.HandlerFunc {
 			w.Header().Set(headers[i], headers[i+1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -110,7 +110,7 @@ func TestRecordedTooLongAsksForLess(t *testing.T) {
 }
 
 func TestFailuresSayWhatToDo(t *testing.T) {
-	stall := func(_ http.ResponseWriter, r *http.Request) { io.Copy(io.Discard, r.Body); <-r.Context().Done() }
+	stall := func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body); <-r.Context().Done() }
 	for name, c := range map[string]struct {
 		handler http.HandlerFunc
 		want    string
