@@ -37,7 +37,7 @@ func TestDecodeResolvesLooseForms(t *testing.T) {
 func TestDecodeNamesTheIndexAndField(t *testing.T) {
 	for ops, want := range map[string]string{
 		`[{"op": "back"}, {"op": "type", "ref": "e1"}]`:     `ops[1]: type: field "text" is missing`,
-		`[{"op": "click", "nmae": "Go"}]`:                   `ops[0]: click: field "nmae" is unknown`,
+		`[{"op": "click", "title": "Go"}]`:                  `ops[0]: click: field "title" is unknown`,
 		`[{"op": "wait", "ms": 99999}]`:                     `ops[0]: wait: field "ms"`,
 		`[{"op": "fly"}]`:                                   `ops[0]: field "op" is "fly"`,
 		`[{"op": "keys", "key": "hello"}]`:                  `ops[0]: keys: field "keys"`,

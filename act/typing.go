@@ -69,9 +69,9 @@ func (s *step) fill(ctx context.Context, target *located, text string) error {
 		// A line break would submit the form without passing the gate.
 		text = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(strings.TrimRight(text, "\r\n"))
 	}
-	clear := *cmp.Or(s.Op.Clear, new(true))
+	replace := *cmp.Or(s.Op.Clear, new(true))
 	var field struct{ Focused, Filled, AmongFrames bool }
-	if err := callOn(ctx, target.el, &field, "focusForTyping", clear); err != nil {
+	if err := callOn(ctx, target.el, &field, "focusForTyping", replace); err != nil {
 		return err
 	}
 	if !field.Focused {
@@ -83,25 +83,25 @@ func (s *step) fill(ctx context.Context, target *located, text string) error {
 		// Keys go to whichever frame has the focus, and any frame can take it.
 		err = s.send(ctx, func(ctx context.Context) error { return callOn(ctx, target.el, nil, "typeHere", text) })
 	} else {
-		err = s.sendText(ctx, target, text, clear, field.Filled)
+		err = s.sendText(ctx, target, text, replace, field.Filled)
 	}
 	if err != nil {
 		return err
 	}
-	return s.readBack(ctx, target.el, text, clear)
+	return s.readBack(ctx, target.el, text, replace)
 }
 
-func (s *step) sendText(ctx context.Context, target *located, text string, clear, filled bool) error {
+func (s *step) sendText(ctx context.Context, target *located, text string, replace, filled bool) error {
 	tab := s.page.Tab
 	var inputs []func(context.Context) error
 	press := func(strokes ...browser.Stroke) {
 		inputs = append(inputs, func(ctx context.Context) error { return tab.Press(ctx, strokes...) })
 	}
-	if clear && target.Typing.Editor {
+	if replace && target.Typing.Editor {
 		// An editor keeps its own selection, and may not follow the DOM's.
 		press(browser.Stroke{Key: "a", Modifiers: []string{shortcutModifier()}})
 	}
-	if clear && text == "" && (filled || target.Typing.Editor) {
+	if replace && text == "" && (filled || target.Typing.Editor) {
 		press(browser.Stroke{Key: "Backspace"})
 	}
 	oneByOne := s.Op.Slow || target.Typing.Method == "boxes" && len(text) <= maxKeystrokes

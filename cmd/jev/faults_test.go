@@ -22,7 +22,7 @@ type watched struct {
 	temp string
 }
 
-func newWatched(t *testing.T, env ...string) watched {
+func newWatched(t *testing.T) watched {
 	if runtime.GOOS != "linux" {
 		t.Skip("it finds processes through /proc")
 	}
@@ -32,7 +32,7 @@ func newWatched(t *testing.T, env ...string) watched {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { os.RemoveAll(temp) })
-	return watched{newShell(t, append(env, "TMPDIR="+temp)...), temp}
+	return watched{newShell(t, "TMPDIR="+temp), temp}
 }
 
 // browserProcesses maps the ids of the live processes that descend from this jev's browser to their command lines.

@@ -131,8 +131,9 @@ func TestAThousandOpsLeakNothing(t *testing.T) {
 	}
 	before, after := rounds(25), rounds(250)
 	t.Logf("before %+v, after %+v", before, after)
+	// The browser's undo history keeps a text node for each round. A kept button would add two more.
 	if after.goroutines > before.goroutines+5 || after.goHeap > before.goHeap+300<<10 || after.pageHeap > before.pageHeap+700<<10 ||
-		after.nodes > before.nodes+50 || after.listeners > before.listeners+50 {
+		after.nodes > before.nodes+250+50 || after.listeners > before.listeners+50 {
 		t.Error("something grew with the ops")
 	}
 }
