@@ -34,9 +34,9 @@ func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros
 	if err := macros.CheckName(d.Name); err != nil {
 		return macros.Draft{}, err
 	}
-	if browser.IsFirefox(options.Browser) || options.Tab != "" {
-		return macros.Draft{}, fault.New(fault.Unsupported, "a person can be recorded only in a new tab of a Chromium-family browser").
-			WithHint("record there; the macro replays in any browser")
+	if options.Tab != "" {
+		return macros.Draft{}, fault.New(fault.Unsupported, "a person can be recorded only in a new tab").
+			WithHint("leave out --tab")
 	}
 	w := &witness{arrived: make(chan struct{}, 1), leaving: map[string]bool{}}
 	options.Headed, options.report = true, w.queue
