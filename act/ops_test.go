@@ -66,6 +66,11 @@ func TestPointerOps(t *testing.T) {
 				<button style="width: 200px" onclick="event.stopPropagation(); report('wrong')">Archive</button></div>`,
 			ops: `[{"op": "click", "name": "Ann Archive"}]`, reports: []string{"row"},
 		},
+		"a shape in a diagram is pressed on its body": {
+			page: `<svg><g style="cursor: move"><rect width="20" height="30" onmouseup="report('wrong')" style="pointer-events: all"/>
+				<rect x="20" width="100" height="30" fill="#ccc" onmouseup="report('go')"/><text x="30" y="20" pointer-events="none">Go</text></g></svg>`,
+			ops: clickGo, reports: []string{"go"},
+		},
 		"a button that swaps with another under the pointer": {
 			page: `<div id="bar" style="display: flex" onpointerover="this.style.flexDirection = 'column-reverse'">
 				<button style="width: 99px" onclick="report('go')">Go</button><button onclick="report('wrong')">Stop</button></div>`,

@@ -74,7 +74,8 @@ function aim({ el, face }) {
         continue;
       }
       const innermost = controlsAround(hit)[0];
-      if (!innermost || innermost === el || !face.contains(innermost)) return { point, hit };
+      if (!innermost || innermost === el || !face.contains(innermost) || isBodyOf(face, innermost))
+        return { point, hit };
       // A button or a link inside it does something else, unless it is all that there is.
       const isOwnPart =
         !/^(button|link)$/.test(roleOf(innermost)) || innermost.textContent.trim() === face.textContent.trim();
@@ -82,6 +83,12 @@ function aim({ el, face }) {
     }
   }
   return best;
+}
+
+/** A shape that fills most of a control, as in a diagram, is the control itself. @param {Element} face @param {Element} part */
+function isBodyOf(face, part) {
+  const [whole, box] = [face.getBoundingClientRect(), part.getBoundingClientRect()];
+  return !roleOf(part) && !part.textContent.trim() && box.width * box.height > 0.5 * whole.width * whole.height;
 }
 
 /** Words what is in the way. @param {Element} cover */
