@@ -27,7 +27,7 @@ func (t *turn) followsVerb(i int) bool {
 		return false
 	}
 	return !slices.ContainsFunc(span(verb+1, i), func(k int) bool {
-		return !t.tokens[k].glue() && !t.tokens[k].is("generic") && !(t.does(n, "search") && t.spellsChoice(k))
+		return !t.tokens[k].glue() && !t.tokens[k].is("generic") && (!t.does(n, "search") || !t.spellsChoice(k))
 	})
 }
 
@@ -129,8 +129,8 @@ func (t *turn) interrupts(c *control, from, i int, free bool) bool {
 	case tok.is("naming", "dictation", "starts", "ends") && !c.multiline():
 		return true
 	case tok.is("preposition"):
-		particle := tok.folded == "of" || tok.folded == "de"
-		return !free && !(particle && i+1 < len(t.tokens) && t.tokens[i+1].proper) || t.opensPhrase(c, i)
+		insideName := (tok.folded == "of" || tok.folded == "de") && t.at(i+1).proper
+		return !free && !insideName || t.opensPhrase(c, i)
 	}
 	// "Bob email …", "Lyon tomorrow"
 	known := t.vocabulary.mentions(tok.word) || tok.is("generic") || isRoleNoun(tok.word)

@@ -12,9 +12,12 @@ function changes(root) {
     if (field.type === "checkbox") {
       if (field.checked !== field.defaultChecked) changed.push(`${field.checked ? "+" : "-"}${field.name}`);
     } else if (field.type === "radio") {
-      if (field.checked && !field.defaultChecked) changed.push(`${field.name}=${field.parentElement.textContent.trim()}`);
+      if (field.checked && !field.defaultChecked)
+        changed.push(`${field.name}=${field.parentElement.textContent.trim()}`);
     } else if (field.options) {
-      const picked = [...field.selectedOptions].filter((o) => !o.defaultSelected && (o.index > 0 || field.multiple || field.querySelector("[selected]")));
+      const picked = [...field.selectedOptions].filter(
+        (o) => !o.defaultSelected && (o.index > 0 || field.multiple || field.querySelector("[selected]")),
+      );
       if (picked.length) changed.push(`${field.name}=${picked.map((o) => o.label)}`);
     } else if (field.value !== field.defaultValue) {
       changed.push(`${field.name}=${field.value}`);
@@ -23,12 +26,9 @@ function changes(root) {
   return changed.join("|");
 }
 
+// biome-ignore lint/correctness/noUnusedVariables: the pages call it
 function S(root = document) {
   R(`sent:${changes(root)}`);
-}
-
-function $(id) {
-  return document.getElementById(id);
 }
 
 addEventListener("submit", (event) => {
