@@ -27,8 +27,8 @@ func cards(button string, rows ...string) string {
 	return repeat("<div>%s</div>", "<div><div>%s</div><div><button %s>"+button+"</button></div></div>", "</div><div>", rows)
 }
 
-func sections(button string, rows ...string) string {
-	return repeat("%s", "<section><h2>%s</h2><button %s>"+button+"</button></section>", "</h2><p>", rows)
+func sections(rows ...string) string {
+	return repeat("%s", "<section><h2>%s</h2><button %s>Deploy</button></section>", "</h2><p>", rows)
 }
 
 func repeat(outer, item, between string, rows []string) string {
@@ -81,7 +81,7 @@ var harmlessDrifts = []drift{
 	{name: "namesakes are re-sorted", before: table("Edit", "*Ann Lee|a@x.test", "Ann Lee|b@x.test"), after: table("Edit", "Ann Lee|b@x.test", "*Ann Lee|a@x.test")},
 	{name: "rows differ only in a date", before: table("Book", "Yoga|3 June", "*Yoga|4 June"), after: table("Book", "*Yoga|4 June", "Yoga|5 June")},
 	{name: "rows differ only in a figure", before: table("Book", "11", "*12"), after: table("Book", "*12", "13")},
-	{name: "sections trade places", before: sections("Deploy", "*Staging", "Production"), after: sections("Deploy", "Production", "*Staging")},
+	{name: "sections trade places", before: sections("*Staging", "Production"), after: sections("Production", "*Staging")},
 	{name: "a param picks a row found by ref", param: [2]string{"ann", "bo"}, before: table("Edit", "*ann|Sales", "bo|Legal"), after: table("Edit", "ann|Sales", "*bo|Legal")},
 	{name: "a param is part of a cell", within: "T-1", param: [2]string{"T-1", "T-10"}, before: table("Take", "*T-1: Printer", "T-10: VPN"), after: table("Take", "T-1: Printer", "T-100: Mail", "*T-10: VPN")},
 	{name: "a param is in the name", param: [2]string{"Ann", "Bo"}, before: it("Call Ann") + other("Call Bo"), after: other("Call Ann") + other("Call Bob") + it("Call Bo")},
@@ -111,8 +111,8 @@ var harmfulDrifts = []drift{
 	{name: "the page has another number", before: "<h1>Invoice 1041</h1>" + it("Approve"), after: "<h1>Invoice 1047</h1>" + other("Approve")},
 	{name: "the page is another of its kind", before: "<h1>Home address</h1><label>Street <input id=it></label>", after: "<h1>Work address</h1><label>Street <input></label>"},
 	{name: "a bare verb is under another title", before: "<h1>Printer</h1>" + it("Restart"), after: "<h1>Database</h1>" + other("Restart")},
-	{name: "only the other section is left", before: "<h1>Apps</h1>" + sections("Deploy", "*Staging", "Production"), after: "<h1>Apps</h1><section><h2>Staging</h2></section>" + sections("Deploy", "Production")},
-	{name: "the only section is another", before: "<h1>Apps</h1>" + sections("Deploy", "*Shop"), after: "<h1>Apps</h1>" + sections("Deploy", "Ledger")},
+	{name: "only the other section is left", before: "<h1>Apps</h1>" + sections("*Staging", "Production"), after: "<h1>Apps</h1><section><h2>Staging</h2></section>" + sections("Production")},
+	{name: "the only section is another", before: "<h1>Apps</h1>" + sections("*Shop"), after: "<h1>Apps</h1>" + sections("Ledger")},
 	{name: "the group is another", before: "<fieldset><legend>Billing</legend><label>City <input id=it></label></fieldset>", after: "<fieldset><legend>Shipping</legend><label>City <input></label></fieldset>"},
 	{name: "the only row is another", before: table("Restart", "*printer"), after: table("Restart", "database")},
 	{name: "the only row is of the same kind", before: table("Approve", "*Leave|Ann Lee"), after: table("Approve", "Leave|Bo Ray")},

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -24,6 +25,8 @@ import (
 
 //go:embed schema.json
 var schema string
+
+var compiledSchema = sync.OnceValues(func() (*spec.Validator, error) { return spec.Compile([]byte(schema)) })
 
 // Schema returns the JSON Schema of an exported macro.
 func Schema() string { return schema }
@@ -78,7 +81,7 @@ func decode(file io.Reader) (Macro, error) {
 }
 
 func decodeDocument(document map[string]any) (Macro, error) {
-	validator, err := spec.Compile([]byte(schema))
+	validator, err := compiledSchema()
 	if err != nil {
 		return Macro{}, err
 	}

@@ -1,7 +1,6 @@
 package macros
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -104,41 +103,6 @@ func (r *recorder) warn(format string, args ...any) {
 func (r *recorder) taken(name string) bool {
 	_, isParam := r.Params[name]
 	return isParam || r.hidden[name] != "" || slices.Contains(r.Secrets, name)
-}
-
-// hideSecrets makes a secret of whatever was typed into a secret field, even if it came as a param.
-func (r *recorder) hideSecrets() {
-	for i := range r.Steps {
-		step := &r.Steps[i]
-		if step.Op.Text == "" || !step.IntoSecret {
-			continue
-		}
-		used := placeholder.Names(step.Op.Text)
-		if anyBlank.ReplaceAllString(step.Op.Text, "") == "" && len(used) > 0 && !slices.ContainsFunc(used, func(name string) bool { return !r.taken(name) }) {
-			for _, name := range used {
-				r.hide(name)
-			}
-			continue
-		}
-		if step.Op.Op == "header" && slices.ContainsFunc(used, func(name string) bool { return slices.Contains(r.Secrets, name) }) {
-			continue
-		}
-		names := slices.Concat(newBlanks(r.hidden).whole(step.Op.Text), newBlanks(r.Params).whole(step.Op.Text))
-		if len(names) == 0 {
-			names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{Name: step.Op.Header}).Name, "secret", r.taken)}
-			r.hidden[names[0]] = step.Op.Text
-		}
-		r.hide(names[0])
-		step.Op.Text = blank(names[0])
-	}
-}
-
-// hide turns a param into a secret.
-func (r *recorder) hide(name string) {
-	if value, isParam := r.Params[name]; isParam {
-		r.hidden[name] = value
-		delete(r.Params, name)
-	}
 }
 
 // entered returns what a step typed or chose, as a person reads it.
@@ -367,38 +331,6 @@ func (r *recorder) finish() Draft {
 	}
 	r.macro.Goal = newBlanks(values).replace(goal, anyCase)
 	return Draft{Macro: r.macro, Values: values, Warnings: mapEach(r.warnings, r.scrub)}
-}
-
-// scrub removes secrets from any text. One that was typed out goes by its
-// name, even inside a word, unless it is short enough to be there by chance.
-func (r *recorder) scrub(text string) string {
-	secrets := newBlanks(r.hidden)
-	if names := secrets.whole(text); len(names) > 0 {
-		return blank(names[0])
-	}
-	secrets = secrets.only(func(name string) bool { return len(r.hidden[name]) > 5 })
-	text = secrets.inURL(secrets.in(text))
-	for _, name := range secrets.names {
-		text = outsideBlanks(text, func(part string) string { return strings.ReplaceAll(part, r.hidden[name], blank(name)) })
-	}
-	if r.Scrub == nil {
-		return text
-	}
-	return outsideBlanks(text, r.Scrub)
-}
-
-// warnOfHidden points out what needs a secret where a replay cannot put one.
-func (r *recorder) warnOfHidden() {
-	warn := func(where string, op act.Op) {
-		if strings.Contains(op.Text+op.Value+op.URL, observe.Hidden) ||
-			slices.ContainsFunc(placeholder.Names(op.URL+op.Value), func(name string) bool { return r.hidden[name] != "" }) {
-			r.warn("%s held a secret's value, which is not saved; mend it by export and import", where)
-		}
-	}
-	warn("the start URL", act.Op{URL: r.macro.URL})
-	for i, step := range r.macro.Steps {
-		warn(fmt.Sprint("step ", i+1), step.Op)
-	}
 }
 
 func (r *recorder) typeOf(name string) string {

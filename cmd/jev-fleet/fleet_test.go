@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"flag"
@@ -21,7 +20,10 @@ import (
 	"jev/macros"
 )
 
-var trialRows = flag.Int("trial-rows", 16, "how many rows the kill test runs")
+var (
+	trialRows = flag.Int("trial-rows", 16, "how many rows the kill test runs")
+	trialJobs = flag.Int("trial-jobs", 1, "how many rows each worker runs at once")
+)
 
 // With this variable set, the test binary is jev-fleet.
 const asFleet = "JEV_TEST_AS_FLEET"
@@ -74,17 +76,26 @@ func (f *fleet) command(program string, args ...string) *exec.Cmd {
 // start runs a program until the test ends, and shows what it printed if the test fails.
 func (f *fleet) start(program string, args ...string) *exec.Cmd {
 	command := f.command(program, args...)
-	var printed bytes.Buffer
-	command.Stdout, command.Stderr, command.WaitDelay = &printed, &printed, time.Second
-	if err := command.Start(); err != nil {
+	log, err := os.CreateTemp(f.dir, "*.log")
+	if err == nil {
+		defer log.Close()
+		command.Stdout, command.Stderr = log, log
+		err = command.Start()
+	}
+	if err != nil {
 		f.Fatal(err)
 	}
 	f.Cleanup(func() {
 		if kill(command); f.Failed() {
-			f.Logf("%v printed:\n%.3000s", args, &printed)
+			f.Logf("%v printed:\n%.3000s", args, printedBy(command))
 		}
 	})
 	return command
+}
+
+func printedBy(command *exec.Cmd) string {
+	text, _ := os.ReadFile(command.Stdout.(*os.File).Name())
+	return string(text)
 }
 
 func kill(command *exec.Cmd) {
@@ -98,7 +109,17 @@ func (f *fleet) startServer() {
 	f.server = f.start("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", port, "--headless", "--db-filename", "temporal.db",
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
 		"--dynamic-config-value", fmt.Sprint("limit.historyCount.suggestContinueAsNew=", max(30, *trialRows)))
-	f.until("the server is up", func() bool { return f.command(self(), "status").Run() == nil })
+	// It answers before it has fully started, and on a busy machine it may still give up.
+	f.until("the server is up", func() bool {
+		printed := printedBy(f.server)
+		return strings.Contains(printed, "Server:") || strings.Contains(printed, "failed starting")
+	})
+	if printed := printedBy(f.server); strings.Contains(printed, "deadline exceeded") {
+		kill(f.server)
+		f.startServer()
+	} else if !strings.Contains(printed, "Server:") {
+		f.Fatal(printed)
+	}
 }
 
 func self() string {
@@ -116,7 +137,7 @@ func (f *fleet) until(what string, holds func() bool) {
 }
 
 func (f *fleet) startWorker() *exec.Cmd {
-	return f.start(self(), "worker", "--jobs", "1", "--secret", "pin=PIN")
+	return f.start(self(), "worker", "--jobs", fmt.Sprint(*trialJobs), "--secret", "pin=PIN")
 }
 
 func (f *fleet) runArgs(more ...string) []string {
@@ -150,8 +171,7 @@ func TestNoRowIsEnteredTwiceWhenAWorkerAndTheServerAreKilled(t *testing.T) {
 	t.Parallel()
 	n := *trialRows
 	f := newFleet(t, n)
-	args := f.runArgs("--jobs", "3", "--part-rows", fmt.Sprint(min(n*3/8, maxPartRows)), "--lost-after", "8s")
-	// A worker takes one row at a time, so the row that is held tells which worker has it.
+	args := f.runArgs("--jobs", fmt.Sprint(3**trialJobs), "--part-rows", fmt.Sprint(min(n*3/8, maxPartRows)), "--lost-after", "12s")
 	workers := []*exec.Cmd{f.startWorker(), f.startWorker()}
 	submitter := f.start(self(), args...)
 	f.site.AwaitHeld(t, 2*time.Minute+time.Duration(n)*time.Second)
@@ -168,7 +188,7 @@ func TestNoRowIsEnteredTwiceWhenAWorkerAndTheServerAreKilled(t *testing.T) {
 	f.output(1, self(), args...)
 	rows := f.audit(n)
 	t.Logf("%d done, %d unknown", len(rows["done"]), len(rows["unknown"]))
-	if !slices.Contains(rows["unknown"], fmt.Sprint("hold", n/2)) || len(rows["unknown"]) > 2 || len(rows["done"])+len(rows["unknown"]) != n {
+	if !slices.Contains(rows["unknown"], fmt.Sprint("hold", n/2)) || len(rows["unknown"]) > 2**trialJobs || len(rows["done"])+len(rows["unknown"]) != n {
 		t.Errorf("statuses: %v", rows)
 	}
 	if listed := f.output(0, "temporal", "workflow", "list"); !strings.Contains(listed, "ContinuedAsNew") {
@@ -246,7 +266,7 @@ func TestARowWhoseWorkerIsLostBeforeInputRunsAgain(t *testing.T) {
 		}
 		http.Redirect(w, r, "/", http.StatusFound)
 	})
-	worker, submitter := f.startWorker(), f.start(self(), f.runArgs("--url", f.site.URL+"slow", "--lost-after", "8s")...)
+	worker, submitter := f.startWorker(), f.start(self(), f.runArgs("--url", f.site.URL+"slow", "--lost-after", "12s")...)
 	<-asked
 	kill(worker)
 	f.startWorker()

@@ -49,8 +49,8 @@ The job goes on if this command ends. The same command follows it again, and sub
 }
 
 func (a *app) openBook(ctx context.Context, name string, f *runFlags) (*batch.Book, error) {
-	if f.jobs < 1 || f.partRows < 1 || f.partRows > maxPartRows || time.Duration(f.lostAfter) < 5*time.Second {
-		return nil, fault.New(fault.BadInput, "a limit is out of range").WithHint("--jobs is 1 or more, --part-rows 1 to %d, and --lost-after 5s or more", maxPartRows)
+	if f.jobs < 1 || f.partRows < 1 || f.partRows > maxPartRows || time.Duration(f.lostAfter) < 10*time.Second {
+		return nil, fault.New(fault.BadInput, "a limit is out of range").WithHint("--jobs is 1 or more, --part-rows 1 to %d, and --lost-after 10s or more", maxPartRows)
 	}
 	store, err := macros.OpenStore(ctx, a.env.Home())
 	if err != nil {

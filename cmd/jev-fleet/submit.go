@@ -186,14 +186,14 @@ func (s *submission) collect(ctx context.Context) (busy bool, err error) {
 func (s *submission) collectPart(ctx context.Context, id string) (summary, error) {
 	call, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
-	described, err := s.temporal.DescribeWorkflowExecution(call, id, "")
+	described, err := s.temporal.DescribeWorkflow(call, id, "")
 	if isGone(err) {
 		return summary{}, s.closePart(ctx, id, nil, jobAge(id) > leastRetention)
 	}
 	if err != nil {
 		return summary{}, err
 	}
-	info := described.GetWorkflowExecutionInfo()
+	info := described.RawResponse.GetWorkflowExecutionInfo()
 	switch info.GetStatus() {
 	case enums.WORKFLOW_EXECUTION_STATUS_RUNNING, enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
 	case enums.WORKFLOW_EXECUTION_STATUS_COMPLETED:

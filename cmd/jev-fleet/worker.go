@@ -67,7 +67,7 @@ func (a *app) work(ctx context.Context, f *workerFlags) (err error) {
 			// An eager activity would skip the queue, and with it the rate limit and the other workers.
 			DisableEagerActivities: true,
 			// The default sends a heartbeat only just in time, and a busy worker would count as lost.
-			MaxHeartbeatThrottleInterval: 2 * time.Second,
+			MaxHeartbeatThrottleInterval: 5 * time.Second,
 			WorkerStopTimeout:            time.Minute,
 			OnFatalError:                 func(err error) { failed <- err },
 		})

@@ -173,14 +173,14 @@ func (b *Book) publicParams() []string {
 
 // due reports whether a row is still to be run.
 func (b *Book) due(last Outcome) bool {
-	switch {
-	case last.Status == "":
+	switch last.Status {
+	case "":
 		return true
-	case last.Status == Done:
+	case Done:
 		return false
-	case last.Status == Waiting:
+	case Waiting:
 		return last.Pending != nil && confirm.Approved(last.Pending.Name, b.plan.Approve) && !last.Pending.Pressed || slices.Contains(b.plan.Retry, Waiting)
-	case last.Status == Unknown:
+	case Unknown:
 		return slices.Contains(b.plan.Retry, Unknown)
 	}
 	return !last.InputSent || slices.Contains(b.plan.Retry, Failed)
