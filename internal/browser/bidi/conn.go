@@ -146,7 +146,7 @@ func (m message) decodeReply(method string, result any) error {
 	case m.Error == "no such frame", m.Error == "no such node", strings.Contains(m.Message, "destroyed"), strings.Contains(m.Message, "DiscardedBrowsingContext"):
 		return browser.ErrGone
 	case strings.Contains(m.Message, "parent process browsing contexts"):
-		// No event tells of a crash; the tab then shows a page of Firefox's own.
+		// A tab that has crashed shows a page of Firefox's own.
 		return browser.ErrCrashed
 	case m.Error == "unknown command", m.Error == "unsupported operation":
 		return fault.New(fault.Unsupported, "Firefox cannot do this: %s", m.Message).WithHint("update Firefox, or use --browser chromium")

@@ -54,6 +54,8 @@ func (t *tab) handle(method string, e event) {
 		t.heralded(e.Source.Context, e.Data.text())
 	case name == "contextDestroyed":
 		t.destroyed(e.Context)
+	case e.Context == t.id && strings.HasPrefix(e.URL, "about:tabcrashed"):
+		t.discard()
 	case e.Context == t.id:
 		t.topFrameMoved(name, e)
 	default:

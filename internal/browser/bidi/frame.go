@@ -78,8 +78,7 @@ func (f frame) evaluate(ctx context.Context, isolated bool, expression string) (
 		return err
 	})
 	if errors.Is(err, browser.ErrCrashed) {
-		f.tab.end(browser.ErrCrashed)
-		f.tab.browser.conn.post("browsingContext.close", object{"context": f.tab.id})
+		f.tab.discard()
 	}
 	return value, err
 }

@@ -50,6 +50,12 @@ func (t *tab) ended() bool { return t.tracker.State().Ended != nil }
 
 func (t *tab) end(cause error) { t.tracker.Finish(cause) }
 
+// discard ends a tab whose page has crashed, and closes its window.
+func (t *tab) discard() {
+	t.end(browser.ErrCrashed)
+	t.browser.conn.post("browsingContext.close", object{"context": t.id})
+}
+
 func (t *tab) call(ctx context.Context, method string, params object, result any) error {
 	return t.tracker.Race(ctx, func(ctx context.Context) error { return t.browser.conn.call(ctx, method, params, result) })
 }
