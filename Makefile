@@ -1,13 +1,14 @@
-export CGO_ENABLED := 0
+# `make test RACE=1` runs under the race detector, which needs cgo.
+export CGO_ENABLED := $(if $(RACE),1,0)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # Browser tests time out when more browsers run than there are cores.
-GO_TEST := go test -p 2 -timeout 12m
+GO_TEST := go test -p 2 -timeout 12m $(if $(RACE),-race)
 PACKAGES = $(shell go list ./... | grep -v -e /jev-fleet -e /node_modules/)
 
-.PHONY: jev jev-fleet demo test test-fleet test-race lint cross docs bench apps dist
+.PHONY: jev jev-fleet demo test test-fleet lint cross docs bench apps dist
 
 jev jev-fleet:
 	go build -o $@ ./cmd/$@
@@ -27,10 +28,6 @@ test: node_modules/.package-lock.json
 test-fleet:
 	@.ci/install browser temporal
 	$(GO_TEST) ./cmd/jev-fleet/...
-
-test-race: node_modules/.package-lock.json
-	@.ci/install chromium firefox display
-	CGO_ENABLED=1 $(GO_TEST) -race $(PACKAGES)
 
 lint: node_modules/.package-lock.json
 	@.ci/install golangci-lint

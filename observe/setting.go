@@ -39,20 +39,25 @@ func (s *Snapshot) Settings(twins []int) []Setting {
 			if !s.tells(el, at) || slices.ContainsFunc(foreign, func(row scope) bool { return row.textFrom <= at && at < row.textTo }) {
 				continue
 			}
-			setting.Text = append(setting.Text, s.Text[at])
-			if at < el.At {
-				setting.Before++
-			}
-			for box, span := range spans {
-				for side, edge := range span {
-					if at < edge {
-						setting.Boxes[box][side]++
-					}
-				}
-			}
+			setting.add(s.Text[at], at, el.At, spans)
 		}
 	}
 	return settings
+}
+
+// add appends the piece at an index, and counts it for each edge that it lies before.
+func (s *Setting) add(piece Piece, at, control int, spans [][2]int) {
+	s.Text = append(s.Text, piece)
+	if at < control {
+		s.Before++
+	}
+	for box, span := range spans {
+		for side, edge := range span {
+			if at < edge {
+				s.Boxes[box][side]++
+			}
+		}
+	}
 }
 
 // tells reports whether a piece says something other than el's name.

@@ -140,14 +140,17 @@ async function replays() {
 }
 
 async function growth() {
-  console.log("\n| Rows | jev, whole snapshot (ms) | jev, peak memory (MB) |\n|---|---|---|");
+  console.log(
+    "\n| Rows | jev, whole snapshot (ms) | Peak resident memory (MB) | Of that, the mapped binary (MB) |\n|---|---|---|---|",
+  );
   for (const rows of [200, 2000, 20000]) {
     const jev = await TOOLS.jev(setup);
     await jev.open(`${site.url}/rows/${rows}`);
     const times = [];
     for (let i = 0; i < 3; i++) times.push((await timed(jev.snapshot, `c${rows - 1}@`)).ms);
-    const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${jev.pid}/status`, "utf8"))[1] / 1024;
-    console.log(`| ${rows} | ${Math.round(median(times))} | ${Math.round(peak)} |`);
+    const status = readFileSync(`/proc/${jev.pid}/status`, "utf8");
+    const megabytes = (/** @type {string} */ key) => Math.round(new RegExp(`${key}:\\s*(\\d+)`).exec(status)[1] / 1024);
+    console.log(`| ${rows} | ${Math.round(median(times))} | ${megabytes("VmHWM")} | ${megabytes("RssFile")} |`);
     await jev.stop();
   }
 }

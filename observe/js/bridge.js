@@ -1,5 +1,5 @@
 // The isolated world's end of the bus: what the hook has reported.
-import { EVENT_KINDS, Hears, HELLO, POINT } from "./signals.js";
+import { EVENT_KINDS, HELLO, Hears, POINT } from "./signals.js";
 
 export const bridge = document.createElementNS("http://www.w3.org/1999/xhtml", "div");
 /** False in a document that was loaded before jev came. */

@@ -135,12 +135,13 @@ func (f frame) Call(ctx context.Context, result any, name string, args ...any) e
 	if err != nil || result == nil {
 		return err
 	}
-	var text string
-	if err := json.Unmarshal(reply.Result.Value, &text); err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(text), result)
+	return json.Unmarshal(reply.Result.Value, &embeddedJSON{result})
 }
+
+// embeddedJSON decodes a string that holds JSON, without a copy of it: a large page's is megabytes long.
+type embeddedJSON struct{ into any }
+
+func (e *embeddedJSON) UnmarshalText(text []byte) error { return json.Unmarshal(text, e.into) }
 
 // onNode sends a request about the element that a page function returns.
 func (f frame) onNode(ctx context.Context, name string, args []any, request func(proto.RuntimeRemoteObjectID) proto.Request, result any) error {
