@@ -1,7 +1,7 @@
 // What a field holds and accepts.
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isEditor } from "./role.js";
-import { referredTo, squeeze } from "./tree.js";
+import { drawnText, referredTo, squeeze } from "./tree.js";
 
 const MAX_VALUE = 20_000;
 
@@ -17,9 +17,8 @@ export function fieldValue(el, role) {
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value.slice(0, MAX_VALUE);
   if (role === "listbox") return squeeze(el.querySelector("[aria-selected=true]")?.textContent);
-  const drawn = el instanceof HTMLElement ? el.innerText : "";
   const declared = el.getAttribute("aria-valuenow") ?? el.getAttribute("aria-valuetext");
-  return declared ?? drawn.replaceAll("\u200b", "").trim().slice(0, MAX_VALUE);
+  return declared ?? drawnText(el).replaceAll("\u200b", "").trim().slice(0, MAX_VALUE);
 }
 
 /** @param {Element} el */
@@ -59,7 +58,7 @@ function validationError(el) {
   if (el.getAttribute("aria-invalid") !== "true") return "";
   const notes = [...referredTo(el, "aria-errormessage"), ...referredTo(el, "aria-describedby")];
   const shown = notes.filter((note) => note.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
-  return squeeze(shown.map((note) => /** @type {HTMLElement} */ (note).innerText).join(" ")).slice(0, 200) || "invalid";
+  return squeeze(shown.map(drawnText).join(" ")).slice(0, 200) || "invalid";
 }
 
 /** @param {Element} el */

@@ -3,7 +3,7 @@ import { StateBit } from "./controls.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, setOf } from "./role.js";
 import { ScopeKind } from "./scopes.js";
 import { PieceBit } from "./text.js";
-import { squeeze } from "./tree.js";
+import { drawnText, squeeze } from "./tree.js";
 
 const TIP_ATTRIBUTES = [
   "aria-label",
@@ -79,7 +79,7 @@ export function codeName(el) {
 function columnHeader(el) {
   const cell = el.closest("td");
   const header = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
-  return header?.localName === "th" && header.parentElement !== cell?.parentElement ? squeeze(header.innerText) : "";
+  return header?.localName === "th" && header.parentElement !== cell?.parentElement ? squeeze(drawnText(header)) : "";
 }
 
 /**

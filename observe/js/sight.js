@@ -95,3 +95,13 @@ export function areaInside(el, style, area, listeners) {
   const reach = scrolls && showsIn(box, area.reach) ? scrollableEdges(el, box, style) : overlapOf(box, area.reach);
   return { view: overlapOf(box, area.view), reach };
 }
+
+/** A link around floated or positioned content has no box of its own. @param {Element} el @returns {DOMRect} */
+export function boxOf(el) {
+  const box = el.getBoundingClientRect();
+  if (box.width && box.height) return box;
+  if (getComputedStyle(el).overflow !== "visible") return box;
+  const range = document.createRange();
+  range.selectNodeContents(el);
+  return range.getBoundingClientRect();
+}

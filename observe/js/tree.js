@@ -73,3 +73,9 @@ export function squeeze(text) {
   if (text && !UNEVEN.test(text)) return text;
   return text ? text.replace(/[\s\ue000-\uf8ff]+/g, " ").trim() : "";
 }
+
+/** @param {Element} el */
+export function drawnText(el) {
+  // biome-ignore lint/performance/useDomNodeTextContent: textContent would include hidden text.
+  return el instanceof HTMLElement ? el.innerText : "";
+}

@@ -1,5 +1,5 @@
 // One walk over a frame's flat tree, which collects its text, controls and their containers.
-import { hears, isFrameworkRoot, shadowOf } from "./bridge.js";
+import { isFrameworkRoot, shadowOf } from "./bridge.js";
 import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
 import { blendsIn } from "./colour.js";
@@ -8,11 +8,12 @@ import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
-import { isDialog, isSiteChrome, messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
-import { areaInside, areaOf, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
+import { messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
+import { boxOf, FAINTEST, pageSight, showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
 import { PageText, PieceBit } from "./text.js";
 import { childrenOf, squeeze } from "./tree.js";
+import { enterElement, paneBits, topOfPage } from "./visit.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 /** @typedef {import("./scopes.js").Scope} Scope */
@@ -20,32 +21,8 @@ import { childrenOf, squeeze } from "./tree.js";
  * Elements to read although they are no controls. onText hears of each visible text node, and its piece.
  * @typedef {{role: string, name: string, onText?: (node: Text, piece: number) => void}} Query
  */
-/**
- * What an element passes down.
- * @typedef {object} Inherited
- * @property {import("./sight.js").Area} area
- * @property {import("./sight.js").Area} positionedArea
- * @property {number} opacity
- * @property {boolean} revealable transparent only until it is hovered
- * @property {CSSStyleDeclaration} style
- * @property {import("./colour.js").Backdrop | null} behind
- * @property {string} [colour]
- * @property {string} cursor
- * @property {number} pieceBits
- * @property {number} stateBits
- */
-/**
- * An element that the walk is inside.
- * @typedef {object} Visit
- * @property {Element} el
- * @property {CSSStyleDeclaration} style
- * @property {string} role
- * @property {string} display
- * @property {boolean} visible
- * @property {import("./sight.js").Area} area
- * @property {Inherited} inner
- * @property {number} listeners
- */
+/** @typedef {import("./visit.js").Inherited} Inherited */
+/** @typedef {import("./visit.js").Visit} Visit */
 /**
  * How much had been collected when the walk entered an element.
  * @typedef {Record<"text" | "controls" | "kept" | "loose" | "orphans" | "messages" | "heading", number>} Mark
@@ -90,6 +67,7 @@ export class Walk {
   #editor = null;
   #range = document.createRange();
   #hover = hoverEffects();
+  #notes = { revealed: this.#hover.revealed, overlays: this.overlays };
   #query;
 
   /** @param {Query} query */
@@ -97,16 +75,7 @@ export class Walk {
     this.#query = query;
     const root = document.documentElement;
     if (!root) return;
-    const style = getComputedStyle(root);
-    this.#visit(root, {
-      ...pageSight(),
-      revealable: false,
-      style,
-      behind: null,
-      cursor: "auto",
-      pieceBits: 0,
-      stateBits: 0,
-    });
+    this.#visit(root, topOfPage(root));
   }
 
   /** @param {Element} el @param {Inherited} outer */
@@ -118,7 +87,7 @@ export class Walk {
     const { display } = style;
     const role = roleOf(el);
     if (display === "none") return this.#hiddenField(el, role, outer);
-    const visit = this.#enter(el, style, display, role, outer);
+    const visit = enterElement(el, style, display, role, outer, this.#notes);
     const isBlock = display !== "contents" && !display.startsWith("inline");
     const marksPieces = isBlock || visit.inner.pieceBits !== outer.pieceBits || LEAF_TAGS.has(tag);
     if (marksPieces) this.text.cut(isBlock);
@@ -150,51 +119,6 @@ export class Walk {
       messages: this.messages.length,
       heading: this.#heading,
     };
-  }
-
-  /**
-   * @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {string} role
-   * @param {Inherited} outer @returns {Visit}
-   */
-  #enter(el, style, display, role, outer) {
-    const { position } = style;
-    const listeners = hears(el);
-    const area = areaOf(style, position, outer);
-    const opacity = opacityOf(style);
-    /** @type {Inherited} */
-    const inner = {
-      area,
-      positionedArea: outer.positionedArea,
-      opacity: outer.opacity * opacity,
-      revealable: outer.revealable,
-      style,
-      behind: el === document.documentElement ? null : outer,
-      colour: undefined,
-      cursor: style.cursor,
-      pieceBits: outer.pieceBits,
-      stateBits: outer.stateBits,
-    };
-    if (opacity <= FAINTEST) inner.revealable = this.#hover.revealed.has(el);
-    const isRoot = el === document.body || el === document.documentElement;
-    if (!isRoot && style.overflow !== "visible" && display !== "inline" && display !== "contents") {
-      inner.area = areaInside(el, style, area, listeners);
-    }
-    if (position !== "static") {
-      inner.positionedArea = inner.area;
-      const box = el.getBoundingClientRect();
-      if (showsIn(box, area.view)) this.overlays.push({ el, box });
-    }
-    if (role === "heading") inner.pieceBits |= PieceBit.heading;
-    else if (el.localName === "label") inner.pieceBits |= PieceBit.inLabel;
-    else if (isControlRole(role) && role !== "listbox") {
-      inner.pieceBits |= PieceBit.inControl | (role === "link" ? PieceBit.inLink : 0);
-    }
-    if (isDialog(el, role, position)) {
-      inner.pieceBits |= PieceBit.inDialog;
-      inner.stateBits = StateBit.inDialog;
-    } else if (isSiteChrome(el, role)) inner.stateBits |= StateBit.inChrome;
-    if (el.hasAttribute("inert")) inner.stateBits |= StateBit.covered;
-    return { el, style, role, display, visible: style.visibility === "visible", area, inner, listeners };
   }
 
   /** @param {Visit} visit */
@@ -404,23 +328,4 @@ export class Walk {
     this.#orphans.push(scope);
     this.scopes.push(scope);
   }
-}
-
-/** A link around floated or positioned content has no box of its own. @param {Element} el @returns {DOMRect} */
-export function boxOf(el) {
-  const box = el.getBoundingClientRect();
-  if (box.width && box.height) return box;
-  if (getComputedStyle(el).overflow !== "visible") return box;
-  const range = document.createRange();
-  range.selectNodeContents(el);
-  return range.getBoundingClientRect();
-}
-
-/** @param {Visit} visit */
-function paneBits({ el, style, listeners }) {
-  const scrolls = /auto|scroll/.test(style.overflowY) || (listeners & Hears.wheel && !isFrameworkRoot(listeners));
-  const extra = scrolls ? el.scrollHeight - el.clientHeight : 0;
-  if (extra < 20) return 0;
-  const top = el.scrollTop + (style.flexDirection === "column-reverse" ? extra : 0);
-  return (top < extra - 2 ? StateBit.scrollsDown : 0) | (top > 2 ? StateBit.scrollsUp : 0);
 }

@@ -1,0 +1,95 @@
+// What is true inside an element, from its own style and role and from what is around it.
+import { hears, isFrameworkRoot } from "./bridge.js";
+import { StateBit } from "./controls.js";
+import { isControlRole } from "./role.js";
+import { isDialog, isSiteChrome } from "./scopes.js";
+import { areaInside, areaOf, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
+import { Hears } from "./signals.js";
+import { PieceBit } from "./text.js";
+
+/**
+ * What an element passes down.
+ * @typedef {object} Inherited
+ * @property {import("./sight.js").Area} area
+ * @property {import("./sight.js").Area} positionedArea
+ * @property {number} opacity
+ * @property {boolean} revealable transparent only until it is hovered
+ * @property {CSSStyleDeclaration} style
+ * @property {import("./colour.js").Backdrop | null} behind
+ * @property {string} [colour]
+ * @property {string} cursor
+ * @property {number} pieceBits
+ * @property {number} stateBits
+ */
+/**
+ * An element that the walk is inside.
+ * @typedef {object} Visit
+ * @property {Element} el
+ * @property {CSSStyleDeclaration} style
+ * @property {string} role
+ * @property {string} display
+ * @property {boolean} visible
+ * @property {import("./sight.js").Area} area
+ * @property {Inherited} inner
+ * @property {number} listeners
+ */
+
+/** @param {Element} root @returns {Inherited} */
+export function topOfPage(root) {
+  const style = getComputedStyle(root);
+  return { ...pageSight(), revealable: false, style, behind: null, cursor: "auto", pieceBits: 0, stateBits: 0 };
+}
+
+/**
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {string} role
+ * @param {Inherited} outer @param {{revealed: Set<Element>, overlays: {el: Element, box: DOMRect}[]}} notes @returns {Visit}
+ */
+export function enterElement(el, style, display, role, outer, notes) {
+  const { position } = style;
+  const listeners = hears(el);
+  const area = areaOf(style, position, outer);
+  const opacity = opacityOf(style);
+  /** @type {Inherited} */
+  const inner = {
+    area,
+    positionedArea: outer.positionedArea,
+    opacity: outer.opacity * opacity,
+    revealable: outer.revealable,
+    style,
+    behind: el === document.documentElement ? null : outer,
+    colour: undefined,
+    cursor: style.cursor,
+    pieceBits: outer.pieceBits,
+    stateBits: outer.stateBits,
+  };
+  if (opacity <= FAINTEST) inner.revealable = notes.revealed.has(el);
+  const isRoot = el === document.body || el === document.documentElement;
+  if (!isRoot && style.overflow !== "visible" && display !== "inline" && display !== "contents") {
+    inner.area = areaInside(el, style, area, listeners);
+  }
+  if (position !== "static") {
+    inner.positionedArea = inner.area;
+    const box = el.getBoundingClientRect();
+    if (showsIn(box, area.view)) notes.overlays.push({ el, box });
+  }
+  if (role === "heading") inner.pieceBits |= PieceBit.heading;
+  else if (el.localName === "label") inner.pieceBits |= PieceBit.inLabel;
+  else if (isControlRole(role) && role !== "listbox") {
+    inner.pieceBits |= PieceBit.inControl | (role === "link" ? PieceBit.inLink : 0);
+  }
+  if (isDialog(el, role, position)) {
+    inner.pieceBits |= PieceBit.inDialog;
+    inner.stateBits = StateBit.inDialog;
+  } else if (isSiteChrome(el, role)) inner.stateBits |= StateBit.inChrome;
+  if (el.hasAttribute("inert")) inner.stateBits |= StateBit.covered;
+  return { el, style, role, display, visible: style.visibility === "visible", area, inner, listeners };
+}
+
+/** @param {Visit} visit */
+export function paneBits({ el, style, listeners }) {
+  const scrolls = /auto|scroll/.test(style.overflowY) || (listeners & Hears.wheel && !isFrameworkRoot(listeners));
+  const extra = scrolls ? el.scrollHeight - el.clientHeight : 0;
+  if (extra < 20) return 0;
+  const top = el.scrollTop + (style.flexDirection === "column-reverse" ? extra : 0);
+  return (top < extra - 2 ? StateBit.scrollsDown : 0) | (top > 2 ? StateBit.scrollsUp : 0);
+}
