@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -22,22 +23,34 @@ const (
 	longestPiece = 1500
 )
 
-// estimateTokens errs high: digits, punctuation and other scripts split finely.
+// estimateTokens follows how tokenizers cut text: a word with the space before
+// it is about one token, and so are three digits, a sign, or an ideograph.
 func estimateTokens(text string) int {
-	quarters := 0
+	tokens, run, last := 0, 0, ' '
 	for _, r := range text {
+		kind, perToken := r, 1
 		switch {
-		case r >= utf8.RuneSelf && r < 0x800:
-			quarters += 2
-		case r >= 0x800:
-			quarters += 4
-		case r >= 'a' && r <= 'z' || r == ' ':
-			quarters++
-		default:
-			quarters += 2
+		case r >= '0' && r <= '9':
+			kind, perToken = '0', 3
+		case r == ' ':
+			perToken = 8
+		case r < utf8.RuneSelf && unicode.IsLetter(r):
+			kind, perToken = 'a', 6
+		case r < 0x800 && unicode.IsLetter(r):
+			kind, perToken = 'a', 3
 		}
+		if kind == 'a' && last == ' ' && run == 1 {
+			tokens--
+		}
+		if kind != last {
+			run = 0
+		}
+		if run%perToken == 0 {
+			tokens++
+		}
+		run, last = run+1, kind
 	}
-	return quarters/4 + 1
+	return tokens
 }
 
 // urgency orders what to show: dialogs, then the screen, then the rest by distance from it.
