@@ -1,6 +1,8 @@
 # `make test RACE=1` runs under the race detector, which needs cgo.
 export CGO_ENABLED := $(if $(RACE),1,0)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# Naming a shell makes old versions of make use that PATH too.
+SHELL := bash
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
