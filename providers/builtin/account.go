@@ -28,11 +28,22 @@ func (t *turn) wanting(i int) bool { return t.state[i] == open && t.content(i) }
 func (t *turn) unplaced(n int) []int {
 	var left []int
 	for i, tok := range t.tokens {
-		if tok.clause < n && t.wanting(i) && !t.excused(i) {
+		if tok.clause < n && (t.wanting(i) && !t.excused(i) || t.reverses(i)) {
 			left = append(left, i)
 		}
 	}
 	return left
+}
+
+// reverses reports a "not" that nothing has obeyed, so that what follows it may have been taken as wanted.
+func (t *turn) reverses(i int) bool {
+	tok := t.tokens[i]
+	if !tok.says("negation") || t.clauses[tok.clause].aside || t.forbidden(tok.clause) || t.at(i+1).is("finish") && t.declined(i+1) {
+		return false
+	}
+	obeyed := func(k int) bool { return t.at(k).is("negation") && t.state[k] > open }
+	isNumberSign := tok.folded == "no" && t.at(i+1).kind(values.Number, values.Code)
+	return !isNumberSign && !slices.ContainsFunc(span(i-1, i+2), obeyed)
 }
 
 // excused reports a word that only colours something that has been placed.
@@ -43,7 +54,10 @@ func (t *turn) excused(i int) bool {
 		return true
 	case tok.hard():
 		return false
-	case t.clauses[tok.clause].aside, t.forbidden(tok.clause) && !t.mayNameSwitch(tok.clause), t.repeats(i) && !t.namesChoice(i), t.givesReason(i):
+	case t.clauses[tok.clause].aside:
+		return !t.namesChoice(i) || t.repeats(i)
+	case t.forbidden(tok.clause) && !t.mayNameSwitch(tok.clause) && (t.aboutForm(t.clauses[t.clauses[tok.clause].head].verb) || !t.leftTicked()),
+		t.repeats(i) && !t.namesChoice(i), t.givesReason(i):
 		return true
 	case t.doubts[i], tok.is("degree", "off", "distinct") && !t.declined(i), tok.ordinal() != 0, strings.HasSuffix(tok.folded, "'s"), t.namesChoice(i):
 		return false
@@ -79,7 +93,22 @@ func (t *turn) givesReason(i int) bool {
 
 // declined reports the verb of "without saving" or "don't submit".
 func (t *turn) declined(i int) bool {
-	return i > 0 && t.tokens[i].is("finish") && t.tokens[i-1].is("negation")
+	return i > 0 && t.tokens[i].is("finish") && t.tokens[i-1].is("negation") && t.aboutForm(i)
+}
+
+// aboutForm tells the verb of "don't send it yet" from that of "don't send me offers".
+func (t *turn) aboutForm(verb int) bool {
+	return !slices.ContainsFunc(span(verb+1, t.clauses[t.tokens[verb].clause].to), func(i int) bool {
+		return t.content(i) && t.state[i] != seen && !t.tokens[i].is("finish") && t.tokens[i].folded != "yet" && t.tokens[i].folded != "anything"
+	})
+}
+
+// leftTicked reports a box that came ticked, which a "don't" in other words may be about.
+func (t *turn) leftTicked() bool {
+	d := cmp.Or(t.draft, t.closed)
+	return d != nil && t.has(func(c *control) bool {
+		return c.isSwitch() && c.Checked && c.Form != 0 && !c.InChrome && !slices.ContainsFunc(d.fills, func(m move) bool { return m.on.Ref == c.Ref })
+	})
 }
 
 // forbidden reports a clause that says what not to do.
@@ -102,7 +131,15 @@ func (t *turn) qualifies(i int) bool {
 		return false
 	}
 	isLast := !inChunk(i+1) || !t.content(i+1)
-	return inChunk(i+1) && t.state[i+1] == named || inChunk(i-1) && t.state[i-1] >= named && !t.isVerb(i-1) && isLast
+	// "The backup email" may not be the email that is there to be overwritten, nor "the red Fiat" the Fiat on show.
+	beforeLabel := inChunk(i+1) && t.state[i+1] == named && (t.onPage(i) || !t.overwrites(i+1) && !t.tokens[i+1].proper)
+	return beforeLabel || inChunk(i-1) && t.state[i-1] >= named && !t.isVerb(i-1) && isLast
+}
+
+// overwrites reports whether token i labels a field whose own text is being replaced.
+func (t *turn) overwrites(i int) bool {
+	d := cmp.Or(t.draft, t.closed)
+	return d != nil && slices.ContainsFunc(d.fills, func(m move) bool { return m.on.Editable && m.on.Value != "" && slices.Contains(m.names, i) })
 }
 
 // mayBeQuery reports a word of a search that has yet to be given any text.
@@ -117,7 +154,7 @@ func (t *turn) mayBeQuery(i int) bool {
 func (t *turn) namesChoice(i int) bool {
 	return slices.ContainsFunc(t.choices(), func(ch choice) bool {
 		chosen := t.draft != nil && slices.ContainsFunc(t.draft.fills, func(m move) bool { return m.on.Ref == ch.on.Ref || sameGroup(m.on, ch.on) && ch.on.isRadio() })
-		return !chosen && !ch.on.Checked && len(ch.name) <= 3 && ch.name.mentions(t.tokens[i].word)
+		return !chosen && !ch.on.Checked && (len(ch.name) <= 3 || t.appearsInAny(i, t.topic) == 0 && !t.isVerb(i)) && ch.name.mentions(t.tokens[i].word)
 	})
 }
 

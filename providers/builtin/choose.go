@@ -137,12 +137,27 @@ func (t *turn) maySwitch(c *control, n int, f fit) bool {
 	return !t.does(n, "distinct") || t.does(n, "off") || onLabel
 }
 
+// splitWithPeer reports a box that is named in part while the clause's other words are on another box named in part:
+// together they describe one that the page does not have.
+func (t *turn) splitWithPeer(c *control, f fit, among []int) bool {
+	return len(f.missed) > 0 && t.has(func(o *control) bool {
+		if o == c || !o.isSwitch() {
+			return false
+		}
+		other := t.bestFit(o, among)
+		return len(other.missed) > 0 && slices.ContainsFunc(other.tokens, func(i int) bool {
+			return !t.tokens[i].glue() && !t.isVerb(i) && t.state[i] == open && !slices.Contains(f.tokens, i) &&
+				t.appearsInAny(i, slices.Concat([]phrase{c.name, c.group}, t.around(c).labels, t.around(c).own)) == 0
+		})
+	})
+}
+
 func (t *turn) switching(ch choice, n int, among []int) (move, bool) {
 	f, ok := t.choiceFit(ch, among)
 	if !ok && len(ch.name) == 0 || t.completes(n) && !ok {
 		return t.rowSwitch(ch.on, n)
 	}
-	if !ok || !t.maySwitch(ch.on, n, f) {
+	if !ok || !t.maySwitch(ch.on, n, f) || t.splitWithPeer(ch.on, f, among) {
 		return move{}, false
 	}
 	state, words := t.polarity(f)
@@ -257,7 +272,7 @@ func (t *turn) wholesale(n int, among []int) []move {
 		wanted := state
 		for k := t.tokens[max(0, except)].clause; except >= 0 && k < len(t.clauses) && t.clauses[k].head == n; k++ {
 			if spared, f := t.sole(span(max(except+1, t.clauses[k].from), t.clauses[k].to), (*control).isSwitch); spared == c {
-				wanted, m.spends = !state, slices.Concat(m.spends, f.tokens)
+				wanted, m.spends = !state, slices.Concat(m.spends, f.tokens, []int{except})
 			}
 		}
 		if m.on == nil || wanted != c.Checked {

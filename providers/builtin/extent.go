@@ -44,7 +44,7 @@ func (t *turn) valueEnds(c *control, from int) []int {
 	switch {
 	case t.sought[from] || t.isVerb(from) || start != from || from > 0 && t.tokens[from-1].is("negation", "ends") && t.tokens[from-1].clause == tok.clause:
 		return nil
-	case t.precedesAssignment(from):
+	case t.precedesAssignment(from), tok.kind(values.Number) && t.at(from-1).folded == "by" && c.Value != "":
 		return nil
 	case c.fieldType() == "datetime-local":
 		return slices.DeleteFunc([]int{from + 2, from + 3}, func(to int) bool { return t.at(to-1).value == nil || t.at(to-1).end == 0 || tok.value == nil })

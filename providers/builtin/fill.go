@@ -52,7 +52,22 @@ func (t *turn) fills() []move {
 	slices.SortStableFunc(best, func(a, b move) int {
 		return cmp.Or(t.clauses[a.clause].stage-t.clauses[b.clause].stage, a.on.index-b.on.index)
 	})
-	return t.gatherSelections(best)
+	return t.gatherSelections(t.withoutRash(best))
+}
+
+// withoutRash drops a switch that may take effect at once, if words of its clause are left over.
+func (t *turn) withoutRash(fills []move) []move {
+	if len(fills) == 0 {
+		return nil
+	}
+	after := t.supposing(fills...)
+	if after.submitter(nil) != nil {
+		return fills
+	}
+	left := after.supposing(after.submission(nil)).unplaced(len(t.clauses))
+	return slices.DeleteFunc(fills, func(m move) bool {
+		return m.on.isSwitch() && t.anyOf(left, func(tok token) bool { return tok.clause == m.clause })
+	})
 }
 
 func sameForm(a, b *control) bool {

@@ -285,8 +285,8 @@ func (t *turn) appearsIn(i int, text phrase) float64 {
 	case at < 0, end < len(text) && runsOn(text[end]) && t.endsFullName(to-1):
 		return 0
 	}
-	// Of two rows that hold the words, the one that says less besides is meant.
-	return 1 + 0.3/float64(1+t.unsaid(text))
+	// Of two rows that hold the words, one is meant only if it says nothing besides.
+	return 1.1 + 0.2*float64(btoi(t.unsaid(text) == 0))
 }
 
 // unsaid counts the words of text that the goal lacks.

@@ -85,7 +85,7 @@ func (t *turn) noticeFailure() []move {
 	news := t.news()
 	for _, line := range news {
 		announced := slices.ContainsFunc(t.Messages, func(m observe.Message) bool { return strings.Contains(m.Text, line) })
-		if words := t.lex.read(line); words.has("failure") && (announced || len(news) <= 4) && !t.asksFirst() && !t.does(t.last.clause, "open") && !t.ownWords(words) {
+		if words := t.lex.read(line); (announced || len(news) <= 4) && t.refuses(words) && !t.asksFirst() && !t.does(t.last.clause, "open") {
 			return giveUp("the page says %q", line)
 		}
 	}
@@ -95,9 +95,17 @@ func (t *turn) noticeFailure() []move {
 	return nil
 }
 
-// ownWords reports that the words of failure are only the goal's, shown back.
-func (t *turn) ownWords(words phrase) bool {
-	return !slices.ContainsFunc(words, func(w word) bool { return w.is("failure") && !observe.ContainsWords(observe.Fold(t.text), w.folded) })
+// refuses reports words of failure, or a "not" before any word of success, unless they are the goal's own shown back.
+func (t *turn) refuses(words phrase) bool {
+	// "No longer" may be just what was asked for, and "no results" is a search that worked.
+	denies := !t.anyOf(span(0, len(t.tokens)), func(tok token) bool { return tok.is("negation", "off", "distinct", "search", "click") })
+	for _, w := range words {
+		denies = denies && !w.is("success")
+		if (w.is("failure") || denies && w.is("negation", "nothing")) && !observe.ContainsWords(observe.Fold(t.text), w.folded) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *turn) asksFirst() bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"jev/act"
+	"jev/providers/internal/values"
 )
 
 // nextPress returns the press that the goal calls for now or, failing that, the one that leads towards it.
@@ -177,7 +178,7 @@ func (t *turn) fulfils(m *move, f fit) bool {
 	hasVerb := slices.Contains(f.tokens, verb)
 	// "Change my password" is not done by opening the page of that name.
 	onlyOpens := t.does(n, "set") && !slices.ContainsFunc(f.tokens, t.assigned) && t.draft == nil || c.isDropdown() && !t.does(n, "click")
-	if onlyOpens || t.does(n, "type") && verb == t.clauses[n].verb || t.doesMore(*m, f) || !t.namesWell(*m, f, hasVerb) {
+	if onlyOpens || t.does(n, "type") && verb == t.clauses[n].verb || t.doesMore(*m, f) || t.compares(*m) || !t.namesWell(*m, f, hasVerb) {
 		return false
 	}
 	if t.picks(*m, hasVerb) {
@@ -212,6 +213,13 @@ func (t *turn) doesMore(m move, f fit) bool {
 	return unaskedReach || f.missed.has("destroy", "distinct", "retreat") && (unaskedVerb || unaskedRider)
 }
 
+// compares reports a row that is matched by a value which the goal gives only as a limit: "older than 2020".
+func (t *turn) compares(m move) bool {
+	return slices.ContainsFunc(m.names, func(i int) bool {
+		return t.tokens[i].kind(values.Number, values.Date, values.Time) && t.at(i-1).says("bound") && !slices.Contains(m.spends, i-1)
+	})
+}
+
 // picks reports a press that chooses a value, as on a time slot, and so leaves a form to submit.
 func (t *turn) picks(m move, hasVerb bool) bool {
 	c := m.on
@@ -229,7 +237,9 @@ func (t *turn) pastConditions(n int) int {
 	k := n + 1
 	for ; k < len(t.clauses); k++ {
 		c := t.clauses[k]
-		if c.verb >= 0 || c.stage > t.clauses[n].stage || t.tokens[c.from].is("and") || !slices.ContainsFunc(t.within(k), isCondition) {
+		limits := slices.ContainsFunc(t.within(k), func(i int) bool { return t.tokens[i].says("condition") && t.content(i) || c.verb < 0 && t.reverses(i) })
+		apart := c.verb >= 0 || t.tokens[c.from].is("and") || !slices.ContainsFunc(t.within(k), isCondition)
+		if c.stage > t.clauses[n].stage || apart && !limits {
 			break
 		}
 	}
@@ -265,12 +275,18 @@ func (t *turn) scenery(m move, f fit) []int {
 			return around.listed || t.appearsInAny(i, around.own) == 0
 		case around.listed:
 			// The noun beside a name: "invoice 12", "the Bob account", "the email from Bob".
-			return tok.is("degree") || t.tellsRowsApart(i) || !slices.ContainsFunc(slices.Concat(m.names, m.spends, t.ranking(m)), func(k int) bool {
+			return tok.is("degree") || t.tellsRowsApart(i) || t.modifies(i) && !t.onPage(i) || !slices.ContainsFunc(slices.Concat(m.names, m.spends, t.ranking(m)), func(k int) bool {
 				return (t.tokens[k].hard() || t.tokens[k].ranks()) && (k == i+1 || k == i-1 || k == i+2 && t.tokens[i+1].glue())
 			})
 		}
 		return !t.onPage(i) || t.namesControl(i, m.on)
 	})
+}
+
+// modifies reports a word that narrows the next one, as in "the red Fiat", and so is not the noun for a row.
+func (t *turn) modifies(i int) bool {
+	next := t.at(i + 1)
+	return next.chunk == t.tokens[i].chunk && next.clause >= 0 && t.content(i+1) && next.value == nil && (!next.proper || t.at(i-1).is("article"))
 }
 
 // tellsRowsApart reports a word that stands in some row, and so is no mere noun for all of them.

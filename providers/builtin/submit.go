@@ -78,8 +78,13 @@ func (t *turn) dropDraft() []move {
 	if !t.newsHas("success") && (picked || t.draft.carried && len(t.draft.fills) > 0) {
 		m.spends = slices.DeleteFunc(m.spends, t.isVerb)
 	}
+	field := t.draftField()
+	unsent := field != nil && field.Form != 0 && !t.withheld() && !t.newsHas("success") && t.has(func(c *control) bool { return c.Submits && c.Form == field.Form })
 	t.record(m)
 	if moves := t.conclude(); moves != nil {
+		if unsent {
+			return giveUp("filled the form, but none of its buttons does just what the goal asks")
+		}
 		return moves
 	}
 	return t.advance()
@@ -88,7 +93,7 @@ func (t *turn) dropDraft() []move {
 // withheld reports a goal that says not to submit, or only to type.
 func (t *turn) withheld() bool {
 	for i, tok := range t.tokens {
-		if t.declined(i) || t.isVerb(i) && tok.is("finish") && t.forbidden(tok.clause) {
+		if t.declined(i) || t.isVerb(i) && tok.is("finish") && t.forbidden(tok.clause) && t.aboutForm(i) {
 			return true
 		}
 	}
@@ -165,6 +170,7 @@ func (t *turn) purpose(n int) []int {
 		tok := t.tokens[i]
 		// A word that the page does not have might be asking for an option, or be the text to type.
 		harmless := !t.hasOpenChoice() && !t.mayBeText(n, object[0]) && !tok.is("degree") && (k == len(object)-1 || !t.does(n, "search"))
+		harmless = harmless && (t.onPage(i) || t.vocabulary.mentions(t.tokens[start].word))
 		if !tok.hard() && !t.doubts[i] && !t.namesChoice(i) && (harmless || t.vocabulary.mentions(tok.word)) {
 			tokens = append(tokens, i)
 		}
