@@ -55,8 +55,8 @@ func (s *step) settleIn(ctx context.Context, frame browser.Frame, ref int, typed
 
 // unlessNavigating cuts a call short when a navigation starts, since the browser holds its reply until that ends.
 func (s *step) unlessNavigating(ctx context.Context, exchange func(context.Context) error) error {
-	tracker := s.page.Tab.Tracker()
-	left := func(state browser.State) bool { return state.Navigations != s.before.Navigations }
+	tracker, navigations := s.page.Tab.Tracker(), s.before.Navigations
+	left := func(state browser.State) bool { return state.Navigations != navigations }
 	if left(tracker.State()) {
 		return browser.ErrGone
 	}
