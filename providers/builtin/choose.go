@@ -84,7 +84,8 @@ func (t *turn) choiceFit(ch choice, among []int) (fit, bool) {
 	n, byVerb, isAnswer := t.tokens[f.first()].clause, t.isVerb(f.first()), ch.name.opens("yes", "no")
 	weak := f.cover < 0.9 || byVerb && len(f.tokens) == 1 || f.byRole && !t.bare(n)
 	if weak && !isAnswer && !slices.ContainsFunc(f.tokens, t.content) {
-		return f, false
+		// "No changes" is a synonym, though neither word means anything alone.
+		return f, len(f.tokens) > 1 && t.reverses(f.first()) && !ch.name.spells(t.tokens[f.first()].word)
 	}
 	// The verb alone may tick "Subscribe to updates", but "send" must not tick "Send me offers".
 	onlyVerb := byVerb && !slices.ContainsFunc(f.tokens, func(i int) bool { return t.content(i) && !t.isVerb(i) })
@@ -137,6 +138,13 @@ func (t *turn) maySwitch(c *control, n int, f fit) bool {
 	return !t.does(n, "distinct") || t.does(n, "off") || onLabel
 }
 
+// onlyTopic reports a box that is named in part, and only by words of its form's button: "rooms" is not "Quiet rooms".
+func (t *turn) onlyTopic(c *control, f fit) bool {
+	return len(f.missed) > 0 && t.has(func(o *control) bool {
+		return o.Submits && o.Form == c.Form && !t.anyOf(f.tokens, func(tok token) bool { return !tok.glue() && !o.name.spells(tok.word) })
+	})
+}
+
 // splitWithPeer reports a box that is named in part while the clause's other words are on another box named in part:
 // together they describe one that the page does not have.
 func (t *turn) splitWithPeer(c *control, f fit, among []int) bool {
@@ -157,7 +165,7 @@ func (t *turn) switching(ch choice, n int, among []int) (move, bool) {
 	if !ok && len(ch.name) == 0 || t.completes(n) && !ok {
 		return t.rowSwitch(ch.on, n)
 	}
-	if !ok || !t.maySwitch(ch.on, n, f) || t.splitWithPeer(ch.on, f, among) {
+	if !ok || !t.maySwitch(ch.on, n, f) || t.splitWithPeer(ch.on, f, among) || t.onlyTopic(ch.on, f) {
 		return move{}, false
 	}
 	state, words := t.polarity(f)

@@ -143,22 +143,30 @@ func (t *turn) submission(button *control) move {
 	return m
 }
 
-// purpose lists the words of clause n that say what the form is for: "book a table".
-func (t *turn) purpose(n int) []int {
+// purposeStart finds the word that opens clause n's purpose, if it has one.
+func (t *turn) purposeStart(n int) (int, bool) {
 	c := t.clauses[n]
 	start := c.verb
 	if start < 0 {
 		// The first request may open with a verb that we do not know, or with its noun.
 		start = slices.IndexFunc(t.tokens[:c.to], func(tok token) bool { return tok.clause == n && !tok.glue() })
 		if start < 0 || slices.ContainsFunc(span(0, n), func(k int) bool { return !t.clauses[k].aside && !t.bare(k) }) || !t.acted[n] && start+1 == c.to {
-			return nil
+			return 0, false
 		}
 	}
 	if tok := t.tokens[start]; tok.hard() || t.state[start] == open && (tok.is("distinct", "off", "degree") || t.tokens[start].is("agree") && !tok.is("finish") || c.verb < 0 && t.namesChoice(start)) {
-		return nil
+		return 0, false
 	}
 	// A later verb that has placed nothing is a request of its own.
-	if !t.acted[n] && n > 0 && !t.does(n, "finish") && slices.Contains(t.acted[:n], true) || !t.acted[n] && t.does(n, "click", "choose", "type", "clear") {
+	ownRequest := !t.acted[n] && (n > 0 && !t.does(n, "finish") && slices.Contains(t.acted[:n], true) || t.does(n, "click", "choose", "type", "clear"))
+	return start, !ownRequest
+}
+
+// purpose lists the words of clause n that say what the form is for: "book a table".
+func (t *turn) purpose(n int) []int {
+	c := t.clauses[n]
+	start, found := t.purposeStart(n)
+	if !found {
 		return nil
 	}
 	tokens := []int{start}
