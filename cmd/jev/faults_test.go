@@ -46,7 +46,9 @@ func (w watched) browserProcesses() map[int]string {
 		fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:]))
 		if pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path))); len(fields) > 2 && len(line) > 0 {
 			lines[pid], groups[pid] = string(line), fields[2]
-			leaders[fields[2]] = leaders[fields[2]] || strings.Contains(string(line), "--user-data-dir="+w.temp)
+			if strconv.Itoa(pid) == fields[2] && strings.Contains(string(line), "--user-data-dir="+w.temp+"/") {
+				leaders[fields[2]] = true
+			}
 		}
 	}
 	for pid := range lines {
