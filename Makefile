@@ -1,5 +1,11 @@
-# `make test RACE=1` runs under the race detector, which needs cgo.
-export CGO_ENABLED := $(if $(RACE),1,0)
+export CGO_ENABLED := 0
+# RACE=1 turns the race detector on. It is set for every target, so that they share one build.
+ifdef RACE
+export CGO_ENABLED := 1
+export GOFLAGS := $(GOFLAGS) -race
+# By default each process that a test starts would sleep for a second as it exits.
+export GORACE := atexit_sleep_ms=0
+endif
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Naming a shell makes old versions of make use that PATH too.
 SHELL := bash
@@ -7,10 +13,10 @@ SHELL := bash
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # Browser tests time out when more browsers run than there are cores.
-GO_TEST := go test -p 2 -timeout 12m $(if $(RACE),-race)
+GO_TEST := go test -p 2 -timeout 12m
 PACKAGES = $(shell go list ./... | grep -v -e /jev-fleet -e /node_modules/)
 
-.PHONY: jev jev-fleet demo test test-fleet lint cross docs bench apps dist
+.PHONY: jev jev-fleet demo tools compile test test-fleet lint cross docs bench apps dist
 
 jev jev-fleet:
 	go build -o $@ ./cmd/$@
@@ -22,6 +28,13 @@ demo: jev
 node_modules/.package-lock.json: package-lock.json
 	@.ci/install node
 	npm ci --no-audit --no-fund
+
+# These two do ahead what the tests and the linters would, so that CI can overlap them.
+tools: node_modules/.package-lock.json
+	@.ci/install chromium firefox display golangci-lint temporal
+
+compile:
+	go list -export -deps -test ./... >/dev/null
 
 test: node_modules/.package-lock.json
 	@.ci/install chromium firefox display
@@ -37,9 +50,10 @@ lint: node_modules/.package-lock.json
 	npx biome ci --error-on-warnings
 	npx tsc
 
+# Compiles the packages that have code for one system only.
 cross:
-	GOOS=darwin go build -o /dev/null ./cmd/jev
-	GOOS=windows go build -o /dev/null ./cmd/jev
+	GOOS=darwin go build ./internal/browser/cdp ./internal/daemon
+	GOOS=windows go build ./internal/browser/cdp ./internal/daemon
 
 # Rewrites the generated reference pages and the listing of the Go API.
 docs:
