@@ -41,6 +41,23 @@ func play(t *testing.T, scenes map[string]scene) {
 
 const clickGo = `[{"op": "click", "name": "Go"}]`
 
+// A form's fields hide its DOM members of the same name.
+func TestFieldsNamedLikeDOMMembers(t *testing.T) {
+	scenes := map[string]scene{}
+	for name := range strings.FieldsSeq(`children matches closest contains localName nodeName tagName nodeType textContent
+		parentNode parentElement firstChild nextSibling shadowRoot id name title style hidden role focus
+		action method target elements length submit labels form type value attributes className`) {
+		scenes[name] = scene{
+			page: `<div onclick=""><form onclick="" onsubmit="event.preventDefault(); report(new FormData(this).get('` + name + `'))">
+				<label>Count <input name="` + name + `"></label> <button>Save</button></form></div>`,
+			ops: `[{"op": "type", "name": "Count", "text": "2", "submit": true}, {"op": "read"},
+				{"op": "type", "name": "Count", "text": "3"}, {"op": "click", "name": "Save"}]`,
+			reports: []string{"2", "3"},
+		}
+	}
+	play(t, scenes)
+}
+
 func TestPointerOps(t *testing.T) {
 	goButton := `<button onclick="report('go')">Go</button>`
 	play(t, map[string]scene{

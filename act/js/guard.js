@@ -1,6 +1,8 @@
 // Stands between trusted input and the page. The page can change after it was read, so the target
 // is checked again as the input arrives, and input for anything else never reaches the page.
+
 import { centreOnScreen, pressReaches } from "../../observe/js/cover.js";
+import { matches, sourceText } from "../../observe/js/dom.js";
 import { isTextEntry } from "../../observe/js/role.js";
 import { elementAt, encloses, focusedElement } from "../../observe/js/tree.js";
 import { controlsAround } from "./intent.js";
@@ -76,18 +78,18 @@ export function liftGuard() {
 
 /** @param {{el: Element, face: Element}} control @param {Element} judged what the gate saw under the pointer */
 export function guardPress({ el, face }, judged) {
-  const text = face.textContent;
+  const text = sourceText(face);
   const innermost = controlsAround(judged)[0];
   arm(PRESS_EVENTS, (event) => {
     const { clientX, clientY } = /** @type {MouseEvent} */ (event);
     const hit = elementAt(clientX, clientY);
     if (!hit) return false;
     // The first press of a double click may have redrawn the target.
-    if (guard?.admitted) return pressReaches(hit, el, face) || (!el.isConnected && text.includes(hit.textContent));
-    return pressReaches(hit, el, face) && controlsAround(hit)[0] === innermost && face.textContent === text;
+    if (guard?.admitted) return pressReaches(hit, el, face) || (!el.isConnected && text.includes(sourceText(hit)));
+    return pressReaches(hit, el, face) && controlsAround(hit)[0] === innermost && sourceText(face) === text;
   });
   // Leaving a field can show a message that pushes a button from under the pointer. No click comes of that press.
-  if (!guard || !el.matches("button, a[href], input") || el.matches("[aria-haspopup], [aria-expanded]")) return;
+  if (!guard || !matches(el, "button, a[href], input") || matches(el, "[aria-haspopup], [aria-expanded]")) return;
   guard.slipped = (event) => {
     const { clientX, clientY } = /** @type {MouseEvent} */ (event);
     if (!el.isConnected || pressReaches(elementAt(clientX, clientY), el, face)) return false;

@@ -1,4 +1,5 @@
 // What an input would really activate. These are the facts that the gate judges.
+import { contains, matches } from "../../observe/js/dom.js";
 import { describeField, isChecked, isSubmitButton } from "../../observe/js/field.js";
 import { pictureName } from "../../observe/js/guess.js";
 import { accessibleName, generatedText } from "../../observe/js/name.js";
@@ -22,14 +23,13 @@ export function controlsAround(hit) {
 
 /** @param {HTMLFormElement} form */
 function describeForm(form) {
-  // A field named "elements" would shadow the form's own property.
   const fields = [...form.querySelectorAll("input, select, textarea")]
     .slice(0, 200)
     .filter((field) => field.checkVisibility());
   const chosen = fields.flatMap((field) => {
     if (field instanceof HTMLSelectElement)
       return [...field.selectedOptions].slice(0, 5).map((option) => squeeze(option.label));
-    return field.matches("[type=radio]:checked") ? [accessibleName(field, "radio")] : [];
+    return matches(field, "[type=radio]:checked") ? [accessibleName(field, "radio")] : [];
   });
   return { chosen, fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField) };
 }
@@ -59,7 +59,7 @@ function optionsReached(select, key) {
 export function describeControl(el) {
   const known = controlAt(el);
   const role = known?.role ?? (roleOf(el) || "clickable");
-  const holdsValue = isTextEntry(el) || el.matches("select, form");
+  const holdsValue = isTextEntry(el) || matches(el, "select, form");
   const shown = holdsValue
     ? ""
     : squeeze(generatedText(el, "::before") + shownText(el, { left: 200 }) + generatedText(el, "::after")).slice(
@@ -67,7 +67,7 @@ export function describeControl(el) {
         300,
       );
   const name = accessibleName(el, role) || known?.name || shown;
-  const value = el.matches("input[type=submit], input[type=button]") ? el.getAttribute("value") : "";
+  const value = matches(el, "input[type=submit], input[type=button]") ? el.getAttribute("value") : "";
   const labels = [
     known?.name,
     shown,
@@ -111,7 +111,7 @@ function submittedBy(field) {
   for (const container of lineage(field).slice(1, 5)) {
     const buttons = [...container.querySelectorAll(BUTTONS)].filter(
       (button) =>
-        button.checkVisibility() && !(/** @type {HTMLButtonElement} */ (button).form?.contains(button)) === !form,
+        button.checkVisibility() && contains(/** @type {HTMLButtonElement} */ (button).form, button) === !!form,
     );
     if (buttons.length) return buttons.length <= 3 ? buttons : form ? [form] : [];
   }
@@ -129,7 +129,7 @@ export function activatedByKey(focused, key, modifiers) {
   if (key !== "Enter" && key !== " ") return [];
   const highlighted = referredTo(focused, "aria-activedescendant");
   if (key === " ") return isTextEntry(focused) ? [] : [...highlighted, ...controlsAround(focused)];
-  if (focused.matches("input, select") && roleOf(focused) !== "button")
+  if (matches(focused, "input, select") && roleOf(focused) !== "button")
     return [...highlighted, ...submittedBy(focused)];
   if (isTextEntry(focused))
     return modifiers.some((modifier) => modifier !== "Shift") ? submittedBy(focused) : highlighted;
@@ -144,7 +144,7 @@ export function activatedByKey(focused, key, modifiers) {
 
 export function focusedFrame() {
   const focused = focusedElement();
-  return focused?.matches("iframe, frame") ? focused : null;
+  return matches(focused, "iframe, frame") ? focused : null;
 }
 
 /** @param {Element | null} focused @param {string} key @param {string[]} modifiers */
@@ -157,7 +157,7 @@ export function keyFacts(focused, key, modifiers) {
     controls.push({ ...describeControl(focused), role: "button", name: "Delete", labels: [], href: "" });
   return {
     origin,
-    inFrame: focused.matches("iframe, frame"),
+    inFrame: matches(focused, "iframe, frame"),
     controls,
     fieldName: isEntry ? (controlAt(focused)?.name ?? accessibleName(focused, "textbox")) : "",
     field: isEntry ? describeField(focused) : null,

@@ -1,4 +1,5 @@
 // The text that a person reads around a control before pressing it.
+import { closest, contains, matches, sourceText, tagOf } from "../../observe/js/dom.js";
 import { roleOf } from "../../observe/js/role.js";
 import { isDialog } from "../../observe/js/scopes.js";
 import { childrenOf, lineage, parentOf, squeeze } from "../../observe/js/tree.js";
@@ -12,7 +13,7 @@ const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
 export function shownText(node, budget, skipped = "script, style") {
   if (budget.left-- <= 0) return "";
   if (node instanceof Text) return node.data;
-  if (!(node instanceof Element) || node.matches(skipped)) return "";
+  if (!(node instanceof Element) || matches(node, skipped)) return "";
   const { display, visibility, opacity } = getComputedStyle(node);
   if (display === "none" || visibility !== "visible" || opacity === "0") return "";
   const text = childrenOf(node)
@@ -28,7 +29,7 @@ export function dialogOf(el) {
 
 /** What follows a control under a heading of its own is about something else. @param {Node} node */
 function startsTopic(node) {
-  return node instanceof Element && (node.matches(`section, article, ${HEADINGS}`) || !!node.querySelector(HEADINGS));
+  return node instanceof Element && (matches(node, `section, article, ${HEADINGS}`) || !!node.querySelector(HEADINGS));
 }
 
 /**
@@ -41,11 +42,11 @@ function readOutwards(el, isEnough) {
   for (let inner = el, outer = parentOf(el); outer && budget.left > 0; inner = outer, outer = parentOf(outer)) {
     const siblings = childrenOf(outer);
     const at = siblings.indexOf(inner);
-    const read = (/** @type {Node} */ node) => (node.nodeName === "FORM" ? "" : shownText(node, budget, NOT_PROSE));
+    const read = (/** @type {Node} */ node) => (tagOf(node) === "form" ? "" : shownText(node, budget, NOT_PROSE));
     for (let i = at - 1; i >= 0 && budget.left > 0; i--) before = `${read(siblings[i])} ${before}`;
     for (let i = at + 1; i < siblings.length && budget.left > 0 && !startsTopic(siblings[i]); i++)
       after = `${after} ${read(siblings[i])}`;
-    if (outer.matches("body, main, body > footer, body > header, nav") || isEnough(outer, squeeze(before + after)))
+    if (matches(outer, "body, main, body > footer, body > header, nav") || isEnough(outer, squeeze(before + after)))
       break;
   }
   return squeeze(`${squeeze(before).slice(-MAX_AROUND)} ${squeeze(after).slice(0, MAX_AROUND / 3)}`);
@@ -53,17 +54,17 @@ function readOutwards(el, isEnough) {
 
 /** @param {Element} el */
 export function textNear(el) {
-  const row = el.closest("tr, li, [role=row]");
-  return readOutwards(el, (container, text) => !!text && (!row || container.contains(row))).slice(0, 400);
+  const row = closest(el, "tr, li, [role=row]");
+  return readOutwards(el, (container, text) => !!text && (!row || contains(container, row))).slice(0, 400);
 }
 
 /** @param {Element} el @param {Element | undefined} dialog */
 export function textAround(el, dialog) {
   if (dialog) return readOutwards(el, (container) => container === dialog);
-  const section = el.closest("form, section, article, fieldset, tr, li");
+  const section = closest(el, "form, section, article, fieldset, tr, li");
   return readOutwards(el, (container, text) => {
-    if (container.matches("section, article, tr, li") && text) return true;
-    return text.length >= ENOUGH_AROUND && (!section || container.contains(section));
+    if (matches(container, "section, article, tr, li") && text) return true;
+    return text.length >= ENOUGH_AROUND && (!section || contains(container, section));
   });
 }
 
@@ -72,9 +73,9 @@ export function headingAbove(el) {
   for (const at of lineage(el)) {
     let sibling = at.previousElementSibling;
     for (let looked = 0; sibling && looked < 30; sibling = sibling.previousElementSibling, looked++) {
-      const wraps = sibling.childElementCount < 5 && !sibling.matches("section, article, form, dialog");
-      const heading = sibling.matches(HEADINGS) ? sibling : wraps && sibling.querySelector(HEADINGS);
-      if (heading instanceof Element && heading.checkVisibility()) return squeeze(heading.textContent).slice(0, 200);
+      const wraps = sibling.childElementCount < 5 && !matches(sibling, "section, article, form, dialog");
+      const heading = matches(sibling, HEADINGS) ? sibling : wraps && sibling.querySelector(HEADINGS);
+      if (heading instanceof Element && heading.checkVisibility()) return squeeze(sourceText(heading)).slice(0, 200);
     }
   }
   return "";

@@ -1,6 +1,8 @@
 // Whether a target can take input now: enabled, still, on screen and uncovered.
+
 import { hasChangedSinceWalk, wasJustRestyled } from "../../observe/js/changes.js";
 import { pressReaches } from "../../observe/js/cover.js";
+import { contains, sourceText, tagOf } from "../../observe/js/dom.js";
 import { isDisabled } from "../../observe/js/field.js";
 import { accessibleName } from "../../observe/js/name.js";
 import { controlAt, controlOf } from "../../observe/js/refs.js";
@@ -73,11 +75,11 @@ function aim({ el, face }) {
         continue;
       }
       const innermost = controlsAround(hit)[0];
-      if (!innermost || innermost === el || !face.contains(innermost) || isBodyOf(face, innermost))
+      if (!innermost || innermost === el || !contains(face, innermost) || isBodyOf(face, innermost))
         return { point, hit };
       // A button or a link inside it does something else, unless it is all that there is.
       const isOwnPart =
-        !/^(button|link)$/.test(roleOf(innermost)) || innermost.textContent.trim() === face.textContent.trim();
+        !/^(button|link)$/.test(roleOf(innermost)) || sourceText(innermost).trim() === sourceText(face).trim();
       if (!best.point) best = isOwnPart ? { point, hit } : { hit };
     }
   }
@@ -87,14 +89,14 @@ function aim({ el, face }) {
 /** A shape that fills most of a control, as in a diagram, is the control itself. @param {Element} face @param {Element} part */
 function isBodyOf(face, part) {
   const [whole, box] = [face.getBoundingClientRect(), part.getBoundingClientRect()];
-  return !roleOf(part) && !part.textContent.trim() && box.width * box.height > 0.5 * whole.width * whole.height;
+  return !roleOf(part) && !sourceText(part).trim() && box.width * box.height > 0.5 * whole.width * whole.height;
 }
 
 /** Words what is in the way. @param {Element} cover */
 export function describeCover(cover) {
   const dialog = dialogOf(cover) ?? cover.querySelector("dialog[open], [role=dialog], [role=alertdialog]");
   const el = dialog ?? controlsAround(cover)[0] ?? cover;
-  const role = dialog ? "dialog" : roleOf(el) || el.localName;
+  const role = dialog ? "dialog" : roleOf(el) || tagOf(el);
   const name = accessibleName(el, role) || squeeze(shownText(el, { left: 50 }));
   const ref = controlAt(el)?.ref;
   return `${ref ? `e${ref} ` : ""}${role} ${JSON.stringify(name.slice(0, 200))}`;

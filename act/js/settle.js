@@ -1,6 +1,8 @@
 // Waits for what an op started, and no longer.
+
 import { ask, whenTold } from "../../observe/js/bridge.js";
 import { changedAfter, lastText } from "../../observe/js/changes.js";
+import { contains, matches, sourceText } from "../../observe/js/dom.js";
 import { isDisabled } from "../../observe/js/field.js";
 import { isTextEntry } from "../../observe/js/role.js";
 
@@ -71,15 +73,15 @@ export function movesAndEnds(animation, orFades) {
 function contentIsAnimating(pressed) {
   return document.getAnimations().some((animation) => {
     const target = animation.effect instanceof KeyframeEffect && animation.effect.target;
-    if (!target || pressed?.contains(target) || !movesAndEnds(animation, true)) return false;
+    if (!target || contains(pressed, target) || !movesAndEnds(animation, true)) return false;
     const { endTime = 0, localTime = 0 } = animation.effect?.getComputedTiming() ?? {};
-    return Number(endTime) - Number(localTime) <= LONGEST_ANIMATION && !!target.textContent.trim();
+    return Number(endTime) - Number(localTime) <= LONGEST_ANIMATION && !!sourceText(target).trim();
   });
 }
 
 /** Whether the page has reacted to a press with more than a sign that it is working on it. @param {Element} pressed */
 function hasAnswered(pressed) {
-  if (pressed.matches("input[type=checkbox], input[type=radio], select, label")) return true;
+  if (matches(pressed, "input[type=checkbox], input[type=radio], select, label")) return true;
   if (!changedAfter(opBeganAt) || (pressed.isConnected && isDisabled(pressed)) || /(…|\.\.\.)\s*$/.test(lastText()))
     return false;
   return ![...document.querySelectorAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow])")].some((sign) =>

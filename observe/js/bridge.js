@@ -1,4 +1,5 @@
 // The isolated world's end of the bus: what the hook has reported.
+import { openRootOf, parentNodeOf } from "./dom.js";
 import { EVENT_KINDS, HELLO, Hears, POINT } from "./signals.js";
 
 export const bridge = document.createElementNS("http://www.w3.org/1999/xhtml", "div");
@@ -45,7 +46,7 @@ export function connectToHook() {
     pointedAt = event.relatedTarget;
   });
   whenTold("root", () => {
-    const root = /** @type {Node} */ (pointedAt).parentNode;
+    const root = pointedAt instanceof Node && parentNodeOf(pointedAt);
     if (root instanceof ShadowRoot) adoptClosedRoot(root);
   });
   dispatchEvent(new MouseEvent(HELLO, { relatedTarget: bridge }));
@@ -60,7 +61,7 @@ export function refreshListeners() {
 
 /** @param {Element} el @returns {ShadowRoot | null} */
 export function shadowOf(el) {
-  return el.shadowRoot ?? closedRoots.get(el) ?? null;
+  return openRootOf(el) ?? closedRoots.get(el) ?? null;
 }
 
 /** @param {EventTarget} target @param {string[]} [attributes] @returns {number} bits of Hears */

@@ -1,4 +1,5 @@
 // Whether the document has changed since it was last walked, and what has moved lately.
+import { sourceText } from "./dom.js";
 
 const WATCHED = { childList: true, subtree: true, characterData: true, attributes: true };
 
@@ -56,5 +57,5 @@ export function changedAfter(time) {
 /** The text that the page wrote last, if it is still there. */
 export function lastText() {
   const node = lastAdded?.deref();
-  return node?.isConnected ? (node.textContent ?? "") : "";
+  return node?.isConnected ? sourceText(node) : "";
 }

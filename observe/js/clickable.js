@@ -1,6 +1,8 @@
 // Controls that have no role: what listens, invites the pointer, or takes a drop.
+
 import { hears } from "./bridge.js";
 import { isPlainlyShown, StateBit } from "./controls.js";
+import { childElements, matches, parentElementOf, tagOf } from "./dom.js";
 import { isSubmitButton } from "./field.js";
 import { showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
@@ -16,28 +18,28 @@ const MAX_CLICKABLE_PIECES = 16;
  * @returns {number | null} its state bits, or null if nothing suggests that it reacts
  */
 export function clickableBits(el, listeners, cursor, opensOnHover) {
-  if (el === document.body || el === document.documentElement || el.localName === "form") return null;
+  if (el === document.body || el === document.documentElement || tagOf(el) === "form") return null;
   if (el instanceof HTMLLabelElement && el.control) {
     // A label is its field's, unless it is the only way to press a hidden button.
     const { control } = el;
-    return (isSubmitButton(control) || control.localName === "button") && !isPlainlyShown(control) ? 0 : null;
+    return (isSubmitButton(control) || tagOf(control) === "button") && !isPlainlyShown(control) ? 0 : null;
   }
-  if (el.localName === "label" && el.id && namesAnother(el)) return null;
+  if (tagOf(el) === "label" && el.id && namesAnother(el)) return null;
   let bits = 0;
   if (opensOnHover || listeners === Hears.hover) bits |= StateBit.hoverable;
   if (listeners & Hears.drop) bits |= StateBit.dropZone;
   if (/grab|move/.test(cursor) || el.getAttribute("draggable") === "true") bits |= StateBit.draggable;
   if ((listeners & Hears.press || cursor === "pointer") && headsHiddenPart(el)) bits |= StateBit.expandable;
   const takesFocus = Number(el.getAttribute("tabindex") ?? -1) >= 0 && !el.hasAttribute("role");
-  const isCell = el.getAttribute("role") === "gridcell" && el.matches("[tabindex], [aria-selected]");
+  const isCell = el.getAttribute("role") === "gridcell" && matches(el, "[tabindex], [aria-selected]");
   return bits || listeners & Hears.press || cursor === "pointer" || takesFocus || isCell ? bits : null;
 }
 
 /** A heading over a hidden panel, or a list item's label over a hidden list. @param {Element} el */
 function headsHiddenPart(el) {
   const next = el.nextElementSibling;
-  const isBranch = el.parentElement?.localName === "li" && next?.matches("ul, ol");
-  return !!next && (isBranch || /^h[1-6]$/.test(el.localName)) && !next.checkVisibility();
+  const isBranch = tagOf(parentElementOf(el)) === "li" && matches(next, "ul, ol");
+  return !!next && (isBranch || /^h[1-6]$/.test(tagOf(el))) && !next.checkVisibility();
 }
 
 /**
@@ -47,7 +49,7 @@ function headsHiddenPart(el) {
  * @param {import("./text.js").PageText} text
  */
 export function isWrapper({ el, box, bits, at, textEnd }, inside, text) {
-  if (bits & (StateBit.dropZone | StateBit.draggable) || el.localName === "canvas") return false;
+  if (bits & (StateBit.dropZone | StateBit.draggable) || tagOf(el) === "canvas") return false;
   if (textEnd - at > MAX_CLICKABLE_PIECES) return true;
   const fillsScreen = box.width * box.height > 0.6 * innerWidth * innerHeight;
   if (!inside) return fillsScreen;
@@ -58,7 +60,7 @@ export function isWrapper({ el, box, bits, at, textEnd }, inside, text) {
 /** @param {Element} el */
 function listensLikeItsSiblings(el) {
   return [el.previousElementSibling, el.nextElementSibling].some(
-    (sibling) => sibling?.localName === el.localName && hears(sibling) & hears(el) & Hears.press,
+    (sibling) => sibling && tagOf(sibling) === tagOf(el) && hears(sibling) & hears(el) & Hears.press,
   );
 }
 
@@ -71,10 +73,10 @@ export function delegatedItems(container) {
   let list = container;
   while (list.childElementCount === 1 && list.firstElementChild) list = list.firstElementChild;
   if (list instanceof HTMLTableElement) list = list.tBodies[0] ?? list;
-  const items = [...list.children].filter((item) => !item.matches("br, h1, h2, h3, h4, template"));
+  const items = childElements(list).filter((item) => !matches(item, "br, h1, h2, h3, h4, template"));
   const [first] = items;
-  const alike = items.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
-  return items.length > 1 && (alike || list.matches("ul, ol, tbody")) && !first.matches("td, path") ? items : [];
+  const alike = items.every((item) => tagOf(item) === tagOf(first) && item.classList[0] === first.classList[0]);
+  return items.length > 1 && (alike || matches(list, "ul, ol, tbody")) && !matches(first, "td, path") ? items : [];
 }
 
 /** @param {Element} label */
@@ -90,7 +92,11 @@ function namesAnother(label) {
  */
 export function comboboxUnder(el) {
   const box = el.getBoundingClientRect();
-  for (let wrapper = el.parentElement, depth = 0; wrapper && depth < 3; wrapper = wrapper.parentElement, depth++) {
+  for (
+    let wrapper = parentElementOf(el), depth = 0;
+    wrapper && depth < 3;
+    wrapper = parentElementOf(wrapper), depth++
+  ) {
     if (wrapper.childElementCount > 8 || wrapper.getBoundingClientRect().height > box.height + 40) break;
     const field = wrapper.querySelector("input[role=combobox]");
     if (field) return showsIn(box, field.getBoundingClientRect()) ? field : null;

@@ -1,4 +1,5 @@
 // Text that cannot be told from what is behind it.
+import { childElements, parentElementOf, sourceText } from "./dom.js";
 import { showsIn } from "./sight.js";
 import { lineage } from "./tree.js";
 
@@ -58,12 +59,13 @@ export function blendsIn(el, backdrop, box) {
 
 /** Whether something other than an ancestor's background is drawn behind the box. @param {Element} el @param {import("./sight.js").Edges} box */
 function liesOnPicture(el, box) {
-  let at = el;
-  for (let depth = 0; depth < 6 && at.parentElement; depth++, at = at.parentElement) {
+  for (const at of lineage(el).slice(0, 6)) {
+    const parent = parentElementOf(at);
+    if (!parent) break;
     if (["::before", "::after"].some((pseudo) => getComputedStyle(at, pseudo).position === "absolute")) return true;
-    for (const sibling of [...at.parentElement.children].slice(0, 30)) {
+    for (const sibling of childElements(parent).slice(0, 30)) {
       const isBlock =
-        sibling !== at && (!sibling.textContent.trim() || getComputedStyle(sibling).position !== "static");
+        sibling !== at && (!sourceText(sibling).trim() || getComputedStyle(sibling).position !== "static");
       if (isBlock && showsIn(box, sibling.getBoundingClientRect())) return true;
     }
   }

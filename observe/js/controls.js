@@ -1,4 +1,5 @@
 // Which elements are controls, and their state.
+import { parentElementOf, tagOf } from "./dom.js";
 import { isChecked, isDisabled, isSubmitButton } from "./field.js";
 import { labelsOf } from "./name.js";
 import { CHECKABLE_ROLES, isTextEntry } from "./role.js";
@@ -58,8 +59,8 @@ export function stateOf(el, role) {
   if (isDisabled(el)) bits |= StateBit.disabled;
   if (isSubmitButton(el)) bits |= StateBit.submits;
   if (acceptsText(el)) bits |= StateBit.editable;
-  if (el.localName === "summary" && el.parentElement?.hasAttribute("open")) bits |= StateBit.expanded;
-  if (el.localName === "summary" || el.hasAttribute("aria-expanded")) bits |= StateBit.expandable;
+  if (tagOf(el) === "summary" && parentElementOf(el)?.hasAttribute("open")) bits |= StateBit.expanded;
+  if (tagOf(el) === "summary" || el.hasAttribute("aria-expanded")) bits |= StateBit.expandable;
   if (!el.hasAttributes()) return bits;
   const isOn = (/** @type {string} */ name) => (el.getAttribute(name) || "false") !== "false";
   if (CHECKABLE_ROLES.has(role) || el.hasAttribute("aria-pressed")) {

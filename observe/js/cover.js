@@ -1,6 +1,8 @@
 // What lies on top of what.
+
 import { channelsOf } from "./colour.js";
 import { StateBit } from "./controls.js";
+import { closest, contains, matches } from "./dom.js";
 import { labelsOf } from "./name.js";
 import { isControlRole, roleOf } from "./role.js";
 import { overlapOf, showsIn, viewportEdges } from "./sight.js";
@@ -15,7 +17,7 @@ export function pressReaches(hit, el, face) {
   if (!hit) return false;
   if (encloses(face, hit) || encloses(el, hit)) return true;
   if ("labels" in el && labelsOf(el).some((label) => encloses(label, hit))) return true;
-  if (!el.matches("input, select, textarea")) return false;
+  if (!matches(el, "input, select, textarea")) return false;
   const box = face.getBoundingClientRect();
   for (let wrapper = parentOf(face), depth = 0; wrapper && depth < 3; wrapper = parentOf(wrapper), depth++) {
     if (wrapper.getBoundingClientRect().height > box.height + 30) return false;
@@ -43,7 +45,7 @@ export function markCovered(walk) {
       continue;
     }
     // A hit test is slow on a large page, so it is made only where something could be in the way.
-    if (!behindModal && !walk.overlays.some((overlay) => showsIn(box, overlay.box) && !overlay.el.contains(el)))
+    if (!behindModal && !walk.overlays.some((overlay) => showsIn(box, overlay.box) && !contains(overlay.el, el)))
       continue;
     const { x, y } = centreOnScreen(face.getClientRects()[0] ?? box);
     const hit = elementAt(x, y);
@@ -65,7 +67,7 @@ export function dropBuriedText(walk) {
       const stack = document.elementsFromPoint(x, y);
       const above = stack.slice(0, Math.max(0, stack.indexOf(el)));
       return above.some(
-        (other) => other !== document.body && isOpaque(other) && !other.closest("dialog, [role=dialog]"),
+        (other) => other !== document.body && isOpaque(other) && !closest(other, "dialog, [role=dialog]"),
       );
     };
     if (isBuriedAt(box.left + 1) && isBuriedAt(box.right - 1)) walk.text.pieces[piece] = "";

@@ -1,4 +1,5 @@
 // What a field holds and accepts.
+import { closest, matches, tagOf } from "./dom.js";
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isEditor } from "./role.js";
 import { drawnText, referredTo, squeeze } from "./tree.js";
@@ -30,7 +31,7 @@ export function isChecked(el) {
 /** @param {Element} el */
 export function isDisabled(el) {
   // :disabled also covers a control inside a disabled fieldset.
-  return el.matches(":disabled") || !!el.closest("[aria-disabled=true]");
+  return matches(el, ":disabled") || !!closest(el, "[aria-disabled=true]");
 }
 
 /** @param {Element} el */
@@ -42,19 +43,19 @@ export function isSubmitButton(el) {
 /** @param {Element} el */
 function fieldType(el) {
   if (el instanceof HTMLInputElement) return el.type;
-  if (el.localName === "select" || el.localName === "textarea") return el.localName;
+  if (tagOf(el) === "select" || tagOf(el) === "textarea") return tagOf(el);
   return isEditor(el) ? "editor" : "";
 }
 
 /** @param {Element} el */
 function groupLabel(el) {
-  const group = el.closest("fieldset, [role=group], [role=radiogroup]");
+  const group = closest(el, "fieldset, [role=group], [role=radiogroup]");
   return group ? authoredName(group) || squeeze(group.querySelector(":scope > legend")?.textContent) : "";
 }
 
 /** @param {Element} el */
 function validationError(el) {
-  if (el.matches(":user-invalid")) return /** @type {HTMLInputElement} */ (el).validationMessage;
+  if (matches(el, ":user-invalid")) return /** @type {HTMLInputElement} */ (el).validationMessage;
   if (el.getAttribute("aria-invalid") !== "true") return "";
   const notes = [...referredTo(el, "aria-errormessage"), ...referredTo(el, "aria-describedby")];
   const shown = notes.filter((note) => note.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
@@ -68,7 +69,7 @@ export function optionsOf(el) {
     label: squeeze(option.label),
     value: option.value,
     selected: option.selected,
-    disabled: option.matches(":disabled") || option.hidden === true,
+    disabled: matches(option, ":disabled") || option.hidden === true,
   }));
 }
 

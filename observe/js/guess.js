@@ -1,5 +1,7 @@
 // The name that a person would use for a control that ARIA leaves nameless.
+
 import { StateBit } from "./controls.js";
+import { closest, parentElementOf, sourceText, tagOf } from "./dom.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, setOf } from "./role.js";
 import { ScopeKind } from "./scopes.js";
 import { PieceBit } from "./text.js";
@@ -42,9 +44,9 @@ function iconOf(el) {
   for (const match of (el.getAttribute("class") ?? "").matchAll(ICON_SET_CLASS)) {
     if (!STYLE_WORDS.has(match[1])) return match[1];
   }
-  if (el.localName === "use") return fileStem(el.getAttribute("href") ?? el.getAttribute("xlink:href"));
-  if (el.localName === "img") return fileStem(el.getAttribute("src"));
-  const declared = el.getAttribute("data-icon") ?? (el.localName.endsWith("-icon") && el.getAttribute("name"));
+  if (tagOf(el) === "use") return fileStem(el.getAttribute("href") ?? el.getAttribute("xlink:href"));
+  if (tagOf(el) === "img") return fileStem(el.getAttribute("src"));
+  const declared = el.getAttribute("data-icon") ?? (tagOf(el).endsWith("-icon") && el.getAttribute("name"));
   if (declared) return declared;
   const { backgroundImage, content } = getComputedStyle(el);
   return fileStem([backgroundImage, content].find((image) => image.startsWith("url(")));
@@ -77,7 +79,7 @@ export function codeName(el) {
 
 /** @param {Element} el */
 function columnHeader(el) {
-  const cell = el.closest("td");
+  const cell = /** @type {HTMLTableCellElement | null} */ (closest(el, "td"));
   const header = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
   return header?.localName === "th" && header.parentElement !== cell?.parentElement ? squeeze(drawnText(header)) : "";
 }
@@ -112,7 +114,7 @@ export function guessName(control, previous, text) {
   let labelAt = at - 1;
   if (/^[*:]+$/.test(text.pieces[labelAt] ?? "")) labelAt--;
   const before = labelAt >= Math.max(previous?.textEnd ?? 0, ownTextStart(control)) ? labelPiece(text, labelAt) : "";
-  const after = el.parentElement?.textContent.includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
+  const after = sourceText(parentElementOf(el)).includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
   const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
   if (CHECKABLE_ROLES.has(role)) return tip || after || columnHeader(el) || before || codeName(el);
   // A drawn list with words of its own is as often a menu as a field.

@@ -1,5 +1,7 @@
 // Closed shadow roots that the hook did not see being made: the parser's, and those older than jev's visit.
+
 import { hooked } from "./bridge.js";
+import { matches, sourceText, tagOf } from "./dom.js";
 
 const MAX_SUSPECTS = 8;
 
@@ -10,15 +12,15 @@ let suspects = [];
 
 /** Notes an element that has no known root, if it takes up room with nothing in it. @param {Element} el */
 export function suspectHost(el) {
-  const isCustom = el.localName.includes("-");
+  const isCustom = tagOf(el).includes("-");
   if (
     suspects.length >= MAX_SUSPECTS ||
     cleared.has(el) ||
-    !(isCustom || /^(div|span|section|article)$/.test(el.localName))
+    !(isCustom || /^(div|span|section|article)$/.test(tagOf(el)))
   )
     return;
   if (
-    isCustom ? hooked && el.matches(":defined") && el.firstElementChild : el.firstElementChild || el.textContent.trim()
+    isCustom ? hooked && matches(el, ":defined") && el.firstElementChild : el.firstElementChild || sourceText(el).trim()
   )
     return;
   cleared.add(el);

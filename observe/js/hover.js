@@ -1,4 +1,5 @@
 // What the style sheets show on hover: menus, and the buttons of a row.
+import { parentElementOf } from "./dom.js";
 
 const REVEALING = ["display", "visibility", "opacity", "max-height", "left"];
 const HOVER_THEN_CHILD = /^(.*[^\s>+~(]):hover(?:[.:[][^\s>+~]*)?[\s>+~]+\S/;
@@ -58,8 +59,8 @@ export function hoverEffects() {
       effects.revealed.add(shown);
       if (!triggers.size || shown.checkVisibility({ visibilityProperty: true })) continue;
       let source = shown.previousElementSibling;
-      if (!source || !triggers.has(source)) source = shown.parentElement;
-      while (source && !triggers.has(source)) source = source.parentElement;
+      if (!source || !triggers.has(source)) source = parentElementOf(shown);
+      while (source && !triggers.has(source)) source = parentElementOf(source);
       if (source) effects.triggers.add(source);
     }
   }

@@ -1,4 +1,5 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/#computation-steps
+import { sourceText, tagOf } from "./dom.js";
 import { CHECKABLE_ROLES, PRESSABLE_ROLES, roleOf, setOf } from "./role.js";
 import { childrenOf, referredTo, squeeze } from "./tree.js";
 
@@ -72,7 +73,7 @@ function nativeName(el) {
     if (el.type === "reset") return el.getAttribute("value") ?? "Reset";
     return el.type === "button" ? el.value : "";
   }
-  if (el.localName === "img" || el.localName === "area") return el.getAttribute("alt");
+  if (tagOf(el) === "img" || tagOf(el) === "area") return el.getAttribute("alt");
   if (el instanceof SVGElement) return el.querySelector(":scope > title")?.textContent;
   return "";
 }
@@ -94,7 +95,7 @@ function embeddedValue(el) {
   const role = roleOf(el);
   if (!/^(textbox|searchbox|combobox|spinbutton|slider)$/.test(role)) return null;
   if (el instanceof HTMLInputElement) return el.type === "password" || el.autocomplete ? "" : el.value;
-  return el instanceof HTMLTextAreaElement ? el.value : (el.getAttribute("aria-valuenow") ?? el.textContent);
+  return el instanceof HTMLTextAreaElement ? el.value : (el.getAttribute("aria-valuenow") ?? sourceText(el));
 }
 
 /** @param {Element} el @param {Naming} naming */
@@ -106,18 +107,18 @@ function contentText(el, naming) {
     else if (child instanceof Element && child !== naming.root) text += childText(child, naming);
   }
   // Reading generated content is slow, and a rule that adds some nearly always needs a class.
-  if (!el.hasAttribute("class") && el.localName !== "label" && text.trim()) return text;
+  if (!el.hasAttribute("class") && tagOf(el) !== "label" && text.trim()) return text;
   return generatedText(el, "::before") + text + generatedText(el, "::after");
 }
 
 /** @param {Element} el @param {Naming} naming */
 function childText(el, naming) {
-  if (UNREAD_TAGS.has(el.localName) || /^(group|menu|tree|listbox)$/.test(el.getAttribute("role") ?? "")) return "";
+  if (UNREAD_TAGS.has(tagOf(el)) || /^(group|menu|tree|listbox)$/.test(el.getAttribute("role") ?? "")) return "";
   const { display, visibility } = getComputedStyle(el);
   const hidden = display === "none" || visibility !== "visible" || el.getAttribute("aria-hidden") === "true";
   if (hidden && !naming.hiddenCounts) return "";
   const text = textAlternative(el, naming);
-  return (display === "inline" || display === "contents") && el.localName !== "br" ? text : ` ${text} `;
+  return (display === "inline" || display === "contents") && tagOf(el) !== "br" ? text : ` ${text} `;
 }
 
 /** @param {Element} el @param {string} pseudo */

@@ -1,8 +1,10 @@
 // Reads a frame into the columns that wire.go decodes.
+
 import { refreshListeners } from "./bridge.js";
 import { markWalked } from "./changes.js";
 import { StateBit, stateOf } from "./controls.js";
 import { dropBuriedText, markCovered } from "./cover.js";
+import { contains, matches, tagOf } from "./dom.js";
 import { describeField, fieldValue, isField } from "./field.js";
 import { codeName, guessName, pictureName } from "./guess.js";
 import { countSuspects, forgetSuspects } from "./hollow.js";
@@ -34,16 +36,16 @@ function nameControls(controls, text) {
   let lastField;
   for (const control of controls) {
     const { el, role } = control;
-    if (role === "clickable" && el.localName === "a") control.role = "link";
+    if (role === "clickable" && tagOf(el) === "a") control.role = "link";
     const field = isField(el, role);
     const shown = field ? "" : text.between(control.at, control.textEnd);
-    if (!control.name && !(role === "clickable" && shown && !el.matches("[aria-label], [aria-labelledby]"))) {
+    if (!control.name && !(role === "clickable" && shown && !matches(el, "[aria-label], [aria-labelledby]"))) {
       control.name = accessibleName(el, role);
     }
     // A list that is named after its chosen option would be another control after each choice.
     const ownValue =
       role === "combobox" &&
-      referredTo(el, "aria-labelledby").some((label) => el.contains(label)) &&
+      referredTo(el, "aria-labelledby").some((label) => contains(el, label)) &&
       control.name === fieldValue(el, role)
         ? control.name
         : "";

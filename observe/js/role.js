@@ -1,4 +1,5 @@
 // Roles, after https://www.w3.org/TR/html-aam-1.0/#html-element-role-mappings
+import { matches, parentElementOf, tagOf } from "./dom.js";
 
 /** @param {string} words */
 export function setOf(words) {
@@ -44,14 +45,14 @@ export function roleOf(el) {
     // What takes the focus cannot give up its role: https://www.w3.org/TR/wai-aria-1.2/#conflict_resolution_presentation_none
     if (role === "none" || role === "presentation") return isControlRole(native) ? native : "";
     if (isControlRole(role)) return role;
-    if (OTHER_ROLES.has(role)) return el.matches("input, textarea, select") ? native : role;
+    if (OTHER_ROLES.has(role)) return matches(el, "input, textarea, select") ? native : role;
   }
   return native;
 }
 
 /** @param {Element} el */
 function nativeRole(el) {
-  const tag = el.localName;
+  const tag = tagOf(el);
   if (tag === "a" || tag === "area") return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
   if (el instanceof HTMLInputElement) {
     const role = ROLE_OF_INPUT.get(el.type) ?? "textbox";
@@ -63,9 +64,9 @@ function nativeRole(el) {
 
 /** The outermost element of a rich-text area. @param {Element} el */
 export function isEditor(el) {
-  if (el.localName === "body" && document.designMode === "on") return true;
+  if (tagOf(el) === "body" && document.designMode === "on") return true;
   if (!el.hasAttribute("contenteditable")) return false;
-  return /** @type {HTMLElement} */ (el).isContentEditable && !el.parentElement?.isContentEditable;
+  return /** @type {HTMLElement} */ (el).isContentEditable && !parentElementOf(el)?.isContentEditable;
 }
 
 /** @param {Element} el */

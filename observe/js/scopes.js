@@ -1,4 +1,5 @@
 // The containers that give a control its context: rows, cards, groups and dialogs.
+import { closest, tagOf } from "./dom.js";
 import { authoredName } from "./name.js";
 import { setOf } from "./role.js";
 import { PieceBit } from "./text.js";
@@ -37,9 +38,7 @@ export function isDialog(el, role, position) {
 /** @param {Element} el @param {string} role */
 export function isSiteChrome(el, role) {
   if (CHROME_ROLES.has(role)) return true;
-  return (
-    (el.localName === "header" || el.localName === "footer") && !el.closest("main, article, section, dialog, form, li")
-  );
+  return (tagOf(el) === "header" || tagOf(el) === "footer") && !closest(el, "main, article, section, dialog, form, li");
 }
 
 /** @param {Element} el @param {string} role @param {string} display */
@@ -48,11 +47,11 @@ export function scopeKindOf(el, role, display) {
   if (role === "row" || role === "listitem" || role === "article") return ScopeKind.row;
   if (GROUP_ROLES.has(role)) return ScopeKind.group;
   if (display === "inline" || display === "table-cell" || display === "table-row-group" || role === "gridcell") {
-    return el.localName.includes("-") ? ScopeKind.box : ScopeKind.none;
+    return tagOf(el).includes("-") ? ScopeKind.box : ScopeKind.none;
   }
   const style = el.getAttribute("class");
   const isLike = (/** @type {Element | null} */ other) =>
-    other?.localName === el.localName && other.getAttribute("class") === style;
+    tagOf(other) === tagOf(el) && other?.getAttribute("class") === style;
   return style && (isLike(el.previousElementSibling) || isLike(el.nextElementSibling)) ? ScopeKind.card : ScopeKind.box;
 }
 
@@ -60,7 +59,7 @@ export function scopeKindOf(el, role, display) {
 export function scopeLabel(el, kind, text, from) {
   const authored = el.hasAttributes() ? authoredName(el) : "";
   if (authored || (kind !== ScopeKind.group && kind !== ScopeKind.dialog)) return authored;
-  const titled = kind === ScopeKind.dialog || /^(legend|caption|summary)$/.test(el.firstElementChild?.localName ?? "");
+  const titled = kind === ScopeKind.dialog || /^(legend|caption|summary)$/.test(tagOf(el.firstElementChild));
   if (!titled) return "";
   const title = kind === ScopeKind.dialog ? text.firstWithout(from, text.pieces.length, PieceBit.inControl) : from;
   return (text.pieces[title] ?? "").slice(0, 200);

@@ -1,5 +1,7 @@
 // The flat tree: the page as it is drawn, through shadow roots and slots.
+
 import { shadowOf } from "./bridge.js";
+import { childNodesOf, contains, parentNodeOf } from "./dom.js";
 
 /** @param {Element} el @returns {Node[]} */
 export function childrenOf(el) {
@@ -7,14 +9,12 @@ export function childrenOf(el) {
     const assigned = el.assignedNodes();
     if (assigned.length) return assigned;
   }
-  const children = [];
-  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
+  return childNodesOf(shadowOf(el) ?? el);
 }
 
 /** @param {Node} node @returns {Element | null} */
 export function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = parentNodeOf(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = shadowOf(parent);
@@ -35,7 +35,7 @@ export function lineage(el) {
 
 /** @param {Element} outer @param {Element | null} inner */
 export function encloses(outer, inner) {
-  return !!inner && (outer.contains(inner) || lineage(inner).includes(outer));
+  return !!inner && (contains(outer, inner) || lineage(inner).includes(outer));
 }
 
 /** @param {number} x @param {number} y @returns {Element | null} */

@@ -1,6 +1,8 @@
 // What is true inside an element, from its own style and role and from what is around it.
+
 import { hears, isFrameworkRoot } from "./bridge.js";
 import { StateBit } from "./controls.js";
+import { tagOf } from "./dom.js";
 import { isControlRole } from "./role.js";
 import { isDialog, isSiteChrome } from "./scopes.js";
 import { areaInside, areaOf, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
@@ -73,7 +75,7 @@ export function enterElement(el, style, display, role, outer, notes) {
     if (showsIn(box, area.view)) notes.overlays.push({ el, box });
   }
   if (role === "heading") inner.pieceBits |= PieceBit.heading;
-  else if (el.localName === "label") inner.pieceBits |= PieceBit.inLabel;
+  else if (tagOf(el) === "label") inner.pieceBits |= PieceBit.inLabel;
   else if (isControlRole(role) && role !== "listbox") {
     inner.pieceBits |= PieceBit.inControl | (role === "link" ? PieceBit.inLink : 0);
   }

@@ -1,9 +1,11 @@
 // One walk over a frame's flat tree, which collects its text, controls and their containers.
+
 import { isFrameworkRoot, shadowOf } from "./bridge.js";
 import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
 import { blendsIn } from "./colour.js";
 import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
+import { contains, matches, tagOf } from "./dom.js";
 import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
 import { authoredName } from "./name.js";
@@ -80,7 +82,7 @@ export class Walk {
 
   /** @param {Element} el @param {Inherited} outer */
   #visit(el, outer) {
-    const tag = el.localName;
+    const tag = tagOf(el);
     if (SKIPPED_TAGS.has(tag)) return;
     if (tag === "br") return this.text.cut(true);
     const style = getComputedStyle(el);
@@ -131,7 +133,7 @@ export class Walk {
     const folded = el instanceof HTMLDetailsElement && !el.open;
 
     for (const child of childrenOf(el)) {
-      if (folded && child.nodeName !== "SUMMARY") continue;
+      if (folded && tagOf(child) !== "summary") continue;
       if (child instanceof Text) this.#textNode(child, visit);
       else if (child instanceof Element) this.#visit(child, inner);
     }
@@ -210,7 +212,7 @@ export class Walk {
   #openControl(visit, outer) {
     const { el, role, area, inner } = visit;
     const shown = visit.visible && (inner.opacity > FAINTEST || inner.revealable);
-    const pane = inner.area !== area && !LEAF_TAGS.has(el.localName) ? paneBits(visit) : 0;
+    const pane = inner.area !== area && !LEAF_TAGS.has(tagOf(el)) ? paneBits(visit) : 0;
     // A combobox may mark the text that shows its value as a textbox.
     if (role === "textbox" && outer.pieceBits & PieceBit.inControl && !isTextEntry(el)) return;
     if (isControlRole(role)) {
@@ -238,7 +240,7 @@ export class Walk {
   /** @param {Visit} visit @param {Inherited} outer @returns {number | null} null if it is no clickable */
   #clickableBits(visit, outer) {
     const { el, inner } = visit;
-    if (this.#editor?.contains(el)) return null;
+    if (contains(this.#editor, el)) return null;
     const listeners = isFrameworkRoot(visit.listeners) ? 0 : visit.listeners;
     if (outer.pieceBits & PieceBit.inControl && !(listeners & Hears.press && outer.cursor !== inner.cursor))
       return null;
@@ -281,7 +283,7 @@ export class Walk {
     let kind = holdsControls ? scopeKindOf(el, role, display) : ScopeKind.none;
     if (opensDialog && (pieces || holdsControls)) {
       kind = ScopeKind.dialog;
-      const modal = el.matches(":modal, [aria-modal=true]");
+      const modal = matches(el, ":modal, [aria-modal=true]");
       this.dialogs.push({ el, name: scopeLabel(el, kind, this.text, start.text), modal });
     }
     if (kind !== ScopeKind.none) this.#closeScope(el, kind, start);
@@ -298,7 +300,7 @@ export class Walk {
 
   /** @param {Element} el @param {number} piece */
   #headingEnded(el, piece) {
-    const level = Number(el.getAttribute("aria-level") ?? el.localName[1]) || 2;
+    const level = Number(el.getAttribute("aria-level") ?? tagOf(el)[1]) || 2;
     let above = this.#heading;
     while (above && (this.headings.get(above)?.level ?? 0) >= level) above = this.headings.get(above)?.above ?? 0;
     this.#heading = piece + 1;

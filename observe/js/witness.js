@@ -1,5 +1,7 @@
 // Reports what a person does, each gesture with the page as it was before the page could react.
+
 import { acceptsText, StateBit, stateOf } from "./controls.js";
+import { closest, matches } from "./dom.js";
 import { fieldValue } from "./field.js";
 import { read } from "./read.js";
 import { controlAt } from "./refs.js";
@@ -40,8 +42,8 @@ function sight(origin) {
 function pressCounts({ el, role }) {
   if (
     isNativeChoice(el) ||
-    el.closest("select") ||
-    el.matches("input[type=range], input[type=color], input[type=file]")
+    closest(el, "select") ||
+    matches(el, "input[type=range], input[type=color], input[type=file]")
   )
     return false;
   return !acceptsText(el) || (role === "combobox" && !el.hasAttribute("list"));
@@ -113,19 +115,19 @@ class Witness {
   click(event) {
     const el = originOf(event);
     if (el instanceof HTMLInputElement && isNativeChoice(el)) this.report("toggle", sight(el), { state: el.checked });
-    else if (this.keyed && !this.entering && !el?.matches("input[type=file]")) this.report("click", sight(el));
+    else if (this.keyed && !this.entering && !matches(el, "input[type=file]")) this.report("click", sight(el));
   }
 
   /** @param {KeyboardEvent} event */
   keydown(event) {
     const el = focusedElement();
-    const inText = !!el?.matches("input:read-write, textarea, [contenteditable]");
-    const inList = !!el?.closest("[role=combobox], [role=listbox], [role=menu], [aria-autocomplete]");
+    const inText = matches(el, "input:read-write, textarea, [contenteditable]");
+    const inList = !!closest(el, "[role=combobox], [role=listbox], [role=menu], [aria-autocomplete]");
     this.keyed = true;
     if (event.isComposing || event.repeat || el instanceof HTMLSelectElement) return;
     if (
       event.key === "Enter" &&
-      (el?.matches("input:read-write") || inList || (inText && (event.ctrlKey || event.metaKey)))
+      (matches(el, "input:read-write") || inList || (inText && (event.ctrlKey || event.metaKey)))
     ) {
       this.entering = true;
       const modifier = event.ctrlKey ? "Control+" : event.metaKey ? "Meta+" : "";
@@ -135,7 +137,7 @@ class Witness {
     } else if (
       /^(Enter| )$/.test(event.key) &&
       !inText &&
-      el?.matches("[tabindex]:not(a[href], button, input, summary)")
+      matches(el, "[tabindex]:not(a[href], button, input, summary)")
     ) {
       this.report("click", sight(el));
     }

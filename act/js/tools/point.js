@@ -1,4 +1,5 @@
 // What a press at some coordinates would activate.
+import { matches } from "../../../observe/js/dom.js";
 import { isDisabled } from "../../../observe/js/field.js";
 import { elementAt } from "../../../observe/js/tree.js";
 import { guardAgainstPress, guardPress, liftGuard } from "../guard.js";
@@ -9,7 +10,7 @@ import { contentPlace } from "./places.js";
 /** @param {{x: number, y: number}} point */
 export function frameUnder({ x, y }) {
   const hit = elementAt(x, y);
-  return hit?.matches("iframe, frame, object, embed") ? hit : null;
+  return matches(hit, "iframe, frame, object, embed") ? hit : null;
 }
 
 /** Guards the frame, as prepare does. Mirrored by pointed in point.go. @param {{x: number, y: number}} point */
@@ -29,7 +30,7 @@ export async function prepareAtPoint(point) {
   guardPress({ el: hit, face: hit }, hit);
   beginOp();
   // A listener higher up may make a control of anything, but the bare page says nothing.
-  const isBare = !controls.length && hit.matches("html, body");
+  const isBare = !controls.length && matches(hit, "html, body");
   const described = isBare ? [{ role: "page" }] : (controls.length ? controls : [hit]).map(describeControl);
   return { origin, controls: described };
 }

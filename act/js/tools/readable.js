@@ -1,5 +1,7 @@
 // The visible content of a frame as a small tree, for Markdown and for tables.
+
 import { dropBuriedText } from "../../../observe/js/cover.js";
+import { closest, matches, tagOf } from "../../../observe/js/dom.js";
 import { controlAt, controlOf } from "../../../observe/js/refs.js";
 import { childrenOf } from "../../../observe/js/tree.js";
 import { Walk } from "../../../observe/js/walk.js";
@@ -41,8 +43,8 @@ export function readableFrame(number) {
 function meaningOf(el) {
   const role = el.getAttribute("role") ?? "";
   if (role === "heading") return `h${Math.min(6, Number(el.getAttribute("aria-level")) || 2)}`;
-  const laysOut = el.matches("table, tr, td, th") && el.closest("table")?.matches("[role=presentation], [role=none]");
-  return TAG_BY_ROLE.get(role) ?? (MEANINGFUL_TAG.test(el.localName) && !laysOut ? el.localName : "");
+  const laysOut = matches(el, "table, tr, td, th") && closest(el, "table")?.matches("[role=presentation], [role=none]");
+  return TAG_BY_ROLE.get(role) ?? (MEANINGFUL_TAG.test(tagOf(el)) && !laysOut ? tagOf(el) : "");
 }
 
 /** @param {Element} el */
@@ -63,9 +65,9 @@ function readableParts(node, shown) {
   if (!(node instanceof Element)) return [];
   const { display } = getComputedStyle(node);
   if (display === "none") return [];
-  if (node.matches("br, hr")) return [{ tag: node.localName }];
-  if (node.matches("iframe, frame")) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
-  if (node.matches("input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
+  if (matches(node, "br, hr")) return [{ tag: tagOf(node) }];
+  if (matches(node, "iframe, frame")) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
+  if (matches(node, "input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
   const children = childrenOf(node).flatMap((child) => readableParts(child, shown));
   const isEmpty = children.every((part) => part.text?.trim() === "" || /^(br|td|th)$/.test(part.tag ?? ""));
   const isBlock = display !== "contents" && !display.startsWith("inline");

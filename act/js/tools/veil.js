@@ -1,5 +1,6 @@
 // Hides secrets while a picture is taken. Go says which texts hold one, so no secret is ever sent
 // to a page. An animation changes no DOM, and no content security policy forbids it.
+import { matches, sourceText } from "../../../observe/js/dom.js";
 import { controlOf } from "../../../observe/js/refs.js";
 import { childrenOf, encloses, focusedElement } from "../../../observe/js/tree.js";
 
@@ -50,10 +51,10 @@ export function drawableTexts(printed) {
   const [running, apart] = [[], []];
   embeddedFrames = [];
   const visit = (/** @type {Element} */ el) => {
-    if (el.matches("head, script, style, noscript") || (!printed && getComputedStyle(el).display === "none")) return;
+    if (matches(el, "head, script, style, noscript") || (!printed && getComputedStyle(el).display === "none")) return;
     for (const text of textsDrawnBy(el, printed)) apart.push([el, text]);
-    if (el.matches("iframe, frame, object, embed")) embeddedFrames.push(el);
-    if (el.matches("select, textarea, iframe")) return;
+    if (matches(el, "iframe, frame, object, embed")) embeddedFrames.push(el);
+    if (matches(el, "select, textarea, iframe")) return;
     for (const child of childrenOf(el)) {
       if (child instanceof Element) visit(child);
       else if (child instanceof Text && child.data.trim()) running.push([el, child.data]);
@@ -83,7 +84,7 @@ function tryStyle(el, style) {
 function veilStylesFor(el, printed) {
   // A PDF holds the text of whatever is painted, legible or not.
   if (printed || !(el instanceof HTMLElement) || getComputedStyle(el).display === "contents") return [UNPAINTED];
-  const isLeaf = el.matches("select") || !childrenOf(el).some((child) => child instanceof Element);
+  const isLeaf = matches(el, "select") || !childrenOf(el).some((child) => child instanceof Element);
   if (isLeaf && el !== document.body) return [GREY_BLOCK, SEE_THROUGH];
   // What is hidden loses the focus.
   return el === focusedElement() && el !== document.body ? [SEE_THROUGH] : [UNPAINTED, SEE_THROUGH];
@@ -100,7 +101,7 @@ function veilElement(el, printed) {
     if (!animation) continue;
     veils.set(el, animation);
     if (encloses(el, focusedElement())) focusBeforeVeil = focusedElement();
-    if (style !== UNPAINTED || el.matches("select")) return true;
+    if (style !== UNPAINTED || matches(el, "select")) return true;
     for (const child of /** @type {Element[]} */ (innocent)) {
       keptVisible.set(child, child.animate({ visibility: ["visible", "visible"] }, VEIL_LIFETIME));
     }
@@ -119,7 +120,7 @@ export function drawVeil({ texts = [], refs = [], frames = [], title, printed })
   const wanted = new Set([
     ...texts.map((index) => textHolders[index]),
     ...frames.map(embeddedFrame),
-    ...fields.filter((el) => ("value" in el ? el.value : el.textContent)),
+    ...fields.filter((el) => ("value" in el ? el.value : sourceText(el))),
   ]);
   if (title) {
     titleBeforeVeil ??= document.title;
