@@ -18,7 +18,7 @@ const MAX_CLICKABLE_PIECES = 16;
  * @returns {number | null} its state bits, or null if nothing suggests that it reacts
  */
 export function clickableBits(el, listeners, cursor, opensOnHover) {
-  if (el === document.body || el === document.documentElement || tagOf(el) === "form") return null;
+  if (tagOf(el) === "form") return null;
   if (el instanceof HTMLLabelElement && el.control) {
     // A label is its field's, unless it is the only way to press a hidden button.
     const { control } = el;

@@ -43,7 +43,7 @@ export function isSiteChrome(el, role) {
 
 /** @param {Element} el @param {string} role @param {string} display */
 export function scopeKindOf(el, role, display) {
-  if (role === "main" || el === document.body || el === document.documentElement) return ScopeKind.page;
+  if (role === "main") return ScopeKind.page;
   if (role === "row" || role === "listitem" || role === "article") return ScopeKind.row;
   if (GROUP_ROLES.has(role)) return ScopeKind.group;
   if (display === "inline" || display === "table-cell" || display === "table-row-group" || role === "gridcell") {

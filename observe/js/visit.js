@@ -31,9 +31,19 @@ import { PieceBit } from "./text.js";
  * @property {string} role
  * @property {string} display
  * @property {boolean} visible
+ * @property {boolean} isRoot the html or the body element
  * @property {import("./sight.js").Area} area
  * @property {Inherited} inner
  * @property {number} listeners
+ */
+
+/**
+ * What a whole walk shares. It holds the root and the body since each read of `document` is slow.
+ * @typedef {object} Notes
+ * @property {Element | null} root
+ * @property {Element | null} body
+ * @property {Set<Element>} revealed
+ * @property {{el: Element, box: DOMRect}[]} overlays
  */
 
 /** @param {Element} root @returns {Inherited} */
@@ -44,7 +54,7 @@ export function topOfPage(root) {
 
 /**
  * @param {Element} el @param {CSSStyleDeclaration} style @param {string} display @param {string} role
- * @param {Inherited} outer @param {{revealed: Set<Element>, overlays: {el: Element, box: DOMRect}[]}} notes @returns {Visit}
+ * @param {Inherited} outer @param {Notes} notes @returns {Visit}
  */
 export function enterElement(el, style, display, role, outer, notes) {
   const { position } = style;
@@ -58,15 +68,15 @@ export function enterElement(el, style, display, role, outer, notes) {
     opacity: outer.opacity * opacity,
     revealable: outer.revealable,
     style,
-    behind: el === document.documentElement ? null : outer,
+    behind: el === notes.root ? null : outer,
     colour: undefined,
     cursor: style.cursor,
     pieceBits: outer.pieceBits,
     stateBits: outer.stateBits,
   };
   if (opacity <= FAINTEST) inner.revealable = notes.revealed.has(el);
-  const isRoot = el === document.body || el === document.documentElement;
-  if (!isRoot && style.overflow !== "visible" && display !== "inline" && display !== "contents") {
+  const isRoot = el === notes.body || el === notes.root;
+  if (!isRoot && display !== "inline" && display !== "contents" && style.overflow !== "visible") {
     inner.area = areaInside(el, style, area, listeners);
   }
   if (position !== "static") {
@@ -84,7 +94,7 @@ export function enterElement(el, style, display, role, outer, notes) {
     inner.stateBits = StateBit.inDialog;
   } else if (isSiteChrome(el, role)) inner.stateBits |= StateBit.inChrome;
   if (el.hasAttribute("inert")) inner.stateBits |= StateBit.covered;
-  return { el, style, role, display, visible: style.visibility === "visible", area, inner, listeners };
+  return { el, style, role, display, visible: style.visibility === "visible", isRoot, area, inner, listeners };
 }
 
 /** @param {Visit} visit */

@@ -69,7 +69,12 @@ export class Walk {
   #editor = null;
   #range = document.createRange();
   #hover = hoverEffects();
-  #notes = { revealed: this.#hover.revealed, overlays: this.overlays };
+  #notes = {
+    root: document.documentElement,
+    body: document.body,
+    revealed: this.#hover.revealed,
+    overlays: this.overlays,
+  };
   #query;
 
   /** @param {Query} query */
@@ -245,6 +250,7 @@ export class Walk {
     if (outer.pieceBits & PieceBit.inControl && !(listeners & Hears.press && outer.cursor !== inner.cursor))
       return null;
     if (listeners & Hears.press) for (const item of delegatedItems(el)) this.#delegated.add(item);
+    if (visit.isRoot) return null;
     const cursor = inner.cursor === outer.cursor ? "" : inner.cursor;
     return clickableBits(
       el,
@@ -274,13 +280,14 @@ export class Walk {
   }
 
   /** @param {Visit} visit @param {Mark} start @param {Inherited} outer */
-  #leave({ el, role, display, inner }, start, outer) {
+  #leave({ el, role, display, isRoot, inner }, start, outer) {
     const pieces = this.text.pieces.length - start.text;
     if (role === "heading" && pieces) return this.#headingEnded(el, start.text);
     const holdsControls = this.#kept > start.kept + (isControlRole(role) ? 1 : 0);
     const opensDialog =
       inner.stateBits & StateBit.inDialog && (role.endsWith("dialog") || !(outer.stateBits & StateBit.inDialog));
-    let kind = holdsControls ? scopeKindOf(el, role, display) : ScopeKind.none;
+    let kind = ScopeKind.none;
+    if (holdsControls) kind = isRoot ? ScopeKind.page : scopeKindOf(el, role, display);
     if (opensDialog && (pieces || holdsControls)) {
       kind = ScopeKind.dialog;
       const modal = matches(el, ":modal, [aria-modal=true]");

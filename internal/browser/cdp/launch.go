@@ -78,7 +78,7 @@ func flags(options browser.Options, profile string) []string {
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
 		"--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--enable-features=WebMCP",
 		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades,PaintHolding," +
-			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI,PreloadTopChromeWebUI",
+			"RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI,PreloadTopChromeWebUI",
 	}
 	if !options.Headed {
 		// Without a mouse, headless tells pages that nothing can hover.
