@@ -42,7 +42,7 @@ const sensitiveButtons = `
 Pay | Pay now | Pay $499.00 | Pay £18 | Pay balance | Continue and pay $49 | Confirm & pay | Pay with PayPal | Pay $6 now with Visa ending 4417
 Place your order | Submit order | Complete purchase | Buy | Buy it now | Buy now with 1-Click | Order again | Order | Purchase licence | Yes, buy it | Buy the guide | Place order by card
 Make a payment | Authorize payment | Charge card | Donate | Donate 25 USD | Place bid | Subscribe for $9/month | Upgrade – €12 | Rent HD $3.99 | Book for 120 EUR
-Confirm booking | Start my subscription | Transfer money | Transfer | Send $250 | Send money | Withdraw | Confirm transfer | Cash out | Issue refund | Sell all | Add funds
+Run payroll | Execute trade | Confirm booking | Start my subscription | Transfer money | Transfer | Send $250 | Send money | Withdraw | Confirm transfer | Cash out | Issue refund | Sell all | Add funds
 Delete | Delete my account | Delete forever | Permanently remove | Delete this repository | Delete 3 files | Erase all data | Empty trash | Close account | Factory reset
 I understand the consequences, delete this repository | Delete payment history | Delete draft permanently | Drop table | Terminate instance | Delete policy
 Cancel subscription | Cancel my Premium plan | End membership | Cancel order #1041 | Unsubscribe | No thanks, cancel my membership | Finish cancellation | Turn off auto-renew
