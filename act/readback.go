@@ -3,15 +3,11 @@ package act
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"jev/observe"
 )
-
-// Digits of this length or more may be a phone number or a code, which a field gives a prefix.
-const shortestCode = 6
 
 var digitRun = regexp.MustCompile(`\d+`)
 
@@ -26,12 +22,8 @@ func took(want, got, before string) bool {
 	if wanted == "" {
 		return want == "" && strings.Trim(held, "0") == "" || want != "" && strings.Contains(got, strings.TrimSpace(want))
 	}
-	if number, err := strconv.ParseFloat(want, 64); err == nil && (len(wanted) < shortestCode || strings.ContainsAny(want, ".-")) {
-		// As text, 1.5 would be 15, and 5 would be in 50.
-		return slices.ContainsFunc([]string{strings.ReplaceAll(got, ",", ""), strings.NewReplacer(".", "", ",", ".").Replace(got)}, func(spelling string) bool {
-			read, err := strconv.ParseFloat(strings.Map(keepNumber, spelling), 64)
-			return err == nil && read == number || held == wanted && !strings.ContainsAny(want, ".-")
-		})
+	if same, judged := sameAmount(want, got); judged {
+		return same
 	}
 	if old != "" && (held == old+wanted || held == wanted+old || held == old && old != wanted) {
 		return false
@@ -41,13 +33,6 @@ func took(want, got, before string) bool {
 
 // shows reports whether text is somewhere in what a widget draws.
 func shows(drawn, text string) bool { return strings.Contains(essence(drawn), essence(text)) }
-
-func keepNumber(r rune) rune {
-	if unicode.IsDigit(r) || r == '.' || r == '-' {
-		return r
-	}
-	return -1
-}
 
 func essence(text string) string {
 	return strings.Map(func(r rune) rune {
