@@ -61,6 +61,20 @@ func TestFieldsNamedLikeDOMMembers(t *testing.T) {
 func TestPointerOps(t *testing.T) {
 	goButton := `<button onclick="report('go')">Go</button>`
 	play(t, map[string]scene{
+		"a body that scrolls in place of the window": {
+			page: `<style>html { overflow: hidden; height: 100% } body { overflow: auto; height: 100%; margin: 0 }</style><div style="height: 4000px"></div>` + goButton,
+			ops:  clickGo, reports: []string{"go"},
+		},
+		"a slide of a pane that snaps": {
+			page: `<div style="display: flex; width: 300px; overflow-x: auto; scroll-snap-type: x mandatory"><style>p { flex: 0 0 300px; scroll-snap-align: start }</style>
+				<p>One<p>Two<p>` + goButton + `<p>Four</div>`,
+			ops: clickGo, reports: []string{"go"},
+		},
+		"an area of an image map": {
+			page: `<img usemap="#m" width="200" height="100" style="margin-top: 2000px" src="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'/%3E"><map name="m">
+				<area shape="circle" coords="150,50,20" href="#go" alt="Go" onclick="report('go')"><area shape="default" href="#rest" alt="Rest" onclick="report('wrong')"></map>`,
+			ops: clickGo, reports: []string{"go"},
+		},
 		"right click": {
 			page: `<div oncontextmenu="report('menu'); return false">File</div>`,
 			ops:  `[{"op": "click", "name": "File", "button": "right"}]`, reports: []string{"menu"},
@@ -154,6 +168,14 @@ func TestFieldOps(t *testing.T) {
 		return `[{"op": "type", "name": "F", "text": "` + text + `"}, {"op": "click", "name": "Go"}]`
 	}
 	play(t, map[string]scene{
+		"a number field that drops a decimal comma": {
+			page: `<input aria-label="Litres" oninput="value = value.replace(',', '')">`,
+			ops:  `[{"op": "type", "name": "Litres", "text": "1,5"}]`, code: "no_effect",
+		},
+		"an option of a datalist": {
+			page: `<input aria-label="City" list="l" oninput="report(value)"><datalist id="l"><option value="Oslo"><option value="KIX">Osaka</datalist>`,
+			ops:  `[{"op": "select", "name": "City", "value": "Osaka"}]`, reports: []string{"KIX"},
+		},
 		"a field that reformats": {
 			page: `<input id="f" aria-label="F" oninput="this.value = '+1 ' + this.value.replace(/(...)(...)/, '($1) $2-')">` + save,
 			ops:  typeThenGo("5551234567"), reports: []string{"+1 (555) 123-4567"},

@@ -26,12 +26,33 @@ func (s *step) selectOption(ctx context.Context) error {
 	if field := target.el.Field; field != nil && field.Type == "select" {
 		return s.selectNative(ctx, wanted)
 	}
+	var suggestions []observe.Option
+	if target.el.Editable && len(wanted) == 1 {
+		if err := callOn(ctx, target.el, &suggestions, "suggestions"); err != nil {
+			return err
+		}
+	}
+	if suggestions != nil {
+		return s.selectSuggestion(ctx, suggestions, wanted)
+	}
 	for _, label := range wanted {
 		if err := s.selectDrawn(ctx, target, label); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// selectSuggestion types an option of a datalist, whose popup is the browser's and not the page's.
+func (s *step) selectSuggestion(ctx context.Context, options []observe.Option, wanted []string) error {
+	indexes, err := matchOptions(options, wanted)
+	if err != nil {
+		return err
+	}
+	s.Op.Text = options[indexes[0]].Value
+	// The text is the page's, so a placeholder in it must not be filled.
+	s.Reveal = func(_ Intent, text string) (string, error) { return text, nil }
+	return s.typeText(ctx)
 }
 
 func (s *step) selectNative(ctx context.Context, wanted []string) error {

@@ -45,6 +45,9 @@ func TestTable(t *testing.T) {
 				<p style="height: 0; overflow: hidden">CANARY</p><p style="transform: scale(0)">CANARY</p><p style="filter: opacity(0)">CANARY</p>
 				<p style="clip-path: inset(100%)">CANARY</p><p style="position: absolute; clip: rect(0 0 0 0)">CANARY</p><p style="font-size: 1px">CANARY</p>
 				<p style="position: fixed; top: 200vh">CANARY</p><p style="position: absolute; left: 99999px">CANARY</p><p hidden="until-found">CANARY</p>
+				<p style="color: oklch(1 0 0)">CANARY</p><p style="color: color-mix(in srgb, red 0%, transparent)">CANARY</p><p style="filter: blur(20px)">CANARY</p>
+				<p style="mask-image: linear-gradient(transparent, transparent)">CANARY</p><p style="contain: paint; height: 0">CANARY</p>
+				<p style="backface-visibility: hidden; transform: rotateY(180deg)">CANARY</p><svg height="30"><text y="20" fill="none">CANARY</text></svg>
 				<details><summary>More</summary>CANARY</details><div style="opacity: .1"><p style="opacity: .1"><a href="/x">CANARY</a></p></div>
 				<div style="position: relative"><p>CANARY</p><div style="position: absolute; inset: 0; background: #fff"></div></div>
 				<input style="position: absolute; left: -9999px" aria-label="CANARY"><iframe style="opacity: 0" srcdoc="CANARY"></iframe>
@@ -57,6 +60,14 @@ func TestTable(t *testing.T) {
 				<div style="height: 0; overflow: hidden"><p style="position: fixed; bottom: 0">Escaped</p></div>
 				<div style="visibility: hidden"><p style="visibility: visible">Restored</p></div><p>Hel<b>lo</b>, <a href="/w">world</a>.</p>`,
 			has: []string{"Hero Gradient Drawn Escaped Restored Hello, world."},
+		},
+		"text under effects that leave it readable": {
+			page: `<p style="background: oklch(.2 0 0); color: oklch(1 0 0)">Light</p><p style="filter: blur(1px)">Soft</p>
+				<p style="mask-image: linear-gradient(#000, transparent)">Faded</p><p style="contain: content">Held</p>
+				<div style="transform-style: preserve-3d; transform: rotateY(180deg)"><p style="backface-visibility: hidden">Front</p>
+				<p style="backface-visibility: hidden; transform: rotateY(180deg)">Back</p></div>
+				<svg height="30"><rect width="99" height="30"/><text y="20" fill="#fff">Chart</text></svg>`,
+			has: []string{"Light Soft Faded Held Back Chart"},
 		},
 		"names for the nameless": {
 			page: `<div>Surname</div><div><input></div><p><input type="checkbox"> Subscribe</p><button><i class="fa fa-trash-can"></i></button>

@@ -1,6 +1,6 @@
 // The script for the isolated world: the functions that Go calls by name.
 import { adoptClosedRoot, connectToHook } from "../../observe/js/bridge.js";
-import { fieldValue, isChecked, optionsOf } from "../../observe/js/field.js";
+import { fieldValue, isChecked, optionsOf, suggestionsOf } from "../../observe/js/field.js";
 import { suspectAt } from "../../observe/js/hollow.js";
 import { frameElement, read } from "../../observe/js/read.js";
 import { controlOf } from "../../observe/js/refs.js";
@@ -50,6 +50,7 @@ const pageFunctions = {
   widgetText: byRef(widgetText),
   value: byRef(({ el, role }) => fieldValue(el, role)),
   options: byRef(({ el }) => optionsOf(el)),
+  suggestions: byRef(({ el }) => suggestionsOf(el)),
   checked: byRef(({ el }) => isChecked(el)),
   chooseOptions: byRef(({ el }, /** @type {number[]} */ indexes) => {
     const select = /** @type {HTMLSelectElement} */ (el);

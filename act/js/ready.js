@@ -4,6 +4,7 @@ import { hasChangedSinceWalk, wasJustRestyled } from "../../observe/js/changes.j
 import { pressReaches } from "../../observe/js/cover.js";
 import { contains, sourceText, tagOf } from "../../observe/js/dom.js";
 import { isDisabled } from "../../observe/js/field.js";
+import { imageOf } from "../../observe/js/imagemap.js";
 import { accessibleName } from "../../observe/js/name.js";
 import { controlAt, controlOf } from "../../observe/js/refs.js";
 import { roleOf } from "../../observe/js/role.js";
@@ -45,6 +46,9 @@ const SPOTS = [
 // A sticky bar may cover one alignment and not another.
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "center", "end", "start"];
+// A pane that snaps undoes the shortest scroll.
+/** @type {ScrollLogicalPosition[]} */
+const SIDEWAYS = ["nearest", "center", "start", "end"];
 
 /** @param {Element} face */
 async function isMoving(face) {
@@ -117,13 +121,13 @@ export async function prepare(ref, need) {
     if (await isMoving(face)) return { state: "moving" };
     target = { point: undefined, ...aim(control) };
     if (!target.point || need.scroll) {
-      const { x, y } = face.getBoundingClientRect();
-      face.scrollIntoView({
+      const { x, y } = boxOf(face);
+      (face instanceof HTMLAreaElement ? imageOf(face) : face)?.scrollIntoView({
         block: ALIGNMENTS[need.attempt % ALIGNMENTS.length],
-        inline: "nearest",
+        inline: SIDEWAYS[need.attempt % SIDEWAYS.length],
         behavior: "instant",
       });
-      const moved = face.getBoundingClientRect();
+      const moved = boxOf(face);
       if (need.scroll || moved.x !== x || moved.y !== y) await nextFrames(2);
       // A list may have put other rows into the same elements.
       if (hasChangedSinceWalk() && !need.attempt) return { state: "changed" };

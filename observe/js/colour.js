@@ -12,10 +12,26 @@ const LEAST_CONTRAST = 20;
 /** @type {Map<string, boolean>} */
 const blendingPairs = new Map();
 
-/** @param {string} colour @returns {number[]} red, green, blue and alpha; empty for other notations */
+/** @param {string} colour @returns {number[]} red, green, blue and alpha; empty if it is no colour */
 export function channelsOf(colour) {
-  const numbers = colour.startsWith("rgb") ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
+  if (!colour.startsWith("rgb")) return CSS.supports("color", colour) ? paintedChannels(colour) : [];
+  const numbers = (colour.match(/[\d.]+/g) ?? []).map(Number);
   return numbers.length === 3 ? [...numbers, 1] : numbers;
+}
+
+/** Styles keep notations such as oklch(), and only painting converts them. @param {string} colour */
+function paintedChannels(colour) {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!canvas) return [];
+  canvas.fillStyle = colour;
+  canvas.fillRect(0, 0, 1, 1);
+  const pixel = canvas.getImageData(0, 0, 1, 1).data;
+  return [pixel[0], pixel[1], pixel[2], pixel[3] / 255];
+}
+
+/** Shapes behind SVG text are not known, so it counts as hidden only if it has no paint. @param {CSSStyleDeclaration} style */
+function isUnpainted({ fill, fillOpacity, stroke }) {
+  return stroke === "none" && (fill === "none" || fillOpacity === "0" || channelsOf(fill)[3] === 0);
 }
 
 /** @param {Backdrop | null} backdrop @returns {string} */
@@ -48,8 +64,9 @@ function coloursBlend(inkColour, paperColour) {
  */
 export function blendsIn(el, backdrop, box) {
   const { style } = backdrop;
+  if (el instanceof SVGElement) return el instanceof SVGTextContentElement && isUnpainted(style);
   const ink = style.webkitTextFillColor;
-  if (!coloursBlend(ink, colourOf(backdrop)) || el instanceof SVGElement || style.textShadow !== "none") return false;
+  if (!coloursBlend(ink, colourOf(backdrop)) || style.textShadow !== "none") return false;
   const styles = lineage(el).map((at) => getComputedStyle(at));
   // Gradient text has a transparent colour.
   if (channelsOf(ink)[3] < 0.05) return !styles.some(({ backgroundClip }) => backgroundClip === "text");

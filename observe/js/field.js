@@ -64,9 +64,18 @@ function validationError(el) {
 
 /** @param {Element} el */
 export function optionsOf(el) {
-  if (!(el instanceof HTMLSelectElement)) return undefined;
-  return [...el.options].map((option) => ({
-    label: squeeze(option.label),
+  return el instanceof HTMLSelectElement ? describeOptions(el) : undefined;
+}
+
+/** What a field's datalist offers. @param {Element} el */
+export function suggestionsOf(el) {
+  return el instanceof HTMLInputElement && el.list?.options.length ? describeOptions(el.list) : undefined;
+}
+
+/** @param {HTMLSelectElement | HTMLDataListElement} list */
+function describeOptions(list) {
+  return [...list.options].map((option) => ({
+    label: squeeze(option.label) || (list instanceof HTMLDataListElement ? option.value : ""),
     value: option.value,
     selected: option.selected,
     disabled: matches(option, ":disabled") || option.hidden === true,

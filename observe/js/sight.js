@@ -1,5 +1,7 @@
 // What a person can see: opacity, clipping and position.
+import { boxOfArea } from "./imagemap.js";
 import { Hears } from "./signals.js";
+import { lineage } from "./tree.js";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
 /**
@@ -16,6 +18,7 @@ import { Hears } from "./signals.js";
 
 export const FAINTEST = 0.06;
 const FAR_RIGHT = 6000;
+const UNREADABLE_BLUR = 10;
 /** @type {Edges} */
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 const NO_SHAPE = /^(inset\((50|[5-9]\d|100)%|inset\(.*100%|circle\(0|ellipse\(0|polygon\((0(px|%)?[ ,]*)+\))/;
@@ -77,27 +80,53 @@ export function areaOf(style, position, outer) {
 
 /** @param {CSSStyleDeclaration} style */
 export function opacityOf(style) {
-  const { filter } = style;
-  return Number(style.opacity) * (filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1));
+  const { filter, maskImage } = style;
+  if (maskImage !== "none" && isEmptyMask(maskImage)) return 0;
+  if (filter === "none") return Number(style.opacity);
+  if (Number(/blur\(([\d.]+)px/.exec(filter)?.[1]) >= UNREADABLE_BLUR) return 0;
+  return Number(style.opacity) * Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
+}
+
+/** A gradient of transparent colours alone. @param {string} mask */
+function isEmptyMask(mask) {
+  const rest = mask.replace(/[\w-]+-gradient\(|rgba\([\d, ]+, 0\)/g, "");
+  return mask.includes("-gradient(") && !rest.includes("(");
+}
+
+/** Whether it is the hidden side of a card that flips. @param {Element} el @param {CSSStyleDeclaration} style */
+export function isTurnedAway(el, style) {
+  if (style.backfaceVisibility !== "hidden") return false;
+  let turn = new DOMMatrix();
+  for (const at of lineage(el)) {
+    const { transform, transformStyle, rotate } = getComputedStyle(at);
+    if (at !== el && transformStyle !== "preserve-3d") break;
+    if (rotate !== "none") return false;
+    turn = new DOMMatrix(transform).multiply(turn);
+  }
+  return turn.m33 < 0;
 }
 
 /**
- * The area inside an element whose overflow is not visible.
+ * The area inside an element, which may clip or scroll its content.
  * @param {Element} el @param {CSSStyleDeclaration} style @param {Area} area @param {number} listeners @returns {Area}
  */
 export function areaInside(el, style, area, listeners) {
+  const { overflow, contain } = style;
+  const clipsPaint = contain !== "none" && /paint|content|strict/.test(contain);
+  if (overflow === "visible" && !clipsPaint) return area;
   const { left, top, right, bottom } = el.getBoundingClientRect();
   const box = { left, top, right, bottom };
-  if (style.overflowX === "visible") Object.assign(box, { left: -Infinity, right: Infinity });
-  if (style.overflowY === "visible") Object.assign(box, { top: -Infinity, bottom: Infinity });
+  if (!clipsPaint && style.overflowX === "visible") Object.assign(box, { left: -Infinity, right: Infinity });
+  if (!clipsPaint && style.overflowY === "visible") Object.assign(box, { top: -Infinity, bottom: Infinity });
   // Drawn scrollbars hide the overflow and move it on wheel events.
-  const scrolls = /auto|scroll/.test(style.overflow) || listeners & Hears.wheel;
+  const scrolls = /auto|scroll/.test(overflow) || listeners & Hears.wheel;
   const reach = scrolls && showsIn(box, area.reach) ? scrollableEdges(el, box, style) : overlapOf(box, area.reach);
   return { view: overlapOf(box, area.view), reach };
 }
 
 /** A link around floated or positioned content has no box of its own. @param {Element} el @returns {DOMRect} */
 export function boxOf(el) {
+  if (el instanceof HTMLAreaElement) return boxOfArea(el);
   const box = el.getBoundingClientRect();
   if (box.width && box.height) return box;
   if (getComputedStyle(el).overflow !== "visible") return box;

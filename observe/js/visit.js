@@ -5,7 +5,7 @@ import { StateBit } from "./controls.js";
 import { tagOf } from "./dom.js";
 import { isControlRole } from "./role.js";
 import { isDialog, isSiteChrome } from "./scopes.js";
-import { areaInside, areaOf, FAINTEST, opacityOf, pageSight, showsIn } from "./sight.js";
+import { areaInside, areaOf, FAINTEST, isTurnedAway, opacityOf, pageSight, showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
 import { PieceBit } from "./text.js";
 
@@ -60,7 +60,8 @@ export function enterElement(el, style, display, role, outer, notes) {
   const { position } = style;
   const listeners = hears(el);
   const area = areaOf(style, position, outer);
-  const opacity = opacityOf(style);
+  const hasBox = display !== "inline" && display !== "contents";
+  const opacity = hasBox && isTurnedAway(el, style) ? 0 : opacityOf(style);
   /** @type {Inherited} */
   const inner = {
     area,
@@ -76,9 +77,9 @@ export function enterElement(el, style, display, role, outer, notes) {
   };
   if (opacity <= FAINTEST) inner.revealable = notes.revealed.has(el);
   const isRoot = el === notes.body || el === notes.root;
-  if (!isRoot && display !== "inline" && display !== "contents" && style.overflow !== "visible") {
-    inner.area = areaInside(el, style, area, listeners);
-  }
+  // The body's overflow is the window's, unless the root has one of its own.
+  const hasOwnOverflow = !isRoot || (el === notes.body && outer.style.overflow !== "visible");
+  if (hasBox && hasOwnOverflow) inner.area = areaInside(el, style, area, listeners);
   if (position !== "static") {
     inner.positionedArea = inner.area;
     const box = el.getBoundingClientRect();

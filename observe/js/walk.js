@@ -8,6 +8,7 @@ import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
 import { contains, matches, tagOf } from "./dom.js";
 import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
+import { areasOf, imageOf } from "./imagemap.js";
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
 import { messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
@@ -30,7 +31,7 @@ import { enterElement, paneBits, topOfPage } from "./visit.js";
  * @typedef {Record<"text" | "controls" | "kept" | "loose" | "orphans" | "messages" | "heading", number>} Mark
  */
 
-const SKIPPED_TAGS = setOf("head script style noscript template title desc defs metadata symbol datalist");
+const SKIPPED_TAGS = setOf("head script style noscript template title desc defs metadata symbol datalist area");
 const LEAF_TAGS = setOf("input select textarea iframe frame img canvas video audio object embed");
 const EMPHASIS_TAGS = setOf("b i em strong mark u s small sub sup code abbr font");
 const MAX_MESSAGE_PIECES = 12;
@@ -105,6 +106,7 @@ export class Walk {
     const keptBefore = this.#kept;
     if (control) this.text.cut();
     if (tag === "iframe" || tag === "frame") this.#frame(visit);
+    else if (el instanceof HTMLImageElement) this.#imageMap(el, visit);
     else if (!LEAF_TAGS.has(tag)) this.#content(visit);
     else if (control && role === "button")
       this.text.add(el.getAttribute("value") ?? "", control.box, visit.inner.pieceBits);
@@ -165,6 +167,16 @@ export class Walk {
   /** @param {string} name */
   #isQueried(name) {
     return squeeze(name).toLowerCase() === this.#query.name;
+  }
+
+  /** @param {HTMLImageElement} image @param {Visit} visit */
+  #imageMap(image, { visible, area, inner }) {
+    if (!visible || inner.opacity <= FAINTEST) return;
+    for (const part of areasOf(image)) {
+      const box = boxOf(part);
+      if (roleOf(part) && imageOf(part) === image && showsIn(box, area.reach))
+        this.#add(part, part, box, roleOf(part), area, inner, 0);
+    }
   }
 
   /** @param {Visit} visit */
