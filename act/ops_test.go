@@ -75,6 +75,22 @@ func TestPointerOps(t *testing.T) {
 				<area shape="circle" coords="150,50,20" href="#go" alt="Go" onclick="report('go')"><area shape="default" href="#rest" alt="Rest" onclick="report('wrong')"></map>`,
 			ops: clickGo, reports: []string{"go"},
 		},
+		"a dialog and a popover inside what hides its content": {
+			page: `<button onclick="d.showModal()">Open</button><div style="position: relative; opacity: 0; height: 0; overflow: hidden"><dialog id="d">
+				<button popovertarget="p">More</button><div popover id="p" style="position: absolute; top: 400px">` + goButton + `</div></dialog></div>`,
+			ops: `[{"op": "click", "name": "Open"}, {"op": "click", "name": "More"}, {"op": "click", "name": "Go"}]`, reports: []string{"go"},
+		},
+		"a fixed bar inside a transformed box": {
+			page: `<div style="margin-top: 2000px; height: 99px; transform: translateZ(0)"><div style="position: fixed; bottom: 0">` + goButton + `</div></div>`,
+			ops:  clickGo, reports: []string{"go"},
+		},
+		"a pane that starts at its right end": {
+			page: `<div style="display: flex; flex-direction: row-reverse; overflow: auto; width: 300px"><p style="flex: 0 0 999px">Wide</p>` + goButton + `</div>`,
+			ops:  clickGo, reports: []string{"go"},
+		},
+		"a page in an object element": {
+			page: `<object type="text/html" data="/inner"></object>`, more: []string{"/inner", goButton}, ops: clickGo, reports: []string{"go"},
+		},
 		"right click": {
 			page: `<div oncontextmenu="report('menu'); return false">File</div>`,
 			ops:  `[{"op": "click", "name": "File", "button": "right"}]`, reports: []string{"menu"},
@@ -175,6 +191,14 @@ func TestFieldOps(t *testing.T) {
 		"an option of a datalist": {
 			page: `<input aria-label="City" list="l" oninput="report(value)"><datalist id="l"><option value="Oslo"><option value="KIX">Osaka</datalist>`,
 			ops:  `[{"op": "select", "name": "City", "value": "Osaka"}]`, reports: []string{"KIX"},
+		},
+		"a field that is read-only until it has the focus": {
+			page: `<input aria-label="User" readonly onfocus="readOnly = false" oninput="report(value)">`,
+			ops:  `[{"op": "type", "name": "User", "text": "ann"}]`, reports: []string{"ann"},
+		},
+		"a box that is partly on is turned off": {
+			page: `<input type="checkbox" id="all" aria-label="All" onchange="report(String(checked))"><script>all.indeterminate = true</script>`,
+			ops:  `[{"op": "toggle", "name": "All", "state": false}]`, reports: []string{"true", "false"},
 		},
 		"a field that reformats": {
 			page: `<input id="f" aria-label="F" oninput="this.value = '+1 ' + this.value.replace(/(...)(...)/, '($1) $2-')">` + save,

@@ -96,37 +96,3 @@ func (s *step) hover(ctx context.Context) error {
 	_, err = s.settle(ctx, target.el, false)
 	return err
 }
-
-func (s *step) toggle(ctx context.Context) error {
-	if _, err := s.locate(ctx, need{}); err != nil {
-		return err
-	}
-	el := s.Element
-	if !el.Checkable {
-		return fault.New(fault.WrongTarget, "it has no on and off").WithHint("use click")
-	}
-	// Checking a box changes no attribute, so the snapshot may be behind.
-	var checked bool
-	if err := callOn(ctx, el, &checked, "checked"); err != nil {
-		return err
-	}
-	want := *cmp.Or(s.Op.State, new(!checked))
-	if checked == want {
-		return s.permit(ctx, Intent{Effect: Reads})
-	}
-	if !want && el.Role == "radio" {
-		return fault.New(fault.WrongTarget, "a radio cannot be turned off").WithHint("turn on another of its group")
-	}
-	if err := s.click(ctx); err != nil {
-		return err
-	}
-	took := true
-	if err := callOn(ctx, s.Element, &took, "becomesChecked", want); err != nil && !pageMovedOn(err) {
-		return err
-	}
-	if !took {
-		return fault.New(fault.NoEffect, "it was clicked and is still %s", map[bool]string{true: "on", false: "off"}[checked]).
-			WithHint("observe the page: it may be asking something, or refusing the change")
-	}
-	return nil
-}

@@ -30,6 +30,12 @@ func (s *step) typeText(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if target.Typing.Method == "readonly" && !s.DryRun {
+		// Forms that keep autofill out unlock a field when it takes the focus.
+		if err := callOn(ctx, el, &target.Typing, "typingOnFocus"); err != nil {
+			return err
+		}
+	}
 	if err := checkTypable(target); err != nil {
 		return err
 	}

@@ -1,6 +1,6 @@
 // The script for the isolated world: the functions that Go calls by name.
 import { adoptClosedRoot, connectToHook } from "../../observe/js/bridge.js";
-import { fieldValue, isChecked, optionsOf, suggestionsOf } from "../../observe/js/field.js";
+import { checkState, fieldValue, optionsOf, suggestionsOf } from "../../observe/js/field.js";
 import { suspectAt } from "../../observe/js/hollow.js";
 import { frameElement, read } from "../../observe/js/read.js";
 import { controlOf } from "../../observe/js/refs.js";
@@ -14,7 +14,7 @@ import { prepare } from "./ready.js";
 import { scrollPane } from "./scroll.js";
 import { beginOp, endOp, listenForActivity, nextFrames, settle, waitUntil } from "./settle.js";
 import { toolFunctions } from "./tools/entry.js";
-import { announceChange, focusForTyping, setValue, typedValue, widgetText } from "./typing.js";
+import { announceChange, focusForTyping, setValue, typedValue, typingFacts, widgetText } from "./typing.js";
 
 /** @typedef {import("../../observe/js/controls.js").Control} Control */
 
@@ -44,6 +44,11 @@ const pageFunctions = {
   title: () => document.title.slice(0, 500),
   element: byRef(({ el }) => el),
   focus: byRef(({ el }) => /** @type {HTMLElement} */ (el).focus({ preventScroll: true })),
+  typingOnFocus: byRef(async ({ el }) => {
+    if (el instanceof HTMLElement) el.focus({ preventScroll: true });
+    await nextFrames(2);
+    return typingFacts(el);
+  }),
   focusForTyping: byRef(focusForTyping),
   betweenKeys: (/** @type {number} */ _ref, /** @type {boolean} */ slow) => (slow ? nextFrames(2) : settle(100)),
   setValue: byRef(setValue),
@@ -51,7 +56,7 @@ const pageFunctions = {
   value: byRef(({ el, role }) => fieldValue(el, role)),
   options: byRef(({ el }) => optionsOf(el)),
   suggestions: byRef(({ el }) => suggestionsOf(el)),
-  checked: byRef(({ el }) => isChecked(el)),
+  checkState: byRef(({ el }) => checkState(el)),
   chooseOptions: byRef(({ el }, /** @type {number[]} */ indexes) => {
     const select = /** @type {HTMLSelectElement} */ (el);
     select.focus({ preventScroll: true });
@@ -59,9 +64,9 @@ const pageFunctions = {
     announceChange(select);
     return true;
   }),
-  becomesChecked: byRef(async ({ el }, /** @type {boolean} */ state) => {
-    await waitUntil(() => !el.isConnected || isChecked(el) === state, 4000);
-    return !el.isConnected || isChecked(el) === state;
+  nextCheckState: byRef(async ({ el }, /** @type {{checked: boolean, mixed: boolean}} */ before) => {
+    await waitUntil(() => !el.isConnected || JSON.stringify(checkState(el)) !== JSON.stringify(before), 4000);
+    return el.isConnected ? checkState(el) : null;
   }),
   scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>
     scrollPane(controlOf(ref)?.el, left, top),

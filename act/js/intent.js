@@ -5,7 +5,7 @@ import { pictureName } from "../../observe/js/guess.js";
 import { accessibleName, generatedText } from "../../observe/js/name.js";
 import { controlAt } from "../../observe/js/refs.js";
 import { CHECKABLE_ROLES, isControlRole, isTextEntry, roleOf } from "../../observe/js/role.js";
-import { focusedElement, lineage, referredTo, squeeze } from "../../observe/js/tree.js";
+import { FRAME_OWNERS, focusedElement, lineage, referredTo, squeeze } from "../../observe/js/tree.js";
 import { dialogOf, headingAbove, shownText, textAround, textNear } from "./nearby.js";
 
 const BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
@@ -144,7 +144,7 @@ export function activatedByKey(focused, key, modifiers) {
 
 export function focusedFrame() {
   const focused = focusedElement();
-  return matches(focused, "iframe, frame") ? focused : null;
+  return matches(focused, FRAME_OWNERS) ? focused : null;
 }
 
 /** @param {Element | null} focused @param {string} key @param {string[]} modifiers */
@@ -157,7 +157,7 @@ export function keyFacts(focused, key, modifiers) {
     controls.push({ ...describeControl(focused), role: "button", name: "Delete", labels: [], href: "" });
   return {
     origin,
-    inFrame: matches(focused, "iframe, frame"),
+    inFrame: matches(focused, FRAME_OWNERS),
     controls,
     fieldName: isEntry ? (controlAt(focused)?.name ?? accessibleName(focused, "textbox")) : "",
     field: isEntry ? describeField(focused) : null,

@@ -28,6 +28,13 @@ export function isChecked(el) {
   return (el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed")) === "true";
 }
 
+/** Mirrored by checkState in toggle.go. A box for a group is mixed when a part of it is chosen. @param {Element} el */
+export function checkState(el) {
+  const declared = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
+  const mixed = el instanceof HTMLInputElement && el.type === "checkbox" ? el.indeterminate : declared === "mixed";
+  return { checked: !mixed && isChecked(el), mixed };
+}
+
 /** @param {Element} el */
 export function isDisabled(el) {
   // :disabled also covers a control inside a disabled fieldset.

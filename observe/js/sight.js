@@ -41,7 +41,9 @@ export function pageSight() {
 function scrollableEdges(el, box, style) {
   const extraX = Math.max(0, el.scrollWidth - el.clientWidth);
   const extraY = Math.max(0, el.scrollHeight - el.clientHeight);
-  const left = box.left - el.scrollLeft - (style.direction === "rtl" ? extraX : 0);
+  const startsRight =
+    (style.direction === "rtl") !== (style.flexDirection === "row-reverse") || style.writingMode.endsWith("-rl");
+  const left = box.left - el.scrollLeft - (startsRight ? extraX : 0);
   const top = box.top - el.scrollTop - (style.flexDirection === "column-reverse" ? extraY : 0);
   return { left, top, right: left + box.right - box.left + extraX, bottom: top + box.bottom - box.top + extraY };
 }
@@ -66,11 +68,13 @@ export function showsIn(box, edges) {
 
 /**
  * The area that an element's own box is seen in.
- * @param {CSSStyleDeclaration} style @param {string} position @param {Sight} outer @returns {Area}
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {string} position @param {Sight} outer @returns {Area}
  */
-export function areaOf(style, position, outer) {
+export function areaOf(el, style, position, outer) {
   let area = position === "absolute" ? outer.positionedArea : outer.area;
-  if (position === "fixed") area = { view: viewportEdges(), reach: viewportEdges() };
+  // Inside a transformed ancestor, which is then its offset parent, a fixed element moves with the page.
+  if (position === "fixed" && !(el instanceof HTMLElement && el.offsetParent))
+    area = { view: viewportEdges(), reach: viewportEdges() };
   const { clipPath } = style;
   const cutAway =
     (clipPath !== "none" && NO_SHAPE.test(clipPath)) ||

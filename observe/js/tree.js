@@ -52,6 +52,9 @@ export function elementAt(x, y) {
   return root?.elementsFromPoint(x, y).find((el) => el.getRootNode() === root) ?? hit;
 }
 
+/** The elements that can hold a document of their own. */
+export const FRAME_OWNERS = "iframe, frame, object, embed";
+
 /** @returns {Element | null} */
 export function focusedElement() {
   let focused = document.activeElement;

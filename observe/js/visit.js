@@ -2,7 +2,7 @@
 
 import { hears, isFrameworkRoot } from "./bridge.js";
 import { StateBit } from "./controls.js";
-import { tagOf } from "./dom.js";
+import { matches, tagOf } from "./dom.js";
 import { isControlRole } from "./role.js";
 import { isDialog, isSiteChrome } from "./scopes.js";
 import { areaInside, areaOf, FAINTEST, isTurnedAway, opacityOf, pageSight, showsIn } from "./sight.js";
@@ -59,7 +59,9 @@ export function topOfPage(root) {
 export function enterElement(el, style, display, role, outer, notes) {
   const { position } = style;
   const listeners = hears(el);
-  const area = areaOf(style, position, outer);
+  // The top layer escapes the clips and the opacity of its ancestors.
+  if (position !== "static" && matches(el, ":modal, :popover-open")) outer = { ...outer, ...pageSight() };
+  const area = areaOf(el, style, position, outer);
   const hasBox = display !== "inline" && display !== "contents";
   const opacity = hasBox && isTurnedAway(el, style) ? 0 : opacityOf(style);
   /** @type {Inherited} */

@@ -36,6 +36,11 @@ const LEAF_TAGS = setOf("input select textarea iframe frame img canvas video aud
 const EMPHASIS_TAGS = setOf("b i em strong mark u s small sub sup code abbr font");
 const MAX_MESSAGE_PIECES = 12;
 
+/** Pictures and PDFs have no controls to read. @param {HTMLObjectElement} object */
+function embedsPage({ contentWindow, type, data }) {
+  return !!contentWindow && !/(svg|pdf)\b/i.test(type || data);
+}
+
 export class Walk {
   text = new PageText();
   /** @type {Control[]} */
@@ -105,7 +110,7 @@ export class Walk {
     const control = this.#openControl(visit, outer);
     const keptBefore = this.#kept;
     if (control) this.text.cut();
-    if (tag === "iframe" || tag === "frame") this.#frame(visit);
+    if (tag === "iframe" || tag === "frame" || (el instanceof HTMLObjectElement && embedsPage(el))) this.#frame(visit);
     else if (el instanceof HTMLImageElement) this.#imageMap(el, visit);
     else if (!LEAF_TAGS.has(tag)) this.#content(visit);
     else if (control && role === "button")

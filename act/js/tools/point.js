@@ -1,7 +1,7 @@
 // What a press at some coordinates would activate.
 import { matches } from "../../../observe/js/dom.js";
 import { isDisabled } from "../../../observe/js/field.js";
-import { elementAt } from "../../../observe/js/tree.js";
+import { elementAt, FRAME_OWNERS } from "../../../observe/js/tree.js";
 import { guardAgainstPress, guardPress, liftGuard } from "../guard.js";
 import { controlsAround, describeControl } from "../intent.js";
 import { beginOp, nextFrames } from "../settle.js";
@@ -10,7 +10,7 @@ import { contentPlace } from "./places.js";
 /** @param {{x: number, y: number}} point */
 export function frameUnder({ x, y }) {
   const hit = elementAt(x, y);
-  return matches(hit, "iframe, frame, object, embed") ? hit : null;
+  return matches(hit, FRAME_OWNERS) ? hit : null;
 }
 
 /** Guards the frame, as prepare does. Mirrored by pointed in point.go. @param {{x: number, y: number}} point */

@@ -66,7 +66,7 @@ function readableParts(node, shown) {
   const { display } = getComputedStyle(node);
   if (display === "none") return [];
   if (matches(node, "br, hr")) return [{ tag: tagOf(node) }];
-  if (matches(node, "iframe, frame")) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
+  if (matches(node, "iframe, frame, object")) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
   if (matches(node, "input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
   const children = childrenOf(node).flatMap((child) => readableParts(child, shown));
   const isEmpty = children.every((part) => part.text?.trim() === "" || /^(br|td|th)$/.test(part.tag ?? ""));

@@ -2,7 +2,7 @@
 // to a page. An animation changes no DOM, and no content security policy forbids it.
 import { matches, sourceText } from "../../../observe/js/dom.js";
 import { controlOf } from "../../../observe/js/refs.js";
-import { childrenOf, encloses, focusedElement } from "../../../observe/js/tree.js";
+import { childrenOf, encloses, FRAME_OWNERS, focusedElement } from "../../../observe/js/tree.js";
 
 /** @typedef {Record<string, string>} VeilStyle */
 /** @type {VeilStyle} */
@@ -53,7 +53,7 @@ export function drawableTexts(printed) {
   const visit = (/** @type {Element} */ el) => {
     if (matches(el, "head, script, style, noscript") || (!printed && getComputedStyle(el).display === "none")) return;
     for (const text of textsDrawnBy(el, printed)) apart.push([el, text]);
-    if (matches(el, "iframe, frame, object, embed")) embeddedFrames.push(el);
+    if (matches(el, FRAME_OWNERS)) embeddedFrames.push(el);
     if (matches(el, "select, textarea, iframe")) return;
     for (const child of childrenOf(el)) {
       if (child instanceof Element) visit(child);
