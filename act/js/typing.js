@@ -50,6 +50,8 @@ function moveCaretToEnd(el) {
 /** @param {Control} control @param {boolean} clear @returns {{focused: boolean, filled: boolean, amongFrames: boolean}} */
 export function focusForTyping(control, clear) {
   const el = /** @type {HTMLElement} */ (entryOf(control.el));
+  // In Firefox the body of a document in design mode takes the focus only with its window.
+  if (document.designMode === "on") window.focus();
   el.focus({ preventScroll: true });
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
     el.select();

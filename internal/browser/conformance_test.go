@@ -148,6 +148,7 @@ var trials = []struct {
 	run  func(*testing.T, *engine)
 }{
 	{"history", history}, {"loads", loads}, {"pointer", pointer}, {"drags", drags}, {"keys", keys}, {"frames", frames}, {"files", files},
+	{"design mode", designMode},
 	{"dialogs", dialogs}, {"worlds", worlds}, {"pictures", pictures}, {"tabs", tabs}, {"contexts", contexts}, {"envelope", envelope},
 	{"downloads", downloads}, {"journal", journal}, {"storage", storage}, {"emulation", emulation},
 }
@@ -199,6 +200,13 @@ func frames(t *testing.T, e *engine) {
 		{"op": "type", "name": "Keyed", "text": "keyed"}, {"op": "click", "name": "Inner"}, {"op": "click", "name": "Middle"}`)
 	site.WantReports(t, "inserted", "keyed")
 	e.wantValue(t, "first.value", `"top"`)
+}
+
+func designMode(t *testing.T, e *engine) {
+	site := testsite.Serve(t, `<iframe src="/editor" onload="contentDocument.designMode = 'on'"></iframe>
+		<button onclick="report(frames[0].document.body.innerText.trim())">Go</button>`, "/editor", "<p>old</p>")
+	e.do(t, site.URL, `{"op": "type", "role": "textbox", "text": "new"}, {"op": "click", "name": "Go"}`)
+	site.WantReports(t, "new")
 }
 
 func files(t *testing.T, e *engine) {
