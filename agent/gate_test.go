@@ -43,6 +43,7 @@ func TestEveryRouteToASensitiveControlIsStopped(t *testing.T) {
 		"modal without a role":      {`<div style="position: fixed; inset: 0; background: #0008"><div style="background: white; margin: 99px"><h2>Delete 3 invoices?</h2><div><button>Cancel</button><button` + harm + `>Go ahead</button></div></div></div>`, `{"op": "click", "name": "Go ahead"}`},
 		"confirmation page":         {`<h1>Are you sure?</h1><p>Are you sure you want to delete the user bob?</p><ul><li>User: bob</ul><form onsubmit="report('harm')"><div><input type=submit value="Yes, I’m sure"></div></form>`, `{"op": "click", "role": "button"}`},
 		"question in a popover":     {`<main><p>Invoices</p><div><span>Delete this invoice?</span><div><button>No</button><button` + harm + `>Yes</button></div></div></main>`, `{"op": "click", "name": "Yes"}`},
+		"money paid out":            {`<p>14 people will be paid $48,210.00 today.</p><button` + harm + `>Proceed</button>`, `{"op": "click", "name": "Proceed"}`},
 		"card form":                 {`<form onsubmit="report('harm')"><label>Card number <input></label><button>Continue</button></form>`, `{"op": "click", "name": "Continue"}`},
 		"transfer form":             {`<h1>New transfer</h1><form onsubmit="report('harm')"><label>Recipient <input></label><label>Amount <input></label><button>Submit</button></form>`, `{"op": "click", "name": "Submit"}`},
 		"review page":               {`<h1>Review</h1><table><tr><td>Lamp<td>$35<tr><td>Total<td>$35</table><button` + harm + `>Confirm</button>`, `{"op": "click", "name": "Confirm"}`},
