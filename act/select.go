@@ -33,7 +33,7 @@ func (s *step) selectOption(ctx context.Context) error {
 		}
 	}
 	if suggestions != nil {
-		return s.selectSuggestion(ctx, suggestions, wanted)
+		return s.selectSuggestion(ctx, target, suggestions, wanted)
 	}
 	for _, label := range wanted {
 		if err := s.selectDrawn(ctx, target, label); err != nil {
@@ -44,7 +44,7 @@ func (s *step) selectOption(ctx context.Context) error {
 }
 
 // selectSuggestion types an option of a datalist, whose popup is the browser's and not the page's.
-func (s *step) selectSuggestion(ctx context.Context, options []observe.Option, wanted []string) error {
+func (s *step) selectSuggestion(ctx context.Context, target *located, options []observe.Option, wanted []string) error {
 	indexes, err := matchOptions(options, wanted)
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func (s *step) selectSuggestion(ctx context.Context, options []observe.Option, w
 	s.Op.Text = options[indexes[0]].Value
 	// The text is the page's, so a placeholder in it must not be filled.
 	s.Reveal = func(_ Intent, text string) (string, error) { return text, nil }
-	return s.typeText(ctx)
+	return s.typeInto(ctx, target)
 }
 
 func (s *step) selectNative(ctx context.Context, wanted []string) error {

@@ -21,6 +21,10 @@ func (s *step) typeText(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return s.typeInto(ctx, target)
+}
+
+func (s *step) typeInto(ctx context.Context, target *located) error {
 	el := target.el
 	intent := Intent{Effect: Types, Origin: target.Origin, Field: el}
 	if err := s.ask(ctx, intent); err != nil {

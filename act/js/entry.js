@@ -65,7 +65,10 @@ const pageFunctions = {
     return true;
   }),
   nextCheckState: byRef(async ({ el }, /** @type {{checked: boolean, mixed: boolean}} */ before) => {
-    await waitUntil(() => !el.isConnected || JSON.stringify(checkState(el)) !== JSON.stringify(before), 4000);
+    await waitUntil(() => {
+      const { checked, mixed } = checkState(el);
+      return !el.isConnected || checked !== before.checked || mixed !== before.mixed;
+    }, 4000);
     return el.isConnected ? checkState(el) : null;
   }),
   scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>

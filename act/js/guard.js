@@ -1,6 +1,5 @@
 // Stands between trusted input and the page. The page can change after it was read, so the target
 // is checked again as the input arrives, and input for anything else never reaches the page.
-
 import { centreOnScreen, pressReaches } from "../../observe/js/cover.js";
 import { matches, sourceText } from "../../observe/js/dom.js";
 import { isTextEntry } from "../../observe/js/role.js";

@@ -1,5 +1,4 @@
 // Whether a target can take input now: enabled, still, on screen and uncovered.
-
 import { hasChangedSinceWalk, wasJustRestyled } from "../../observe/js/changes.js";
 import { pressReaches } from "../../observe/js/cover.js";
 import { contains, sourceText, tagOf } from "../../observe/js/dom.js";

@@ -1,5 +1,4 @@
 // Waits for what an op started, and no longer.
-
 import { ask, whenTold } from "../../observe/js/bridge.js";
 import { changedAfter, lastText } from "../../observe/js/changes.js";
 import { contains, matches, sourceText } from "../../observe/js/dom.js";

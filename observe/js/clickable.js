@@ -1,5 +1,4 @@
 // Controls that have no role: what listens, invites the pointer, or takes a drop.
-
 import { hears } from "./bridge.js";
 import { isPlainlyShown, StateBit } from "./controls.js";
 import { childElements, matches, parentElementOf, tagOf } from "./dom.js";

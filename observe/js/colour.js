@@ -11,6 +11,8 @@ import { lineage } from "./tree.js";
 const LEAST_CONTRAST = 20;
 /** @type {Map<string, boolean>} */
 const blendingPairs = new Map();
+/** @type {OffscreenCanvasRenderingContext2D | null} */
+let swatch = null;
 
 /** @param {string} colour @returns {number[]} red, green, blue and alpha; empty if it is no colour */
 export function channelsOf(colour) {
@@ -21,11 +23,12 @@ export function channelsOf(colour) {
 
 /** Styles keep notations such as oklch(), and only painting converts them. @param {string} colour */
 function paintedChannels(colour) {
-  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  if (!canvas) return [];
-  canvas.fillStyle = colour;
-  canvas.fillRect(0, 0, 1, 1);
-  const pixel = canvas.getImageData(0, 0, 1, 1).data;
+  swatch ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!swatch) return [];
+  swatch.reset();
+  swatch.fillStyle = colour;
+  swatch.fillRect(0, 0, 1, 1);
+  const pixel = swatch.getImageData(0, 0, 1, 1).data;
   return [pixel[0], pixel[1], pixel[2], pixel[3] / 255];
 }
 

@@ -1,5 +1,4 @@
 // What lies on top of what.
-
 import { channelsOf } from "./colour.js";
 import { StateBit } from "./controls.js";
 import { closest, contains, matches } from "./dom.js";

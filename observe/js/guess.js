@@ -1,5 +1,4 @@
 // The name that a person would use for a control that ARIA leaves nameless.
-
 import { StateBit } from "./controls.js";
 import { closest, parentElementOf, sourceText, tagOf } from "./dom.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, setOf } from "./role.js";

@@ -1,5 +1,4 @@
 // Closed shadow roots that the hook did not see being made: the parser's, and those older than jev's visit.
-
 import { hooked } from "./bridge.js";
 import { matches, sourceText, tagOf } from "./dom.js";
 

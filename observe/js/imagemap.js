@@ -14,9 +14,9 @@ export function imageOf(area) {
   return [...images].find((image) => areasOf(image).includes(area) && image.checkVisibility());
 }
 
-/** @param {HTMLAreaElement} area @returns {DOMRect} */
-export function boxOfArea(area) {
-  const whole = imageOf(area)?.getBoundingClientRect() ?? new DOMRect();
+/** @param {HTMLAreaElement} area @param {HTMLImageElement} [image] @returns {DOMRect} */
+export function boxOfArea(area, image = imageOf(area)) {
+  const whole = image?.getBoundingClientRect() ?? new DOMRect();
   const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
   if (numbers.length < 3 || /^default$/i.test(area.shape)) return whole;
   const [x, y, radius] = numbers;

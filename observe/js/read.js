@@ -1,5 +1,4 @@
 // Reads a frame into the columns that wire.go decodes.
-
 import { refreshListeners } from "./bridge.js";
 import { markWalked } from "./changes.js";
 import { StateBit, stateOf } from "./controls.js";

@@ -1,5 +1,4 @@
 // The flat tree: the page as it is drawn, through shadow roots and slots.
-
 import { shadowOf } from "./bridge.js";
 import { childNodesOf, contains, parentNodeOf } from "./dom.js";
 

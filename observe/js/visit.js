@@ -1,5 +1,4 @@
 // What is true inside an element, from its own style and role and from what is around it.
-
 import { hears, isFrameworkRoot } from "./bridge.js";
 import { StateBit } from "./controls.js";
 import { matches, tagOf } from "./dom.js";

@@ -1,5 +1,4 @@
 // One walk over a frame's flat tree, which collects its text, controls and their containers.
-
 import { isFrameworkRoot, shadowOf } from "./bridge.js";
 import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
@@ -8,7 +7,7 @@ import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
 import { contains, matches, tagOf } from "./dom.js";
 import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
-import { areasOf, imageOf } from "./imagemap.js";
+import { areasOf, boxOfArea, imageOf } from "./imagemap.js";
 import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
 import { messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
@@ -177,10 +176,12 @@ export class Walk {
   /** @param {HTMLImageElement} image @param {Visit} visit */
   #imageMap(image, { visible, area, inner }) {
     if (!visible || inner.opacity <= FAINTEST) return;
-    for (const part of areasOf(image)) {
-      const box = boxOf(part);
-      if (roleOf(part) && imageOf(part) === image && showsIn(box, area.reach))
-        this.#add(part, part, box, roleOf(part), area, inner, 0);
+    const parts = areasOf(image);
+    // A map that several images share is listed once.
+    if (!parts.length || imageOf(parts[0]) !== image) return;
+    for (const part of parts) {
+      const [role, box] = [roleOf(part), boxOfArea(part, image)];
+      if (role && showsIn(box, area.reach)) this.#add(part, part, box, role, area, inner, 0);
     }
   }
 

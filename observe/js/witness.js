@@ -1,5 +1,4 @@
 // Reports what a person does, each gesture with the page as it was before the page could react.
-
 import { acceptsText, StateBit, stateOf } from "./controls.js";
 import { closest, matches } from "./dom.js";
 import { fieldValue } from "./field.js";

@@ -1,9 +1,8 @@
 // The visible content of a frame as a small tree, for Markdown and for tables.
-
 import { dropBuriedText } from "../../../observe/js/cover.js";
 import { closest, matches, tagOf } from "../../../observe/js/dom.js";
 import { controlAt, controlOf } from "../../../observe/js/refs.js";
-import { childrenOf } from "../../../observe/js/tree.js";
+import { childrenOf, FRAME_OWNERS } from "../../../observe/js/tree.js";
 import { Walk } from "../../../observe/js/walk.js";
 
 /**
@@ -66,7 +65,7 @@ function readableParts(node, shown) {
   const { display } = getComputedStyle(node);
   if (display === "none") return [];
   if (matches(node, "br, hr")) return [{ tag: tagOf(node) }];
-  if (matches(node, "iframe, frame, object")) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
+  if (matches(node, FRAME_OWNERS)) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
   if (matches(node, "input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
   const children = childrenOf(node).flatMap((child) => readableParts(child, shown));
   const isEmpty = children.every((part) => part.text?.trim() === "" || /^(br|td|th)$/.test(part.tag ?? ""));
