@@ -9,11 +9,14 @@ endif
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Naming a shell makes old versions of make use that PATH too.
 SHELL := bash
+# The linter caches findings with absolute paths, so two checkouts cannot share one cache.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # Browser tests time out when more browsers run than there are cores.
-GO_TEST := go test -p 2 -timeout 12m
+# Go's cache of test results does not notice a change of browser.
+GO_TEST := go test -count=1 -p 2 -timeout 12m
 PACKAGES = $(shell go list ./... | grep -v -e /jev-fleet -e /node_modules/)
 
 .PHONY: jev jev-fleet demo tools compile test test-fleet lint cross docs bench apps dist
