@@ -26,7 +26,7 @@ func newWatched(t *testing.T) watched {
 	if runtime.GOOS != "linux" {
 		t.Skip("it finds processes through /proc")
 	}
-	// Chromium makes a socket in there, and the path of a socket must be short.
+	// With a long path, Chromium's own temporary files would go elsewhere.
 	temp, err := os.MkdirTemp("", "jev")
 	if err != nil {
 		t.Fatal(err)

@@ -1,11 +1,14 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +20,8 @@ import (
 const (
 	scratchPrefix = "jev-browser-"
 	ownerLock     = "owner.lock"
+	// maxChromiumTemp leaves room for the socket that Chromium makes in there, whose path is limited.
+	maxChromiumTemp = 60
 )
 
 // Process is a browser's program, with a scratch folder that goes when it does.
@@ -28,9 +33,11 @@ type Process struct {
 	Log string
 
 	scratch string
-	locks   []*flock.Flock
-	exited  chan struct{}
-	// lastWords is the end of Log, kept by Stop.
+	// shortTemp is the browser's TMPDIR when the path of scratch is too long.
+	shortTemp string
+	locks     []*flock.Flock
+	exited    chan struct{}
+	// lastWords is what Log says about the end, kept by Stop.
 	lastWords string
 }
 
@@ -57,8 +64,12 @@ func NewProcess(options Options) (*Process, error) {
 		return nil, fault.New(fault.BrowserUnavailable, "the profile %s cannot be used: %v", p.Profile, err).
 			WithHint("close the other jev that uses it, or give another folder to --profile")
 	}
-	// The browser's own temporary files then go with the scratch folder, even if it is killed.
-	p.Env = append(p.Environ(), "TMPDIR="+scratch)
+	if runtime.GOOS == "linux" && len(scratch) > maxChromiumTemp && !IsFirefox(options.Path) {
+		// If this fails, the headless shell still starts, and the whole Chromium says why it cannot.
+		p.shortTemp, _ = os.MkdirTemp("/tmp", scratchPrefix)
+	}
+	// The browser's own temporary files then go with our folders, even if it is killed.
+	p.Env = append(p.Environ(), "TMPDIR="+cmp.Or(p.shortTemp, scratch))
 	p.SysProcAttr = diesWithUs()
 	return p, nil
 }
@@ -106,16 +117,24 @@ func (p *Process) Stop(grace time.Duration) {
 		<-p.exited
 	}
 	if log, err := os.ReadFile(p.Log); err == nil {
-		lines := strings.Split(strings.TrimSpace(string(log)), "\n")
-		p.lastWords = strings.Join(lines[max(0, len(lines)-2):], " ")
+		p.lastWords = causeIn(string(log))
 	}
 	for _, lock := range p.locks {
 		_ = lock.Close()
 	}
 	// Children that are still dying may write one more file.
-	for try := 0; os.RemoveAll(p.scratch) != nil && try < 50; try++ {
+	for try := 0; errors.Join(os.RemoveAll(p.scratch), os.RemoveAll(p.shortTemp)) != nil && try < 50; try++ {
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// causeIn prefers Chromium's fatal line, which its crash reporter's lines follow.
+func causeIn(log string) string {
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, ":FATAL:") }); i >= 0 {
+		return lines[i]
+	}
+	return strings.Join(lines[max(0, len(lines)-2):], " ")
 }
 
 // Explain words a failure to start, after Stop.

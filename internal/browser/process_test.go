@@ -1,0 +1,47 @@
+package browser_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"jev/agent"
+	"jev/internal/browser"
+	"jev/internal/testsite"
+)
+
+func TestTheWholeChromiumStartsUnderALongTemporaryFolder(t *testing.T) {
+	temp := filepath.Join(t.TempDir(), strings.Repeat("long", 20))
+	if err := os.Mkdir(temp, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", temp)
+	// The headless shell makes no socket.
+	whole, err := browser.Find("", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := testsite.Serve(t, `<button onclick="report('pressed')">Go</button>`)
+	session := testsite.Open(t, agent.Options{Browser: whole})
+	if result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "name": "Go"}]`)}); result.Error != nil {
+		t.Fatal(result.Error)
+	}
+	site.WantReports(t, "pressed")
+}
+
+func TestAFailedStartIsExplainedByItsFatalLine(t *testing.T) {
+	process, err := browser.NewProcess(browser.Options{Path: "sh"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	process.Args = append(process.Args, "-c", `printf '[1:ERROR:a] noise\n[1:FATAL:b] the cause\n[2:ERROR:c] noise\n[2:ERROR:c] noise\n' >&2`)
+	if err := process.Start(); err != nil {
+		t.Fatal(err)
+	}
+	<-process.Exited()
+	process.Stop(0)
+	if text := process.Explain(os.ErrClosed).Error(); !strings.Contains(text, "the cause") || strings.Contains(text, "noise") {
+		t.Error(text)
+	}
+}
