@@ -109,6 +109,31 @@ func TestRowsStopAfterARunOfFailuresAndWriteNoFormula(t *testing.T) {
 	}
 }
 
+func TestARateHoldsRowsBackAndAnInterruptLeavesThemDue(t *testing.T) {
+	sh, site, args := rowsShell(t, 0)
+	results := filepath.Join(sh.dir, "out.jsonl")
+	testsite.Write(t, sh.dir, "rows.csv", "name,button\nann,Save\nbo,Save\ncy,Save\n")
+	slow := sh.command(append(args, "--rate", "1/h")...)
+	if err := slow.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer slow.Process.Kill() //nolint:errcheck // It has ended unless the test failed.
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if written, _ := os.ReadFile(results); len(written) > 0 {
+			break
+		}
+	}
+	_ = slow.Process.Signal(os.Interrupt)
+	_ = slow.Wait()
+	if entered := site.Times("ann") + site.Times("bo") + site.Times("cy"); entered != 1 {
+		t.Fatalf("%d rows were entered at one an hour", entered)
+	}
+	sh.run(0, args...)
+	if rows := site.Audit(t, results, 3); len(rows["done"]) != 3 {
+		t.Errorf("statuses: %v", rows)
+	}
+}
+
 func TestRowsStartFromTheProfilesSignInAndShareNothingElse(t *testing.T) {
 	site := testsite.Serve(t, `<label>Name <input id=who></label>
 		<button onclick="report([who.value, document.cookie, localStorage.token, localStorage.last]); localStorage.last = who.value">Save</button>`,
