@@ -47,6 +47,8 @@ func (f *evalFlags) register(command *cobra.Command, repeat int) {
 	f.outputs.register(command)
 	f.browser.register(command)
 	flags.Lookup("timeout").Usage = "give up on a task after this long (default 5m)"
+	withoutSession(command)
+	flags.Lookup("profile").Hidden, flags.Lookup("tab").Hidden = true, true
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -145,6 +147,10 @@ func (a *app) eval(ctx context.Context, suite *evals.Suite, f *evalFlags, accept
 	options := f.options
 	if options.Repeat < 1 || options.Repeat > 1000 || options.Jobs < 1 || options.Jobs > 64 {
 		return fault.New(fault.BadInput, "--repeat must be from 1 to 1000, and --jobs from 1 to 64")
+	}
+	if f.browser.options.Profile != "" || f.browser.options.Tab != "" {
+		return fault.New(fault.BadInput, "each task starts in a fresh context, so --profile and --tab do not apply").
+			WithHint("give --storage-state to start signed in")
 	}
 	if options.Browser, err = a.browserOptions(&f.browser); err != nil {
 		return err

@@ -43,6 +43,9 @@ func TestEvalRefusesBadUsage(t *testing.T) {
 	wantText(t, s.run(2, "eval", "goals", "--filter", "no-such"), "--list")
 	wantText(t, s.run(2, "eval", "goals", "--mistakes", "0.1"), "--provider reference")
 	wantText(t, s.run(2, "eval", "miniwob", "--dir", "."), "html folder")
+	wantText(t, s.run(2, "eval", "goals", "--profile", "mine"), "--storage-state")
+	wantText(t, s.run(2, "eval", "goals", "--cdp-url", "http://127.0.0.1:1", "--tab", "Shop"), "fresh context")
+	wantText(t, s.run(2, "eval", "goals", "--session", "work"), "does not take --session")
 	wantText(t, s.run(5, "eval", "goals", "--browser", "/no/such/browser"), "browser_unavailable")
 }
 
