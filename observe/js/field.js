@@ -25,13 +25,18 @@ export function fieldValue(el, role) {
 /** @param {Element} el */
 export function isChecked(el) {
   if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) return el.checked;
-  return (el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed")) === "true";
+  return declaredCheck(el) === "true";
+}
+
+/** @param {Element} el */
+function declaredCheck(el) {
+  return el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
 }
 
 /** Mirrored by checkState in toggle.go. A box for a group is mixed when a part of it is chosen. @param {Element} el */
 export function checkState(el) {
-  const declared = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
-  const mixed = el instanceof HTMLInputElement && el.type === "checkbox" ? el.indeterminate : declared === "mixed";
+  const isNative = el instanceof HTMLInputElement && el.type === "checkbox";
+  const mixed = isNative ? el.indeterminate : declaredCheck(el) === "mixed";
   return { checked: !mixed && isChecked(el), mixed };
 }
 
