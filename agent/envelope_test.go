@@ -97,10 +97,8 @@ func TestNothingLeavesTheEnvelope(t *testing.T) {
 			if name == "open" {
 				// This shows that each way would have got out.
 				missing := func(way string) bool { return !slices.Contains(outside.all(), way) }
-				for deadline := time.Now().Add(10 * time.Second); slices.ContainsFunc(waysOut, missing); time.Sleep(10 * time.Millisecond) {
-					if time.Now().After(deadline) {
-						t.Fatalf("only these got out: %v", outside.all())
-					}
+				if !testsite.Eventually(10*time.Second, func() bool { return !slices.ContainsFunc(waysOut, missing) }) {
+					t.Fatalf("only these got out: %v", outside.all())
 				}
 				return
 			}

@@ -50,14 +50,15 @@ func startUsersBrowser(t *testing.T, page string) usersBrowser {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { process.Stop(0) })
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	var port string
+	if !testsite.Eventually(time.Minute, func() (written bool) {
 		data, _ := os.ReadFile(filepath.Join(process.Profile, "DevToolsActivePort"))
-		if port, _, written := strings.Cut(string(data), "\n"); written {
-			return usersBrowser{t, "http://127.0.0.1:" + port}
-		}
+		port, _, written = strings.Cut(string(data), "\n")
+		return written
+	}) {
+		t.Fatal("the browser opened no port")
 	}
-	t.Fatal("the browser opened no port")
-	return usersBrowser{}
+	return usersBrowser{t, "http://127.0.0.1:" + port}
 }
 
 // wantTabs waits until the browser's own list has tabs of exactly these titles.

@@ -61,10 +61,8 @@ func (w watched) browserProcesses() map[int]string {
 
 func (w watched) wantNoBrowser() {
 	w.t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); len(w.browserProcesses()) > 0; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			w.t.Fatalf("left running: %v", w.browserProcesses())
-		}
+	if !testsite.Eventually(20*time.Second, func() bool { return len(w.browserProcesses()) == 0 }) {
+		w.t.Fatalf("left running: %v", w.browserProcesses())
 	}
 }
 
@@ -84,9 +82,7 @@ func (w watched) startClicking() (*exec.Cmd, *strings.Builder, *testsite.Site) {
 	if err := command.Start(); err != nil {
 		w.t.Fatal(err)
 	}
-	for deadline := time.Now().Add(time.Minute); site.Reports() == nil && time.Now().Before(deadline); {
-		time.Sleep(10 * time.Millisecond)
-	}
+	testsite.Eventually(time.Minute, func() bool { return site.Reports() != nil })
 	return command, output, site
 }
 

@@ -118,11 +118,10 @@ func TestARateHoldsRowsBackAndAnInterruptLeavesThemDue(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer slow.Process.Kill() //nolint:errcheck // It has ended unless the test failed.
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if written, _ := os.ReadFile(results); len(written) > 0 {
-			break
-		}
-	}
+	testsite.Eventually(time.Minute, func() bool {
+		written, _ := os.ReadFile(results)
+		return len(written) > 0
+	})
 	_ = slow.Process.Signal(os.Interrupt)
 	_ = slow.Wait()
 	if entered := site.Times("ann") + site.Times("bo") + site.Times("cy"); entered != 1 {

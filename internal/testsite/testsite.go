@@ -73,14 +73,22 @@ func (s *Site) Reports() []string {
 // WantReports fails unless the pages reported exactly these, in any order.
 func (s *Site) WantReports(t testing.TB, want ...string) {
 	t.Helper()
-	for deadline := time.Now().Add(10 * time.Second); len(s.Reports()) < len(want) && time.Now().Before(deadline); {
-		time.Sleep(5 * time.Millisecond)
-	}
+	Eventually(10*time.Second, func() bool { return len(s.Reports()) >= len(want) })
 	// One that should not come gets a moment to.
 	time.Sleep(50 * time.Millisecond)
 	if got := s.Reports(); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the page reported %q, want %q", got, want)
 	}
+}
+
+// Eventually reports whether a state that has no event to wait for comes about within the limit.
+func Eventually(limit time.Duration, holds func() bool) bool {
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
 }
 
 // Open starts a browser that ends with the test. With no browser the test fails.
