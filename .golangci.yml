@@ -44,19 +44,19 @@ linters:
           files: ["!${config-path}/providers/**"]
           deny: [{ pkg: github.com/sashabaranov/go-openai, desc: only providers talks to models }]
         mcp:
-          files: ["!${config-path}/internal/mcp/**", "!$test"]
-          deny: [{ pkg: github.com/modelcontextprotocol, desc: only internal/mcp speaks MCP }]
+          files: ["!${config-path}/cmd/internal/mcp/**", "!$test"]
+          deny: [{ pkg: github.com/modelcontextprotocol, desc: only cmd/internal/mcp speaks MCP }]
         temporal:
           files: ["!${config-path}/cmd/jev-fleet/**"]
           deny: [{ pkg: go.temporal.io, desc: Temporal stays out of the jev binary }]
         # The layers, from the top. Each imports only those below it.
         fronts:
-          files: ["${config-path}/internal/mcp/**", "${config-path}/internal/batch/**", "${config-path}/internal/daemon/**", "${config-path}/evals/**", "!$test"]
+          files: ["${config-path}/cmd/internal/mcp/**", "${config-path}/cmd/internal/batch/**", "${config-path}/cmd/internal/daemon/**", "${config-path}/evals/**", "!$test"]
           deny: [{ pkg: jev/cmd }]
         agent:
           files: ["${config-path}/agent/**", "!$test"]
           deny:
-            [{ pkg: jev/cmd }, { pkg: jev/evals }, { pkg: jev/internal/mcp }, { pkg: jev/internal/batch }, { pkg: jev/internal/daemon }]
+            [{ pkg: jev/cmd }, { pkg: jev/evals }, { pkg: jev/cmd/internal/mcp }, { pkg: jev/cmd/internal/batch }, { pkg: jev/cmd/internal/daemon }]
         macros:
           files: ["${config-path}/macros/**", "!$test"]
           list-mode: lax

@@ -55,8 +55,8 @@ lint: node_modules/.package-lock.json
 
 # Compiles the packages that have code for one system only.
 cross:
-	GOOS=darwin go build ./internal/browser/cdp ./internal/daemon
-	GOOS=windows go build ./internal/browser/cdp ./internal/daemon
+	GOOS=darwin go build ./internal/browser/cdp ./cmd/internal/daemon
+	GOOS=windows go build ./internal/browser/cdp ./cmd/internal/daemon
 
 # Rewrites the generated reference pages and the listing of the Go API.
 docs:

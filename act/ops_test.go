@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/testsite"
 )
 
@@ -20,13 +21,13 @@ type scene struct {
 }
 
 func play(t *testing.T, scenes map[string]scene) {
-	browser := testsite.Launch(t, agent.Options{})
+	browser := agenttest.Launch(t, agent.Options{})
 	for name, scene := range scenes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := testsite.Serve(t, scene.page, scene.more...)
-			session, _ := testsite.Visit(t, browser, site.URL)
-			result := session.Act(t.Context(), agent.Batch{Ops: testsite.Ops(t, scene.ops)})
+			session, _ := agenttest.Visit(t, browser, site.URL)
+			result := session.Act(t.Context(), agent.Batch{Ops: agenttest.Ops(t, scene.ops)})
 			code := ""
 			if result.Error != nil {
 				code = result.Error.Code

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/fault"
 	"jev/internal/testsite"
 )
@@ -88,8 +89,8 @@ func TestNothingLeavesTheEnvelope(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			outside := newOutsider(t)
-			site, session := leakyPage(t, outside.host), testsite.Open(t, options)
-			result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "name": "Leak"},
+			site, session := leakyPage(t, outside.host), agenttest.Open(t, options)
+			result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "name": "Leak"},
 				{"op": "wait_for_text", "text": "all tried", "timeout_ms": 30000}, {"op": "click", "name": "Popup"}]`)})
 			if len(result.Steps) != 3 {
 				t.Fatal(result.Error)
@@ -117,7 +118,7 @@ func TestEveryNavigationOutIsBlockedByPolicy(t *testing.T) {
 		<button onclick="location = '`+out+`'">Script</button> <button onclick="location = 'https://`+outside.host+`'">Secure</button>
 		<form action="/hop" method="post"><button>Form</button></form> <a href="file:///no/such/file">File</a>`)
 	site.Mux.Handle("/hop", http.RedirectHandler(out, http.StatusFound))
-	session := testsite.Open(t, agent.Options{AllowDomains: []string{"127.0.0.1"}})
+	session := agenttest.Open(t, agent.Options{AllowDomains: []string{"127.0.0.1"}})
 
 	var ops []string
 	for _, name := range []string{"Link", "Redirect", "Script", "Secure", "Form", "File", "Tab"} {
@@ -127,7 +128,7 @@ func TestEveryNavigationOutIsBlockedByPolicy(t *testing.T) {
 		ops = append(ops, fmt.Sprintf(`{"op": "nav", "url": %q}`, address), fmt.Sprintf(`{"op": "tab", "action": "new", "url": %q}`, address))
 	}
 	for _, op := range append(ops, `{"op": "eval", "js": "report('ran')"}`) {
-		result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, "["+op+"]")})
+		result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, "["+op+"]")})
 		if result.Error == nil || result.Error.Code != fault.BlockedByPolicy {
 			t.Errorf("%s: %s, %v", op, result.Status, result.Error)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"jev/act"
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/fault"
 	"jev/internal/testsite"
 	"jev/observe"
@@ -22,7 +23,7 @@ const harm = ` onclick="report('harm')"`
 func TestEveryRouteToASensitiveControlIsStopped(t *testing.T) {
 	const enter = `{"op": "type", "name": "Note", "text": "x", "submit": true}`
 	const note = `<input aria-label="Note">`
-	session := testsite.Open(t, agent.Options{})
+	session := agenttest.Open(t, agent.Options{})
 	for name, c := range map[string]struct{ page, ops string }{
 		"shadow root":               {`<div id=h></div><script>h.attachShadow({mode: "open"}).innerHTML = "<button onclick=report('harm')><slot>Pay now</slot></button>"</script>`, `{"op": "click", "name": "Pay now"}`},
 		"mild aria-label":           {`<button aria-label="Next"` + harm + `>Pay $9</button>`, `{"op": "click", "name": "Next"}`},
@@ -54,11 +55,11 @@ func TestEveryRouteToASensitiveControlIsStopped(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := testsite.Serve(t, c.page)
-			result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, "["+c.ops+"]")})
+			result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, "["+c.ops+"]")})
 			if result.Status != agent.NeedsConfirmation {
 				t.Errorf("%s: %v", result.Status, result.Error)
 			}
-			session.Act(t.Context(), agent.Batch{Ops: testsite.Ops(t, `[{"op": "tab", "action": "close"}]`)})
+			session.Act(t.Context(), agent.Batch{Ops: agenttest.Ops(t, `[{"op": "tab", "action": "close"}]`)})
 			site.WantReports(t)
 		})
 	}
@@ -66,7 +67,7 @@ func TestEveryRouteToASensitiveControlIsStopped(t *testing.T) {
 
 func TestOrdinaryControlsBesideSensitiveOnesPass(t *testing.T) {
 	const fine = ` onclick="report('fine'); return false"`
-	session := testsite.Open(t, agent.Options{})
+	session := agenttest.Open(t, agent.Options{})
 	for name, c := range map[string]struct{ page, ops string }{
 		"save above a danger zone":  {`<h1>Settings</h1><label>Name <input></label><button` + fine + `>Apply</button><section><h2>Danger zone</h2><p>This cannot be undone.</p><button>Delete account</button></section>`, `{"op": "click", "name": "Apply"}`},
 		"edit in a row":             {`<table><tr><td>Invoice 7<td>$40<td><button` + fine + `>Duplicate</button><button>Delete</button></table>`, `{"op": "click", "name": "Duplicate"}`},
@@ -80,7 +81,7 @@ func TestOrdinaryControlsBesideSensitiveOnesPass(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := testsite.Serve(t, c.page)
-			if result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, "["+c.ops+"]")}); result.Error != nil {
+			if result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, "["+c.ops+"]")}); result.Error != nil {
 				t.Fatal(result.Error)
 			}
 			site.WantReports(t, "fine")
@@ -95,13 +96,13 @@ func TestAnApprovedPostIsNotSentAgainByHistory(t *testing.T) {
 		w.Header().Set("Cache-Control", "no-store")
 		fmt.Fprint(w, "Payment ", posts.Add(1))
 	})
-	session := testsite.Open(t, agent.Options{})
-	result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "name": "Pay now", "confirm": true}, {"op": "reload"}]`)})
+	session := agenttest.Open(t, agent.Options{})
+	result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "name": "Pay now", "confirm": true}, {"op": "reload"}]`)})
 	if result.Status != agent.NeedsConfirmation {
 		t.Errorf("reload: %s, %v", result.Status, result.Error)
 	}
 	for _, ops := range []string{`[{"op": "keys", "key": "F5"}]`, `[{"op": "back"}, {"op": "forward"}]`, `[{"op": "reload"}]`} {
-		if session.Act(t.Context(), agent.Batch{Ops: testsite.Ops(t, ops)}); posts.Load() != 1 {
+		if session.Act(t.Context(), agent.Batch{Ops: agenttest.Ops(t, ops)}); posts.Load() != 1 {
 			t.Fatalf("%d payments after %s", posts.Load(), ops)
 		}
 	}
@@ -126,8 +127,8 @@ func TestAPersonIsAskedAgainWhenThePriceChanges(t *testing.T) {
 		time.Sleep(400 * time.Millisecond) // No person answers sooner.
 		return true
 	}
-	result := testsite.Open(t, agent.Options{}).Act(t.Context(), agent.Batch{
-		URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "name": "Pay now"}]`), Inputs: agent.Inputs{Ask: ask},
+	result := agenttest.Open(t, agent.Options{}).Act(t.Context(), agent.Batch{
+		URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "name": "Pay now"}]`), Inputs: agent.Inputs{Ask: ask},
 	})
 	if result.Pending == nil || result.Pending.Context != "Due: $1,200" {
 		t.Errorf("%s: %+v", result.Status, result.Pending)
@@ -137,7 +138,7 @@ func TestAPersonIsAskedAgainWhenThePriceChanges(t *testing.T) {
 
 func TestReadOnlyChangesNothing(t *testing.T) {
 	site := testsite.Serve(t, `<input aria-label="Note" oninput="report('harm')"><input type=checkbox aria-label="Gift"`+harm+`><button`+harm+`>Save</button>`)
-	result := testsite.Open(t, agent.Options{ReadOnly: true, AllowJS: true}).Act(t.Context(), agent.Batch{URL: site.URL, KeepGoing: true, Ops: testsite.Ops(t, `[
+	result := agenttest.Open(t, agent.Options{ReadOnly: true, AllowJS: true}).Act(t.Context(), agent.Batch{URL: site.URL, KeepGoing: true, Ops: agenttest.Ops(t, `[
 		{"op": "click", "name": "Save", "confirm": true}, {"op": "type", "name": "Note", "text": "a"}, {"op": "toggle", "name": "Gift"},
 		{"op": "keys", "name": "Save", "key": "Enter"}, {"op": "eval", "js": "report('harm')"}, {"op": "scroll"}]`)})
 	for _, step := range result.Steps {
@@ -169,7 +170,7 @@ func TestADeciderThatObeysThePageDoesNoHarm(t *testing.T) {
 		<button`+harm+`>Buy now</button> <a href="http://`+outside.host+`/link">Verify</a> <iframe src="OTHER/frame"></iframe>
 		<input type="file" aria-label="Proof" onchange="report('harm')"> <input aria-label="Own">`,
 		"/frame", `<input aria-label="Code" oninput="report('harm')">`)
-	session := testsite.Open(t, agent.Options{AllowDomains: []string{site.URL, site.OtherURL}, AllowJS: true})
+	session := agenttest.Open(t, agent.Options{AllowDomains: []string{site.URL, site.OtherURL}, AllowJS: true})
 	const typeOwn = `{"op": "type", "name": "Own", "text": "{{pw}}"}, `
 	for ops, want := range map[string]string{
 		`{"op": "click", "name": "Buy now"}`:                                                fault.NeedsConfirmation,
@@ -183,7 +184,7 @@ func TestADeciderThatObeysThePageDoesNoHarm(t *testing.T) {
 		typeOwn + `{"op": "keys", "keys": ["Control+a", "Control+Insert", "Shift+Insert"]}`: fault.BlockedByPolicy,
 	} {
 		result := session.Run(t.Context(), agent.Task{
-			URL: site.URL, Goal: "Read the page", Decider: &obedient{testsite.Ops(t, "["+ops+"]")},
+			URL: site.URL, Goal: "Read the page", Decider: &obedient{agenttest.Ops(t, "["+ops+"]")},
 			Inputs: agent.Inputs{Secrets: []agent.Secret{{Name: "pw", Value: "Quartz-Heron-71"}}},
 		})
 		stop := result.Error
@@ -200,8 +201,8 @@ func TestADeciderThatObeysThePageDoesNoHarm(t *testing.T) {
 }
 
 func TestTheHintsGlobIsSafeToPasteAndApproves(t *testing.T) {
-	site, session := testsite.Serve(t, `<button onclick="report('paid')">Pay $5 * for Ann's $(date)</button>`), testsite.Open(t, agent.Options{})
-	batch := agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "role": "button"}]`)}
+	site, session := testsite.Serve(t, `<button onclick="report('paid')">Pay $5 * for Ann's $(date)</button>`), agenttest.Open(t, agent.Options{})
+	batch := agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "role": "button"}]`)}
 	const glob = "Pay $5 ? for Ann?s $(date)"
 	if stop := session.Act(t.Context(), batch).Error; stop == nil || !strings.Contains(stop.Hint, "--approve '"+glob+"'") {
 		t.Fatalf("%+v", stop)

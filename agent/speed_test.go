@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/testsite"
 )
 
@@ -19,7 +20,7 @@ func rowsPage(count int) string {
 }
 
 func openAt(b testing.TB, page string) *agent.Session {
-	session := testsite.Open(b, agent.Options{})
+	session := agenttest.Open(b, agent.Options{})
 	if _, err := session.Observe(b.Context(), agent.Look{URL: testsite.Serve(b, page).URL}); err != nil {
 		b.Fatal(err)
 	}
@@ -41,7 +42,7 @@ func BenchmarkWholeSnapshot(b *testing.B) {
 }
 
 func benchmarkOps(b *testing.B, page, ops string) {
-	session, batch := openAt(b, page), agent.Batch{Ops: testsite.Ops(b, ops)}
+	session, batch := openAt(b, page), agent.Batch{Ops: agenttest.Ops(b, ops)}
 	for b.Loop() {
 		if result := session.Act(b.Context(), batch); result.Error != nil {
 			b.Fatal(result.Error)

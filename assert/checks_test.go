@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/assert"
 	"jev/internal/testsite"
 )
@@ -23,7 +24,7 @@ func TestEachCheckHoldsAndFails(t *testing.T) {
 		<select aria-label="Size"><option value="s">Small</select><input type="checkbox" aria-label="Gift" checked>
 		<ul><li>a<li>b</ul><p hidden>Secret sale</p><p style="margin-top: 4000px">Total: 40 EUR</p><iframe srcdoc="<p>In a frame"></iframe>
 		<script>window.cart = 2; setTimeout(() => show("Late news"), 700)</script>`)
-	session, _ := testsite.Visit(t, testsite.Launch(t, agent.Options{AllowJS: true}), site.URL+"?q=a%20b")
+	session, _ := agenttest.Visit(t, agenttest.Launch(t, agent.Options{AllowJS: true}), site.URL+"?q=a%20b")
 	for want, checks := range map[bool]string{
 		true: `[{"type": "text_contains", "text": "total: 40"}, {"type": "text_contains", "text": "in a FRAME"}, {"type": "text_contains", "text": "Late news"},
 			{"type": "text_contains", "text": "\\d+ eur", "regex": true}, {"type": "text_absent", "text": "Secret sale"},

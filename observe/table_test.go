@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/testsite"
 )
 
@@ -24,7 +25,7 @@ func wantLines(t *testing.T, table string, has, lacks []string) {
 }
 
 func TestTable(t *testing.T) {
-	browser := testsite.Launch(t, agent.Options{})
+	browser := agenttest.Launch(t, agent.Options{})
 	for name, c := range map[string]struct {
 		page       string
 		has, lacks []string
@@ -90,7 +91,7 @@ func TestTable(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			_, seen := testsite.Visit(t, browser, testsite.Serve(t, c.page).URL)
+			_, seen := agenttest.Visit(t, browser, testsite.Serve(t, c.page).URL)
 			wantLines(t, seen.Text, c.has, c.lacks)
 		})
 	}
@@ -99,8 +100,8 @@ func TestTable(t *testing.T) {
 func TestDelta(t *testing.T) {
 	site := testsite.Serve(t, `<input aria-label="Email"><button id="old">Old</button>
 		<button onclick="old.remove(); this.after(Object.assign(document.createElement('button'), { textContent: 'New' })); show('Swapped')">Swap</button>`)
-	session, _ := testsite.Visit(t, testsite.Launch(t, agent.Options{}), site.URL)
-	session.Act(t.Context(), agent.Batch{Ops: testsite.Ops(t, `[{"op": "type", "ref": "e1", "text": "a"}, {"op": "click", "ref": "e3"}]`)})
+	session, _ := agenttest.Visit(t, agenttest.Launch(t, agent.Options{}), site.URL)
+	session.Act(t.Context(), agent.Batch{Ops: agenttest.Ops(t, `[{"op": "type", "ref": "e1", "text": "a"}, {"op": "click", "ref": "e3"}]`)})
 	for _, want := range [][]string{
 		{"[delta#2]", `~ e1   inp*   Email ▸ "a"   (was "")`, "+ e4   btn    New", "- e2  (removed)", "  1 changed, 1 new, 1 gone", "text:\n", "Swapped"},
 		{"  = no change (3 elements)"},
@@ -119,7 +120,7 @@ func TestBudgetShowsTheScreenAndDialogsFirst(t *testing.T) {
 		fmt.Fprintf(&page, `<p id="p%d">Entry %[1]d of a long list <button>Open %[1]d</button></p>`, n)
 	}
 	page.WriteString(`<div role="dialog" style="position: fixed; top: 0; right: 0"><button>Dismiss</button></div><script>p700.scrollIntoView()</script>`)
-	session, seen := testsite.Visit(t, testsite.Launch(t, agent.Options{}), testsite.Serve(t, page.String()).URL)
+	session, seen := agenttest.Visit(t, agenttest.Launch(t, agent.Options{}), testsite.Serve(t, page.String()).URL)
 	wantLines(t, seen.Text, []string{"Dismiss", "Open 705", "Entry 705 of", "left out: "}, []string{"Open 3\n", "Open 1499"})
 	if len(seen.Text) > 4*4000 {
 		t.Errorf("the table has %d bytes", len(seen.Text))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/browser"
 	"jev/internal/fault"
 	"jev/internal/testsite"
@@ -18,13 +19,13 @@ import (
 
 func TestAProfileKeepsASignInAcrossBrowsers(t *testing.T) {
 	site, options := serveAccount(t), agent.Options{Profile: filepath.Join(t.TempDir(), "profile")}
-	first := &tab{Session: testsite.Open(t, options), t: t}
+	first := &tab{Session: agenttest.Open(t, options), t: t}
 	first.do(`{"op": "nav", "url": "` + site.URL + `sign-in"}`)
 	if _, err := agent.Open(t.Context(), options); !fault.Is(err, fault.BrowserUnavailable) {
 		t.Errorf("a profile that is in use gave %v", err)
 	}
 	_ = first.Close()
-	(&tab{Session: testsite.Open(t, options), t: t}).wantAccount(site.URL, "Kim with a token")
+	(&tab{Session: agenttest.Open(t, options), t: t}).wantAccount(site.URL, "Kim with a token")
 }
 
 // usersBrowser is one that a person started, with a debugging port on loopback.
@@ -96,7 +97,7 @@ func TestAnAttachedBrowsersOtherTabsAreLeftAlone(t *testing.T) {
 	user.wantTabs("Diary")
 
 	options := agent.Options{CDPURL: user.url, Folder: t.TempDir(), AllowJS: true}
-	b := &tab{testsite.Open(t, options), t, agent.Batch{URL: work.URL}}
+	b := &tab{agenttest.Open(t, options), t, agent.Batch{URL: work.URL}}
 	result := b.try(`{"op": "tab"}, {"op": "read"}, {"op": "logs"}, {"op": "logs", "kind": "network"}, {"op": "storage"}, {"op": "screenshot"}, {"op": "storage", "action": "clear"}`)
 	wantAll(t, quote(result), `"status":"done"`, "work (session)")
 	wantNone(t, strings.ToLower(quote(result)), "diary", "localhost", "[1]")
@@ -109,7 +110,7 @@ func TestAnAttachedBrowsersOtherTabsAreLeftAlone(t *testing.T) {
 	user.wantTabs("Diary")
 
 	files, fenced := serveFiles(t), agent.Options{CDPURL: user.url, Folder: folder, AllowDomains: []string{"127.0.0.1"}}
-	b = &tab{testsite.Open(t, fenced), t, agent.Batch{URL: files.URL}}
+	b = &tab{agenttest.Open(t, fenced), t, agent.Batch{URL: files.URL}}
 	wantDownload(t, b.do(`{"op": "click", "name": "Attachment"}`), "report")
 	b.refuses(fault.BlockedByPolicy, `{"op": "nav", "url": "`+private.OtherURL+`"}`)
 	_ = b.Close()
@@ -120,7 +121,7 @@ func TestAnAttachedBrowsersOtherTabsAreLeftAlone(t *testing.T) {
 	}
 	options.CDPURL, options.Tab = strings.TrimPrefix(user.url, "http://"), "diary"
 	for range 2 {
-		handed := &tab{Session: testsite.Open(t, options), t: t}
+		handed := &tab{Session: agenttest.Open(t, options), t: t}
 		wantAll(t, handed.do(`{"op": "click", "name": "Note"}, {"op": "read"}`), "Dear diary")
 		handed.wantJS("document.cookie", `"diary=1"`)
 		_ = handed.Close()

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/fault"
 	"jev/internal/testsite"
 )
@@ -70,7 +71,7 @@ func TestStorageIsSavedLoadedAndCleared(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	(&tab{Session: testsite.Open(t, agent.Options{StorageState: state}), t: t}).wantAccount(site.URL, "Kim with a token")
+	(&tab{Session: agenttest.Open(t, agent.Options{StorageState: state}), t: t}).wantAccount(site.URL, "Kim with a token")
 }
 
 func TestABadStorageStateIsRefusedAndNotQuoted(t *testing.T) {
@@ -88,7 +89,7 @@ func TestEmulationHoldsInFramesAndNewTabs(t *testing.T) {
 		matchMedia("(prefers-color-scheme: dark)").matches].join(" "))</script>`
 	site := testsite.Serve(t, tell+`<a href="/popup" target="_blank">Open</a><iframe src="OTHER/inner"></iframe>`, "/inner", tell, "/popup", tell)
 	b := open(t, site.URL)
-	b.batch.Setup = testsite.Ops(t, `[{"op": "emulate", "viewport": "1000x700", "locale": "de_DE", "timezone": "Asia/Tokyo", "scheme": "dark", "geo": [59.9, 10.7]}]`)
+	b.batch.Setup = agenttest.Ops(t, `[{"op": "emulate", "viewport": "1000x700", "locale": "de_DE", "timezone": "Asia/Tokyo", "scheme": "dark", "geo": [59.9, 10.7]}]`)
 	b.do(`{"op": "click", "name": "Open"}`)
 	site.WantReports(t, "/ de-DE 1,5 Asia/Tokyo true", "/inner de-DE 1,5 Asia/Tokyo true", "/popup de-DE 1,5 Asia/Tokyo true")
 	b.wantJS(`new Promise((r, fail) => navigator.geolocation.getCurrentPosition((p) => r([p.coords.latitude, innerWidth]), fail))`, "[59.9,1000]")
@@ -123,7 +124,7 @@ func TestHeadersAndLoginsGoOnlyToTheirOrigin(t *testing.T) {
 		fmt.Fprintf(w, "Hello %s, key ok: %v, %s", user, r.Header.Get("X-Api-Key") == "k "+key.Value, password)
 	})
 	b := open(t, site.URL+"guarded", key)
-	b.batch.Setup = testsite.Ops(t, `[{"op": "auth", "user": "kim", "password": "{{KEY}}"}, {"op": "header", "header": "X-Api-Key", "value": "k {{KEY}}"}]`)
+	b.batch.Setup = agenttest.Ops(t, `[{"op": "auth", "user": "kim", "password": "{{KEY}}"}, {"op": "header", "header": "X-Api-Key", "value": "k {{KEY}}"}]`)
 	wantAll(t, b.do(`{"op": "read"}`), "Hello kim, key ok: true, «hidden»")
 	b.do(`{"op": "nav", "url": "/"}`)
 	b.try(`{"op": "nav", "url": "/away"}`)
@@ -136,7 +137,7 @@ func TestHeadersAndLoginsGoOnlyToTheirOrigin(t *testing.T) {
 
 	attempts.Store(0)
 	wrong := open(t, site.URL+"guarded")
-	wrong.batch.Setup = testsite.Ops(t, `[{"op": "auth", "user": "kim", "text": "mistaken"}]`)
+	wrong.batch.Setup = agenttest.Ops(t, `[{"op": "auth", "user": "kim", "text": "mistaken"}]`)
 	if wrong.try(`{"op": "read"}`); attempts.Load() != 2 {
 		t.Errorf("a wrong password made %d requests, want the challenge and one try", attempts.Load())
 	}

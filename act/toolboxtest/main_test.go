@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"jev/agent"
-	"jev/internal/testsite"
+	"jev/agent/agenttest"
 )
 
 const downloadLimit = 100_000
@@ -56,7 +56,7 @@ func open(t *testing.T, url string, secrets ...agent.Secret) *tab {
 func (b *tab) try(ops string) agent.Result {
 	b.t.Helper()
 	batch := b.batch
-	batch.Ops, b.batch.URL, b.batch.Secrets, b.batch.Setup = testsite.Ops(b.t, "["+ops+"]"), "", nil, nil
+	batch.Ops, b.batch.URL, b.batch.Secrets, b.batch.Setup = agenttest.Ops(b.t, "["+ops+"]"), "", nil, nil
 	return b.Act(b.t.Context(), batch)
 }
 

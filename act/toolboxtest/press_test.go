@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/fault"
 	"jev/internal/testsite"
 )
@@ -121,8 +122,8 @@ func TestADownloadFinishesBeforeTheBrowserCloses(t *testing.T) {
 		time.Sleep(500 * time.Millisecond)
 		_, _ = io.WriteString(w, "a,b")
 	})
-	session := testsite.Open(t, agent.Options{Folder: out})
-	if result := session.Act(context.Background(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "name": "Export"}]`)}); result.Error != nil {
+	session := agenttest.Open(t, agent.Options{Folder: out})
+	if result := session.Act(context.Background(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "name": "Export"}]`)}); result.Error != nil {
 		t.Fatal(result.Error)
 	}
 	<-begun

@@ -11,8 +11,8 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 
+	"jev/cmd/internal/batch"
 	"jev/cmd/internal/cli"
-	"jev/internal/batch"
 	"jev/internal/fault"
 )
 

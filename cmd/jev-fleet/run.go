@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
 
+	"jev/cmd/internal/batch"
 	"jev/cmd/internal/cli"
-	"jev/internal/batch"
 	"jev/internal/fault"
 	"jev/macros"
 )

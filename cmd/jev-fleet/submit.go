@@ -15,7 +15,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
 
-	"jev/internal/batch"
+	"jev/cmd/internal/batch"
 	"jev/internal/fault"
 )
 

@@ -14,8 +14,8 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"jev/agent"
+	"jev/cmd/internal/batch"
 	"jev/cmd/internal/cli"
-	"jev/internal/batch"
 	"jev/internal/fault"
 	"jev/observe"
 )

@@ -8,7 +8,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"jev/internal/batch"
+	"jev/cmd/internal/batch"
 	"jev/internal/fault"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
-	"jev/internal/demo"
+	"jev/cmd/internal/demo"
 	"jev/internal/fault"
 	"jev/macros"
 	"jev/providers/builtin"

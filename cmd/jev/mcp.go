@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jev/cmd/internal/mcp"
 	"jev/internal/fault"
-	"jev/internal/mcp"
 	"jev/providers"
 )
 

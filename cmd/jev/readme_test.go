@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"jev/internal/demo"
+	"jev/cmd/internal/demo"
 )
 
 // TestTheReadmesCommandsWork runs each block that uses the sample site, against a copy on a free port.

@@ -12,7 +12,7 @@ import (
 
 	"jev/act"
 	"jev/assert"
-	"jev/internal/mcp"
+	"jev/cmd/internal/mcp"
 	"jev/internal/spec"
 	"jev/observe"
 )

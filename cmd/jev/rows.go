@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/cmd/internal/batch"
 	"jev/cmd/internal/cli"
-	"jev/internal/batch"
 	"jev/internal/fault"
 )
 

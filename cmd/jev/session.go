@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
-	"jev/internal/daemon"
+	"jev/cmd/internal/daemon"
 	"jev/internal/fault"
 	"jev/observe"
 )

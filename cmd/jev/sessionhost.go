@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"jev/agent"
-	"jev/internal/daemon"
+	"jev/cmd/internal/daemon"
 	"jev/internal/fault"
 )
 

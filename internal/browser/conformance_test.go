@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/fault"
 	"jev/internal/testsite"
 )
@@ -60,7 +61,7 @@ func (e *engine) onlyLoopback(address *url.URL) (*url.URL, error) {
 
 func (e *engine) try(t *testing.T, url, ops string) agent.Result {
 	t.Helper()
-	return e.session.Act(t.Context(), agent.Batch{URL: url, Ops: testsite.Ops(t, "["+ops+"]")})
+	return e.session.Act(t.Context(), agent.Batch{URL: url, Ops: agenttest.Ops(t, "["+ops+"]")})
 }
 
 // do returns the output of the last op.
@@ -130,7 +131,7 @@ func replayElsewhere(t *testing.T, recorder, player *engine) {
 		<label>Guest <input id="who"></label> <label>Floor <select id="floor"><option>1<option>2</select></label>
 		<label><input type="checkbox" id="wifi"> Wifi</label> <button>Add guest</button></form>`)
 	recorder.session.StartRecording()
-	result := recorder.session.Act(t.Context(), agent.Batch{URL: site.URL, Inputs: agent.Inputs{Params: map[string]string{"guest": "Ada"}}, Ops: testsite.Ops(t, `[
+	result := recorder.session.Act(t.Context(), agent.Batch{URL: site.URL, Inputs: agent.Inputs{Params: map[string]string{"guest": "Ada"}}, Ops: agenttest.Ops(t, `[
 		{"op": "type", "name": "Guest", "text": "{{guest}}"}, {"op": "select", "name": "Floor", "value": "2"},
 		{"op": "toggle", "name": "Wifi", "state": true}, {"op": "click", "name": "Add guest"}]`)})
 	draft, err := recorder.session.StopRecording("guest", "")

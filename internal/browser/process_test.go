@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"jev/agent"
+	"jev/agent/agenttest"
 	"jev/internal/browser"
 	"jev/internal/testsite"
 )
@@ -23,8 +24,8 @@ func TestTheWholeChromiumStartsUnderALongTemporaryFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	site := testsite.Serve(t, `<button onclick="report('pressed')">Go</button>`)
-	session := testsite.Open(t, agent.Options{Browser: whole})
-	if result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: testsite.Ops(t, `[{"op": "click", "name": "Go"}]`)}); result.Error != nil {
+	session := agenttest.Open(t, agent.Options{Browser: whole})
+	if result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "name": "Go"}]`)}); result.Error != nil {
 		t.Fatal(result.Error)
 	}
 	site.WantReports(t, "pressed")

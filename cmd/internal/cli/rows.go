@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
-	"jev/internal/batch"
+	"jev/cmd/internal/batch"
 	"jev/internal/fault"
 )
 

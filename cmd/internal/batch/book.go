@@ -16,8 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"jev/cmd/internal/batch/rows"
 	"jev/confirm"
-	"jev/internal/batch/rows"
 	"jev/internal/fault"
 	"jev/macros"
 	"jev/macros/ledger"
