@@ -17,6 +17,7 @@ import (
 	"jev/internal/browser"
 	"jev/internal/egress"
 	"jev/internal/fault"
+	"jev/internal/pagejs"
 	"jev/internal/secret"
 )
 
@@ -75,10 +76,6 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, fault.New(fault.BadInput, "a storage state would replace the sign-ins of the browser that the tab is in").
 			WithHint("leave out --tab or --storage-state")
 	}
-	scripts, err := act.Scripts()
-	if err != nil {
-		return nil, err
-	}
 	options.CDPURL = act.CompleteURL(options.CDPURL)
 	b := &Browser{options: options}
 	if b.proxy, err = egress.Start(rules, options.Proxy); err != nil {
@@ -87,7 +84,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	b.engine, err = startEngine(ctx, options.Browser, browser.Options{
 		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
 		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
-		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: scripts, Report: options.report,
+		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: pagejs.Scripts(), Report: options.report,
 		MaxDownload: cmp.Or(options.MaxDownload, defaultMaxDownload),
 	})
 	if err != nil {

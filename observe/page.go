@@ -3,7 +3,6 @@ package observe
 import (
 	"cmp"
 	"context"
-	"embed"
 	"errors"
 	"strconv"
 	"strings"
@@ -12,11 +11,6 @@ import (
 	"jev/internal/browser"
 	"jev/internal/fault"
 )
-
-// Scripts holds the page scripts that read.
-//
-//go:embed js
-var Scripts embed.FS
 
 const (
 	maxFrames = 50

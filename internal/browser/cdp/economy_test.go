@@ -14,6 +14,7 @@ import (
 
 	"jev/act"
 	"jev/internal/browser"
+	"jev/internal/pagejs"
 	"jev/observe"
 )
 
@@ -39,9 +40,7 @@ func startRunner(t testing.TB) (*act.Runner, *countingWire) {
 	t.Helper()
 	path, err := browser.Find("", false)
 	must(t, err)
-	scripts, err := act.Scripts()
-	must(t, err)
-	options := browser.Options{Path: path, NoSandbox: os.Geteuid() == 0, Width: 1280, Height: 860, Scripts: scripts}
+	options := browser.Options{Path: path, NoSandbox: os.Geteuid() == 0, Width: 1280, Height: 860, Scripts: pagejs.Scripts()}
 	process, err := browser.NewProcess(options)
 	must(t, err)
 	pipe, err := startOnPipe(process, options)

@@ -1,5 +1,5 @@
 // Scrolling the window or a pane in it.
-import { elementAt, lineage } from "../../observe/js/tree.js";
+import { elementAt, lineage } from "../observe/tree.js";
 import { beginOp, nextFrames } from "./settle.js";
 
 /** @param {Element} el @param {boolean} sideways */

@@ -1,9 +1,9 @@
 // Stands between trusted input and the page. The page can change after it was read, so the target
 // is checked again as the input arrives, and input for anything else never reaches the page.
-import { centreOnScreen, pressReaches } from "../../observe/js/cover.js";
-import { matches, sourceText } from "../../observe/js/dom.js";
-import { isTextEntry } from "../../observe/js/role.js";
-import { elementAt, encloses, focusedElement } from "../../observe/js/tree.js";
+import { centreOnScreen, pressReaches } from "../observe/cover.js";
+import { matches, sourceText } from "../observe/dom.js";
+import { isTextEntry } from "../observe/role.js";
+import { elementAt, encloses, focusedElement } from "../observe/tree.js";
 import { controlsAround } from "./intent.js";
 
 const PRESS_EVENTS = [

@@ -1,9 +1,9 @@
 // The visible content of a frame as a small tree, for Markdown and for tables.
-import { dropBuriedText } from "../../../observe/js/cover.js";
-import { closest, matches, tagOf } from "../../../observe/js/dom.js";
-import { controlAt, controlOf } from "../../../observe/js/refs.js";
-import { childrenOf, FRAME_OWNERS } from "../../../observe/js/tree.js";
-import { Walk } from "../../../observe/js/walk.js";
+import { dropBuriedText } from "../observe/cover.js";
+import { closest, matches, tagOf } from "../observe/dom.js";
+import { controlAt, controlOf } from "../observe/refs.js";
+import { childrenOf, FRAME_OWNERS } from "../observe/tree.js";
+import { Walk } from "../observe/walk.js";
 
 /**
  * Mirrored by part in readable.go. It is text, a field, a frame, or a tag with children.

@@ -1,6 +1,6 @@
 // From a point in a frame to the same point in its parent.
-import { frameElement } from "../../observe/js/read.js";
-import { elementAt, lineage } from "../../observe/js/tree.js";
+import { frameElement } from "../observe/read.js";
+import { elementAt, lineage } from "../observe/tree.js";
 import { guardAgainstPress } from "./guard.js";
 import { describeCover } from "./ready.js";
 import { movesAndEnds, nextFrames } from "./settle.js";

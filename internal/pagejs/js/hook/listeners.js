@@ -1,5 +1,5 @@
 // Reports what the isolated world cannot see: listeners and closed shadow roots.
-import { EVENT_KINDS, POINT } from "../signals.js";
+import { EVENT_KINDS, POINT } from "../observe/signals.js";
 import { apply, dispatch, intercept, NativeMouseEvent, tell, whenAsked } from "./bus.js";
 
 const MAX_UNREPORTED = 200_000;

@@ -1,9 +1,9 @@
 // Waits for what an op started, and no longer.
-import { ask, whenTold } from "../../observe/js/bridge.js";
-import { changedAfter, lastText } from "../../observe/js/changes.js";
-import { contains, matches, sourceText } from "../../observe/js/dom.js";
-import { isDisabled } from "../../observe/js/field.js";
-import { isTextEntry } from "../../observe/js/role.js";
+import { ask, whenTold } from "../observe/bridge.js";
+import { changedAfter, lastText } from "../observe/changes.js";
+import { contains, matches, sourceText } from "../observe/dom.js";
+import { isDisabled } from "../observe/field.js";
+import { isTextEntry } from "../observe/role.js";
 
 // Colours and shadows change nothing that the next op or observation reads.
 const CHANGES_LAYOUT =

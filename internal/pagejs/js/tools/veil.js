@@ -1,8 +1,8 @@
 // Hides secrets while a picture is taken. Go says which texts hold one, so no secret is ever sent
 // to a page. An animation changes no DOM, and no content security policy forbids it.
-import { matches, sourceText } from "../../../observe/js/dom.js";
-import { controlOf } from "../../../observe/js/refs.js";
-import { childrenOf, encloses, FRAME_OWNERS, focusedElement } from "../../../observe/js/tree.js";
+import { matches, sourceText } from "../observe/dom.js";
+import { controlOf } from "../observe/refs.js";
+import { childrenOf, encloses, FRAME_OWNERS, focusedElement } from "../observe/tree.js";
 
 /** @typedef {Record<string, string>} VeilStyle */
 /** @type {VeilStyle} */

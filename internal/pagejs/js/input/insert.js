@@ -1,5 +1,5 @@
 // Inserting text from inside the page: for an engine that can only press keys, and for secrets.
-import { focusedElement } from "../../observe/js/tree.js";
+import { focusedElement } from "../observe/tree.js";
 import { guardAdmitsText, isCodeBox } from "./guard.js";
 import { focusedFrame } from "./intent.js";
 import { nextFrames } from "./settle.js";

@@ -1,8 +1,8 @@
 // The text that a person reads around a control before pressing it.
-import { closest, contains, matches, sourceText, tagOf } from "../../observe/js/dom.js";
-import { roleOf } from "../../observe/js/role.js";
-import { isDialog } from "../../observe/js/scopes.js";
-import { childrenOf, lineage, parentOf, squeeze } from "../../observe/js/tree.js";
+import { closest, contains, matches, sourceText, tagOf } from "../observe/dom.js";
+import { roleOf } from "../observe/role.js";
+import { isDialog } from "../observe/scopes.js";
+import { childrenOf, lineage, parentOf, squeeze } from "../observe/tree.js";
 
 const MAX_AROUND = 1500;
 const ENOUGH_AROUND = 120;

@@ -1,21 +1,21 @@
 // Whether a target can take input now: enabled, still, on screen and uncovered.
-import { hasChangedSinceWalk, wasJustRestyled } from "../../observe/js/changes.js";
-import { pressReaches } from "../../observe/js/cover.js";
-import { contains, sourceText, tagOf } from "../../observe/js/dom.js";
-import { isDisabled } from "../../observe/js/field.js";
-import { imageOf } from "../../observe/js/imagemap.js";
-import { accessibleName } from "../../observe/js/name.js";
-import { controlAt, controlOf } from "../../observe/js/refs.js";
-import { roleOf } from "../../observe/js/role.js";
-import { boxOf, overlapOf, viewportEdges } from "../../observe/js/sight.js";
-import { elementAt, lineage, squeeze } from "../../observe/js/tree.js";
+import { hasChangedSinceWalk, wasJustRestyled } from "../observe/changes.js";
+import { pressReaches } from "../observe/cover.js";
+import { contains, sourceText, tagOf } from "../observe/dom.js";
+import { isDisabled } from "../observe/field.js";
+import { imageOf } from "../observe/imagemap.js";
+import { accessibleName } from "../observe/name.js";
+import { controlAt, controlOf } from "../observe/refs.js";
+import { roleOf } from "../observe/role.js";
+import { boxOf, overlapOf, viewportEdges } from "../observe/sight.js";
+import { elementAt, lineage, squeeze } from "../observe/tree.js";
 import { guardPress, liftGuard } from "./guard.js";
 import { controlsAround, describeControl } from "./intent.js";
 import { dialogOf, shownText } from "./nearby.js";
 import { beginOp, movesAndEnds, nextFrames } from "./settle.js";
 import { typingFacts } from "./typing.js";
 
-/** @typedef {import("../../observe/js/controls.js").Control} Control */
+/** @typedef {import("../observe/controls.js").Control} Control */
 /**
  * Mirrored by need in locate.go.
  * @typedef {object} Need

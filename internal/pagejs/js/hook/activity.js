@@ -1,6 +1,6 @@
 // Tracks the timers and requests that an op, or the page's loading, has started. What the page
 // does by itself (clocks, polling) is told apart by where each was started from.
-import { apply, intercept, listen, tell, whenAsked } from "../../../observe/js/hook/bus.js";
+import { apply, intercept, listen, tell, whenAsked } from "./bus.js";
 
 /**
  * Why code is running: for which op, after how many milliseconds of timers, and in which callback.

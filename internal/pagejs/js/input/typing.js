@@ -1,14 +1,14 @@
 // Getting text into a field, and reading it back.
-import { hears, hooked } from "../../observe/js/bridge.js";
-import { acceptsText } from "../../observe/js/controls.js";
-import { fieldValue } from "../../observe/js/field.js";
-import { isTextEntry } from "../../observe/js/role.js";
-import { Hears } from "../../observe/js/signals.js";
-import { encloses, focusedElement, lineage, squeeze } from "../../observe/js/tree.js";
+import { hears, hooked } from "../observe/bridge.js";
+import { acceptsText } from "../observe/controls.js";
+import { fieldValue } from "../observe/field.js";
+import { isTextEntry } from "../observe/role.js";
+import { Hears } from "../observe/signals.js";
+import { encloses, focusedElement, lineage, squeeze } from "../observe/tree.js";
 import { guardTyping, isCodeBox } from "./guard.js";
 import { shownText } from "./nearby.js";
 
-/** @typedef {import("../../observe/js/controls.js").Control} Control */
+/** @typedef {import("../observe/controls.js").Control} Control */
 
 /** The fields that took the last text, in order. @type {Element[]} */
 let typedInto = [];

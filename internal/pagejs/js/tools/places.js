@@ -1,7 +1,7 @@
 // Where things are on screen, for pictures.
-import { frameElement } from "../../../observe/js/read.js";
-import { controlOf } from "../../../observe/js/refs.js";
-import { boxOf } from "../../../observe/js/sight.js";
+import { frameElement } from "../observe/read.js";
+import { controlOf } from "../observe/refs.js";
+import { boxOf } from "../observe/sight.js";
 
 export function pageExtent() {
   const scroller = document.scrollingElement ?? document.documentElement;

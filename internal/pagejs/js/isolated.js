@@ -1,22 +1,22 @@
 // The script for the isolated world: the functions that Go calls by name.
-import { adoptClosedRoot, connectToHook } from "../../observe/js/bridge.js";
-import { checkState, fieldValue, optionsOf, suggestionsOf } from "../../observe/js/field.js";
-import { suspectAt } from "../../observe/js/hollow.js";
-import { frameElement, read } from "../../observe/js/read.js";
-import { controlOf } from "../../observe/js/refs.js";
-import { focusedElement } from "../../observe/js/tree.js";
-import { witness } from "../../observe/js/witness.js";
-import { framePoint } from "./frames.js";
-import { liftGuard, postGuard } from "./guard.js";
-import { insertText, typeHere } from "./insert.js";
-import { focusedFrame, keyFacts } from "./intent.js";
-import { prepare } from "./ready.js";
-import { scrollPane } from "./scroll.js";
-import { beginOp, endOp, listenForActivity, nextFrames, settle, waitUntil } from "./settle.js";
+import { adoptClosedRoot, connectToHook } from "./observe/bridge.js";
+import { checkState, fieldValue, optionsOf, suggestionsOf } from "./observe/field.js";
+import { suspectAt } from "./observe/hollow.js";
+import { frameElement, read } from "./observe/read.js";
+import { controlOf } from "./observe/refs.js";
+import { focusedElement } from "./observe/tree.js";
+import { witness } from "./observe/witness.js";
+import { framePoint } from "./input/frames.js";
+import { liftGuard, postGuard } from "./input/guard.js";
+import { insertText, typeHere } from "./input/insert.js";
+import { focusedFrame, keyFacts } from "./input/intent.js";
+import { prepare } from "./input/ready.js";
+import { scrollPane } from "./input/scroll.js";
+import { beginOp, endOp, listenForActivity, nextFrames, settle, waitUntil } from "./input/settle.js";
 import { toolFunctions } from "./tools/entry.js";
-import { announceChange, focusForTyping, setValue, typedValue, typingFacts, widgetText } from "./typing.js";
+import { announceChange, focusForTyping, setValue, typedValue, typingFacts, widgetText } from "./input/typing.js";
 
-/** @typedef {import("../../observe/js/controls.js").Control} Control */
+/** @typedef {import("./observe/controls.js").Control} Control */
 
 /** @param {(control: Control, ...args: any[]) => unknown} use @returns {(ref: number, ...args: any[]) => unknown} null if it is gone */
 function byRef(use) {

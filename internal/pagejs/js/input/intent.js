@@ -1,11 +1,11 @@
 // What an input would really activate. These are the facts that the gate judges.
-import { contains, matches } from "../../observe/js/dom.js";
-import { describeField, isChecked, isSubmitButton } from "../../observe/js/field.js";
-import { pictureName } from "../../observe/js/guess.js";
-import { accessibleName, generatedText } from "../../observe/js/name.js";
-import { controlAt } from "../../observe/js/refs.js";
-import { CHECKABLE_ROLES, isControlRole, isTextEntry, roleOf } from "../../observe/js/role.js";
-import { FRAME_OWNERS, focusedElement, lineage, referredTo, squeeze } from "../../observe/js/tree.js";
+import { contains, matches } from "../observe/dom.js";
+import { describeField, isChecked, isSubmitButton } from "../observe/field.js";
+import { pictureName } from "../observe/guess.js";
+import { accessibleName, generatedText } from "../observe/name.js";
+import { controlAt } from "../observe/refs.js";
+import { CHECKABLE_ROLES, isControlRole, isTextEntry, roleOf } from "../observe/role.js";
+import { FRAME_OWNERS, focusedElement, lineage, referredTo, squeeze } from "../observe/tree.js";
 import { dialogOf, headingAbove, shownText, textAround, textNear } from "./nearby.js";
 
 const BUTTONS = "button, input[type=submit], input[type=button], [role=button]";

@@ -1,7 +1,7 @@
 // The hook runs in the page's own world, before the page's scripts. The page can tamper with it,
 // so it gives only hints: where to look and how long to wait. It keeps its own copies of the
 // built-ins that it needs later.
-import { HELLO } from "../signals.js";
+import { HELLO } from "../observe/signals.js";
 
 export const { apply } = Reflect;
 export const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
