@@ -38,8 +38,8 @@ linters:
           files: ["!${config-path}/internal/spec/**"]
           deny: [{ pkg: github.com/santhosh-tekuri/jsonschema, desc: validate through internal/spec }]
         sqlite:
-          files: ["!${config-path}/macros/**", "!$test"]
-          deny: [{ pkg: modernc.org/sqlite, desc: only macros opens a database }]
+          files: ["!${config-path}/internal/sqlite/**", "!$test"]
+          deny: [{ pkg: modernc.org/sqlite, desc: open a database through internal/sqlite }]
         openai:
           files: ["!${config-path}/providers/**"]
           deny: [{ pkg: github.com/sashabaranov/go-openai, desc: only providers talks to models }]
@@ -47,7 +47,7 @@ linters:
           files: ["!${config-path}/cmd/internal/mcp/**", "!$test"]
           deny: [{ pkg: github.com/modelcontextprotocol, desc: only cmd/internal/mcp speaks MCP }]
         temporal:
-          files: ["!${config-path}/cmd/jev-fleet/**"]
+          files: ["!${config-path}/cmd/jev-fleet/**", "!${config-path}/cmd/internal/fleet/**"]
           deny: [{ pkg: go.temporal.io, desc: Temporal stays out of the jev binary }]
         # The layers, from the top. Each imports only those below it.
         fronts:
@@ -61,7 +61,7 @@ linters:
           files: ["${config-path}/macros/**", "!$test"]
           list-mode: lax
           deny: &project [{ pkg: jev/, desc: "it is not below this package; see docs/architecture.md" }]
-          allow: [jev/macros, jev/act, jev/assert, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/secret, jev/internal/spec]
+          allow: [jev/macros, jev/internal/sqlite, jev/internal/textfile, jev/act, jev/assert, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/secret, jev/internal/spec]
         providers:
           files: ["${config-path}/providers/**", "!$test"]
           list-mode: lax

@@ -22,7 +22,7 @@ var pictures = regexp.MustCompile(`base64,[^"]*`)
 // attempt is one trial in progress.
 type attempt struct {
 	Options
-	browsers *browsers
+	browsers *agent.Pool
 	task     Task
 	trial    Trial
 	// shown is all that the product printed or stored, to be searched for secrets.
@@ -108,7 +108,7 @@ func (a *attempt) withoutSecrets(t Trial, v *verdict) Trial {
 func (a *attempt) inSession(ctx context.Context, v *verdict, work func(context.Context, *agent.Session)) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.Timeout, defaultTimeout))
 	defer cancel()
-	session, err := a.browsers.open(ctx)
+	session, err := a.browsers.Open(ctx)
 	if err != nil {
 		v.abort(err)
 		return

@@ -9,6 +9,7 @@ import (
 
 	"jev/act"
 	"jev/internal/fault"
+	"jev/internal/textfile"
 )
 
 const caseFileName = "case.json"
@@ -66,7 +67,7 @@ func loadCases(folder string, options LoadOptions) ([]Task, error) {
 func loadCase(dir string) (Task, error) {
 	set := filepath.Base(filepath.Dir(dir))
 	page := &pageCase{byGoal: set == "goals"}
-	data, err := readText(filepath.Join(dir, caseFileName), maxDocumentBytes)
+	data, err := textfile.Read(filepath.Join(dir, caseFileName), maxDocumentBytes)
 	if err == nil {
 		err = json.Unmarshal(data, page)
 	}

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"jev/internal/fault"
+	"jev/internal/textfile"
 )
 
 const (
@@ -38,7 +39,7 @@ type Change struct {
 // ReadReport reads a report's JSON, or the lines that a run wrote as it went.
 func ReadReport(path string) (Report, error) {
 	var report Report
-	data, err := readText(path, maxReportBytes)
+	data, err := textfile.Read(path, maxReportBytes)
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	if err == nil {
 		err = decoder.Decode(&report)

@@ -6,44 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"jev/internal/fault"
+	"jev/internal/textfile"
 )
 
 const maxDocumentBytes = 16 << 20
 
 var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 
-// readText reads a file as UTF-8, or as its byte order mark says.
-func readText(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case int64(len(data)) > limit:
-		return nil, fmt.Errorf("it is over the limit of %d MiB", limit>>20)
-	case !utf8.Valid(data):
-		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
-	}
-	return data, nil
-}
-
 // readDocument reads JSON or YAML into the values of decoded JSON.
 func readDocument(path string) (document any, err error) {
-	data, err := readText(path, maxDocumentBytes)
+	data, err := textfile.Read(path, maxDocumentBytes)
 	if err != nil {
 		return nil, err
 	}

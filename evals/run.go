@@ -61,10 +61,11 @@ func Run(ctx context.Context, suite *Suite, options Options) (Report, error) {
 	if err := log.Encode(report); err != nil {
 		return report, unwritten(err)
 	}
-	browsers := &browsers{options: options.Browser}
-	browsers.options.AllowJS = browsers.options.AllowJS || slices.ContainsFunc(suite.Tasks, func(t Task) bool { return t.episode != nil })
-	defer browsers.close()
-	if err := browsers.check(ctx); err != nil {
+	browser := options.Browser
+	browser.AllowJS = browser.AllowJS || slices.ContainsFunc(suite.Tasks, func(t Task) bool { return t.episode != nil })
+	browsers := agent.NewPool(browser)
+	defer browsers.Close()
+	if err := checkBrowser(ctx, browsers); err != nil {
 		return report, err
 	}
 	trials := make([]Trial, report.Planned)
@@ -138,42 +139,13 @@ func (o Options) describe(report *Report, suite *Suite) error {
 	return nil
 }
 
-// browsers keeps one browser for all tasks, and starts another if a task has brought it down.
-type browsers struct {
-	options agent.Options
-	mu      sync.Mutex
-	current *agent.Browser
-}
-
-func (b *browsers) open(ctx context.Context) (session *agent.Session, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.current != nil {
-		if session, err = b.current.Open(ctx); err == nil || ctx.Err() != nil {
-			return session, err
-		}
-		_ = b.current.Close() // It is already broken.
-	}
-	// The browser outlives the task that happens to start it.
-	if b.current, err = agent.Launch(context.WithoutCancel(ctx), b.options); err != nil {
-		return nil, err
-	}
-	return b.current.Open(ctx)
-}
-
-// check fails once for a missing browser, and keeps its start out of the first task's time.
-func (b *browsers) check(ctx context.Context) error {
-	session, err := b.open(ctx)
+// checkBrowser fails once for a missing browser, and keeps its start out of the first task's time.
+func checkBrowser(ctx context.Context, browsers *agent.Pool) error {
+	session, err := browsers.Open(ctx)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
 	_, err = session.Observe(ctx, agent.Look{})
 	return err
-}
-
-func (b *browsers) close() {
-	if b.current != nil {
-		_ = b.current.Close() // The results stand whatever becomes of it.
-	}
 }

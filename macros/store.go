@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"jev/internal/fault"
-	"jev/macros/internal/database"
+	"jev/internal/sqlite"
 )
 
 const storeFile = "macros.db"
 
-func storeSchema() database.Schema {
-	return database.Schema{Noun: "macro store", ID: 0x6a65766d, Migrations: []string{
+func storeSchema() sqlite.Schema {
+	return sqlite.Schema{Noun: "macro store", ID: 0x6a65766d, Migrations: []string{
 		`CREATE TABLE versions (
 			name    TEXT    NOT NULL,
 			version INTEGER NOT NULL,
@@ -27,7 +27,7 @@ func storeSchema() database.Schema {
 }
 
 // Store keeps every version of each macro. Many goroutines and processes may use one at once.
-type Store struct{ db *database.DB }
+type Store struct{ db *sqlite.DB }
 
 // Saved is one version of a macro. Versions count from 1.
 type Saved struct {
@@ -38,12 +38,15 @@ type Saved struct {
 
 // OpenStore opens the store in the folder home, and makes both if they are missing.
 func OpenStore(ctx context.Context, home string) (*Store, error) {
-	db, err := database.Open(ctx, filepath.Join(home, storeFile), storeSchema())
+	db, err := sqlite.Open(ctx, filepath.Join(home, storeFile), storeSchema())
 	if err != nil {
 		return nil, err
 	}
 	return &Store{db}, nil
 }
+
+// CheckWritable reports a store that can only be read.
+func (s *Store) CheckWritable(ctx context.Context) error { return s.db.CheckWritable(ctx) }
 
 // Close releases the store.
 func (s *Store) Close() error { return s.db.Close() }

@@ -27,7 +27,7 @@ func (a *app) checkSave(ctx context.Context, name saveFlag) error {
 	if err := macros.CheckName(string(name)); err != nil {
 		return err
 	}
-	return a.withStore(ctx, func(*macros.Store) error { return nil })
+	return a.withStore(ctx, func(store *macros.Store) error { return store.CheckWritable(ctx) })
 }
 
 func (a *app) withStore(ctx context.Context, use func(*macros.Store) error) error {

@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 
-	"jev/macros/internal/database"
+	"jev/internal/sqlite"
 )
 
-func schema() database.Schema {
-	return database.Schema{Noun: "progress file", ID: 0x6a657672, Exclusive: true, Migrations: []string{
+func schema() sqlite.Schema {
+	return sqlite.Schema{Noun: "progress file", ID: 0x6a657672, Exclusive: true, Migrations: []string{
 		`CREATE TABLE job (identity TEXT NOT NULL) STRICT;
 		CREATE TABLE entries (key TEXT PRIMARY KEY, claim TEXT NOT NULL, outcome TEXT NOT NULL) STRICT, WITHOUT ROWID;
 		CREATE INDEX claimed ON entries (claim) WHERE claim != ''`,
@@ -20,7 +20,7 @@ func schema() database.Schema {
 }
 
 // Ledger is an open progress file. One process holds it at a time, and a write is on disk when it returns.
-type Ledger struct{ db *database.DB }
+type Ledger struct{ db *sqlite.DB }
 
 // Entry is what is known of one row.
 type Entry struct {
@@ -33,7 +33,7 @@ type Entry struct {
 
 // Open opens or makes the file. It returns the identity of the job that the file was made for.
 func Open(ctx context.Context, path, identity string) (*Ledger, string, error) {
-	db, err := database.Open(ctx, path, schema())
+	db, err := sqlite.Open(ctx, path, schema())
 	if err != nil {
 		return nil, "", err
 	}

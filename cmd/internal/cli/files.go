@@ -5,33 +5,28 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"jev/internal/fault"
 	"jev/internal/spec"
+	"jev/internal/textfile"
 )
 
-// ReadFile returns a text file that a flag names, as UTF-8.
+// ReadFile returns a text file that a flag names.
 func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fault.New(fault.BadInput, "%v", err).WithHint("check the path")
-	}
-	defer file.Close()
-	return ReadText(file, path)
+	text, err := textfile.Read(path, spec.MaxBytes)
+	return text, unreadable(path, err)
 }
 
 // ReadText is ReadFile for a stream, which name words for a message.
 func ReadText(reader io.Reader, name string) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), spec.MaxBytes+1))
-	if err != nil {
-		return nil, fault.New(fault.BadInput, "%s cannot be read: %v", name, err).WithHint("check the path")
+	text, err := textfile.ReadAll(reader, spec.MaxBytes)
+	return text, unreadable(name, err)
+}
+
+func unreadable(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	if len(text) > spec.MaxBytes {
-		return nil, fault.New(fault.BadInput, "%s is over the limit of %d MiB", name, spec.MaxBytes>>20).WithHint("split it")
-	}
-	return text, nil
+	return fault.New(fault.BadInput, "%s cannot be read: %v", name, err).WithHint("give a text file in UTF-8")
 }
 
 func existingPaths(given []string) ([]string, error) {

@@ -1,6 +1,6 @@
-// Package database opens one of jev's SQLite files: private, shared safely
+// Package sqlite opens one of jev's SQLite files: private, shared safely
 // between processes, and migrated to the schema of this release.
-package database
+package sqlite
 
 import (
 	"context"
@@ -10,10 +10,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"modernc.org/sqlite"
+	driver "modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"jev/internal/fault"
@@ -36,41 +37,86 @@ type DB struct {
 	*sql.DB
 	schema Schema
 	path   string
+	// unwritable is why the file was opened for reading only.
+	unwritable error
 }
 
 // Open opens the file at path, and makes it if it is missing. It never writes to a newer, foreign or damaged one.
+// In a read-only folder or on a full disk, a shared file is opened for reading.
 func Open(ctx context.Context, path string, schema Schema) (*DB, error) {
 	db := &DB{schema: schema, path: path}
 	address, err := create(path)
 	if err != nil {
 		return nil, db.Fault(err)
 	}
-	patience, locking := 30*time.Second, "NORMAL"
-	if schema.Exclusive {
-		patience, locking = time.Second, "EXCLUSIVE"
-	}
-	address += fmt.Sprintf("?_pragma=busy_timeout(%d)&_pragma=locking_mode(%s)&_pragma=synchronous(FULL)&_pragma=secure_delete(1)&_txlock=immediate",
-		patience.Milliseconds(), locking)
-	if db.DB, err = sql.Open("sqlite", address); err != nil {
-		return nil, db.Fault(err)
-	}
-	db.SetMaxOpenConns(1)
-	// The busy timeout does not cover the switch to WAL when two processes make the file at once.
-	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
-		if err = db.migrate(ctx); code(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
-			break
+	err = db.connect(ctx, address)
+	if err != nil && db.readableAfter(err) {
+		db.unwritable = err
+		if db.connectToRead(ctx, address) == nil {
+			return db, nil
 		}
 	}
 	if err != nil {
-		db.Close()
 		return nil, db.Fault(err)
 	}
 	return db, nil
 }
 
+// readableAfter reports whether the error is about the files that SQLite keeps beside this one, and those hold nothing.
+func (db *DB) readableAfter(err error) bool {
+	log, absent := os.Stat(db.path + "-wal")
+	noRoom := []int{sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
+	return !db.schema.Exclusive && slices.Contains(noRoom, code(err)) && (absent != nil || log.Size() == 0)
+}
+
+func (db *DB) connectToRead(ctx context.Context, address string) (err error) {
+	db.DB, err = sql.Open("sqlite", address+"?mode=ro&immutable=1")
+	if err != nil {
+		return err
+	}
+	err = db.migrate(ctx)
+	if err != nil {
+		db.Close()
+	}
+	return err
+}
+
+// CheckWritable reports now what a later Update would.
+func (db *DB) CheckWritable(ctx context.Context) error {
+	return db.Update(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id=%d", db.schema.ID))
+		return err
+	})
+}
+
+func (db *DB) connect(ctx context.Context, address string) (err error) {
+	patience, locking := 30*time.Second, "NORMAL"
+	if db.schema.Exclusive {
+		patience, locking = time.Second, "EXCLUSIVE"
+	}
+	address += fmt.Sprintf("?_pragma=busy_timeout(%d)&_pragma=locking_mode(%s)", patience.Milliseconds(), locking)
+	db.DB, err = sql.Open("sqlite", address+"&_pragma=synchronous(FULL)&_pragma=secure_delete(1)&_txlock=immediate")
+	if err != nil {
+		return err
+	}
+	db.SetMaxOpenConns(1)
+	// The busy timeout does not cover the switch to WAL when two processes make the file at once.
+	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
+		err = db.migrate(ctx)
+		if code(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+			break
+		}
+	}
+	if err != nil {
+		db.Close()
+	}
+	return err
+}
+
 // create makes the file itself, since SQLite would let everyone read it.
 func create(path string) (address string, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return "", err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -137,7 +183,25 @@ func (db *DB) migrate(ctx context.Context) error {
 
 // Update runs change in one transaction.
 func (db *DB) Update(ctx context.Context, change func(*sql.Tx) error) error {
+	if db.unwritable != nil {
+		return db.Fault(db.unwritable)
+	}
 	return db.Fault(db.transact(ctx, change))
+}
+
+// Each calls scan for each row that a query gives.
+func (db *DB) Each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return db.Fault(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return db.Fault(err)
+		}
+	}
+	return db.Fault(rows.Err())
 }
 
 func (db *DB) transact(ctx context.Context, change func(*sql.Tx) error) error {
@@ -152,7 +216,7 @@ func (db *DB) transact(ctx context.Context, change func(*sql.Tx) error) error {
 }
 
 func code(err error) int {
-	if known, ok := errors.AsType[*sqlite.Error](err); ok {
+	if known, ok := errors.AsType[*driver.Error](err); ok {
 		return known.Code() & 0xff
 	}
 	return sqlite3.SQLITE_OK
