@@ -66,27 +66,27 @@ linters:
           files: ["${config-path}/providers/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/providers, jev/act, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/spec]
+          allow: [jev/providers, jev/act, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/spec, jev/internal/text]
         confirm:
           files: ["${config-path}/confirm/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/act, jev/observe, jev/internal/egress, jev/internal/fault, jev/internal/placeholder, jev/internal/spec]
+          allow: [jev/act, jev/observe, jev/internal/egress, jev/internal/fault, jev/internal/placeholder, jev/internal/spec, jev/internal/text]
         act-and-assert:
           files: ["${config-path}/act/**", "${config-path}/assert/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/observe, jev/internal/browser$, jev/internal/fault, jev/internal/placeholder, jev/internal/spec]
+          allow: [jev/observe, jev/internal/browser$, jev/internal/fault, jev/internal/placeholder, jev/internal/spec, jev/internal/text]
         observe:
           files: ["${config-path}/observe/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/internal/browser$, jev/internal/fault, jev/internal/spec]
+          allow: [jev/internal/browser$, jev/internal/fault, jev/internal/spec, jev/internal/text]
         foundations:
           files: ["${config-path}/internal/browser/**", "${config-path}/internal/egress/**", "${config-path}/internal/secret/**", "${config-path}/internal/spec/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/internal/browser, jev/internal/fault, jev/internal/placeholder]
+          allow: [jev/internal/browser, jev/internal/fault, jev/internal/placeholder, jev/internal/text]
   exclusions:
     presets: [std-error-handling]
     rules:

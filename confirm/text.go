@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"jev/internal/text/amount"
 )
 
 // text is words as the gate reads them: lower-case letters without accents or
@@ -24,14 +26,7 @@ const (
 	pauseMark = ","
 )
 
-const (
-	number   = `\d+(?:[.,' ]\d+)*`
-	currency = `(?:usd|eur|gbp|chf|jpy|cny|rmb|cad|aud|mxn|inr|brl|sek|nok|dkk|pln|btc|eth|usdt|usdc|euros?|dollars?|dolares|pesos|yen|kr)`
-)
-
 var (
-	amount = regexp.MustCompile(`(?:\p{Sc}|\b` + currency + `) ?` + number + `|` +
-		number + `(?:,-)? ?(?:\p{Sc}|[万千]?[円元圓]|[美日欧]元|` + currency + `\b)`)
 	leadingYes = regexp.MustCompile(`^(yes|ok|ja|oui|si)[,!.]`)
 	clauseEnd  = regexp.MustCompile(`[.,;!?]+(?:\s+|$)|[。、]`)
 
@@ -48,7 +43,7 @@ var (
 func read(raw string) text {
 	plain := plainLetters(raw)
 	if strings.ContainsAny(plain, "0123456789") {
-		plain = amount.ReplaceAllString(strings.ReplaceAll(plain, amountMark, ""), " "+amountMark+" ")
+		plain = amount.ReplaceMoney(strings.ReplaceAll(plain, amountMark, ""), " "+amountMark+" ")
 	}
 	if strings.ContainsAny(plain, ".,;!?。、") {
 		plain = leadingYes.ReplaceAllString(plain, "$1 ")

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"jev/act"
+	"jev/internal/text/date"
 	"jev/providers/internal/values"
 )
 
@@ -53,19 +54,19 @@ func (t *turn) pickDate() []move {
 	return []move{{kind: look, ops: []act.Op{turns[0].op("click")}}}
 }
 
-func wholeDay(text string) values.Day {
+func wholeDay(text string) date.Day {
 	if day, ok := values.ParseDay(text); ok && day.Year > 0 {
 		return day
 	}
-	return values.Day{}
+	return date.Day{}
 }
 
 // shownMonth reads the title of a calendar that shows a single month.
-func (t *turn) shownMonth() (shown values.Day) {
+func (t *turn) shownMonth() (shown date.Day) {
 	for _, line := range t.lines {
 		if title := monthTitle.FindString(line); len(line) < len(title)+12 && wholeDay(title).Month > 0 {
 			if shown.Month > 0 {
-				return values.Day{}
+				return date.Day{}
 			}
 			shown = wholeDay(title)
 		}

@@ -9,8 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/kljensen/snowball/english"
-
+	"jev/internal/text/stem"
 	"jev/observe"
 )
 
@@ -136,7 +135,7 @@ func split(text string) phrase {
 	for i, at := range places {
 		w := word{text: text[at[0]:at[1]], start: at[0], end: at[1], gap: text[last:at[0]]}
 		w.folded = observe.Fold(w.text)
-		w.stem = english.Stem(strings.TrimSuffix(w.folded, "'s"), true)
+		w.stem = stem.Of(w.folded)
 		words[i], last = w, at[1]
 	}
 	return words

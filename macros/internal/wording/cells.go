@@ -7,21 +7,21 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"jev/internal/text/amount"
+	"jev/internal/text/date"
 	"jev/observe"
 )
 
 const (
-	unit  = `(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|mo|months?|y|years?)`
-	month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?`
-	money = `[$€£¥₹] ?\d[\d,.]*|\b\d[\d,.]* ?(?:[$€£]|(?:usd|eur|gbp|chf)\b)|\b(?:usd|eur|gbp|chf) ?\d[\d,.]*`
+	unit = `(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|mo|months?|y|years?)`
 )
 
 var (
 	relativeTime = regexp.MustCompile(`\b(?:(?:about |over |almost )?(?:\d+|an?|a few) ?` + unit + ` ago|in \d+ ` + unit +
 		`|just now|moments ago|today|yesterday|tomorrow|last (?:week|month|year))\b`)
-	date = regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?` +
-		`|\d\d?(?:st|nd|rd|th)? ` + month + `(?: \d{4})?|` + month + ` \d\d?(?:st|nd|rd|th)?\b(?:, \d{4})?|(?:mon|tues|wednes|thurs|fri|satur|sun)day\b)`)
-	amount  = regexp.MustCompile(money)
+	// moment is a date, a time of day or a weekday.
+	moment = regexp.MustCompile(`\b\d{4}-\d\d-\d\dt[\d:.]+z?|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|` +
+		date.Pattern.String() + `|` + date.ClockPattern.String())
 	measure = regexp.MustCompile(`[(\[]` + count + `[)\]]|\b\d[\d,.]* ?(?:%|(?:[kmgt]i?b|ms|new|unread|left|open|in stock|\pL{3,}s)\b)|\bv\d+(?:\.\d+)+`)
 	figure  = regexp.MustCompile(`^(?:[-+]?\d{1,3}(?:[,.]\d+)*[k.]?|\d+ ?` + unit + `|now|in progress|(?:in|out of) stock|on hold)$`)
 	stamp   = set("updated edited modified created added seen last active at on since ago")
@@ -39,9 +39,9 @@ var (
 func Steady(text string) string {
 	folded := observe.Normalize(text)
 	steady := relativeTime.ReplaceAllString(folded, "|")
-	steady = date.ReplaceAllString(steady, "|")
+	steady = moment.ReplaceAllString(steady, "|")
 	if strings.ContainsAny(steady, "0123456789") {
-		steady = measure.ReplaceAllString(amount.ReplaceAllString(steady, "|"), "|")
+		steady = measure.ReplaceAllString(amount.ReplaceMoney(steady, "|"), "|")
 	}
 	var kept []string
 	for _, phrase := range Phrases(steady) {
@@ -57,7 +57,7 @@ func Steady(text string) string {
 // amount. Unlike Steady it keeps dates and bare numbers, which may identify.
 func Core(text string) []string {
 	return slices.DeleteFunc(Phrases(relativeTime.ReplaceAllString(observe.Normalize(text), "|")), func(phrase string) bool {
-		return Steady(phrase) == "" && !date.MatchString(phrase) && strings.Trim(phrase, "0123456789") != ""
+		return Steady(phrase) == "" && !moment.MatchString(phrase) && strings.Trim(phrase, "0123456789") != ""
 	})
 }
 
@@ -73,7 +73,7 @@ func Phrases(text string) []string {
 }
 
 // IsDate reports whether text holds a calendar date or a time of day.
-func IsDate(text string) bool { return date.MatchString(observe.Fold(text)) }
+func IsDate(text string) bool { return moment.MatchString(observe.Fold(text)) }
 
 // IsProse reports whether text is a sentence rather than a name or a value.
 func IsProse(text string) bool {

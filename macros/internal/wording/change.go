@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"jev/internal/text/amount"
 	"jev/observe"
 )
 
@@ -128,10 +129,10 @@ var free = regexp.MustCompile(`\b(?:free|no (?:charge|cost))\b`)
 // NowCosts reports whether what was called free has a price instead.
 func NowCosts(recorded, live []string) bool {
 	then, now := observe.Fold(strings.Join(recorded, " ")), observe.Fold(strings.Join(live, " "))
-	return free.MatchString(then) && !free.MatchString(now) && amount.MatchString(now)
+	return free.MatchString(then) && !free.MatchString(now) && amount.HasMoney(now)
 }
 
-var tally = regexp.MustCompile(money + `|\b\d+ \pL+`)
+var tally = regexp.MustCompile(amount.Money.String() + `|\b\d+ \pL+`)
 
 // Raised returns what a question now puts at stake that the recorded one did
 // not: a grave word, a negation, or, if figures count, another amount.
@@ -142,7 +143,7 @@ func Raised(recorded, live []string, figures bool) string {
 			return word
 		}
 	}
-	timeless := date.ReplaceAllString(relativeTime.ReplaceAllString(observe.Fold(now), " "), " ")
+	timeless := moment.ReplaceAllString(relativeTime.ReplaceAllString(observe.Fold(now), " "), " ")
 	for _, figure := range tally.FindAllString(timeless, -1) {
 		if figure = strings.TrimRight(figure, ".,"); figures && !observe.ContainsWords(observe.Fold(then), figure) {
 			return figure

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"jev/internal/text/stem"
 	"jev/observe"
 )
 
@@ -153,14 +154,5 @@ func words(text string) []string {
 
 // hasStem reports whether one of all is word, give or take an ending.
 func hasStem(all []string, word string) bool {
-	return slices.ContainsFunc(all, func(other string) bool { return stem(other) == stem(word) })
-}
-
-func stem(word string) string {
-	for _, ending := range []string{"ing", "es", "s", "e"} {
-		if cut, ok := strings.CutSuffix(word, ending); ok && len(cut) >= 3 && !strings.ContainsAny(cut, "0123456789") {
-			return cut
-		}
-	}
-	return word
+	return slices.ContainsFunc(all, func(other string) bool { return stem.Of(other) == stem.Of(word) })
 }

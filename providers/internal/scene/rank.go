@@ -5,13 +5,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
+	"jev/internal/text/stem"
 	"jev/observe"
 )
-
-// stemLength lets "invoice" meet "invoices" and "booking" meet "bookings".
-const stemLength = 6
 
 // Relevance scores each text by the words that it shares with the goal, rare ones counting most.
 func Relevance(goal string, texts []string) []float64 {
@@ -38,25 +35,7 @@ func Relevance(goal string, texts []string) []float64 {
 	return scores
 }
 
-// stems splits text into words, and scripts without spaces into characters.
-func stems(text string) []string {
-	var words []string
-	for word := range strings.FieldsFuncSeq(observe.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		switch letters := []rune(word); {
-		case slices.ContainsFunc(letters, unspaced):
-			words = append(words, strings.Split(word, "")...)
-		case len(letters) > stemLength && !slices.ContainsFunc(letters, unicode.IsDigit):
-			words = append(words, string(letters[:stemLength]))
-		default:
-			words = append(words, strings.TrimSuffix(word, "s"))
-		}
-	}
-	return words
-}
-
-func unspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-}
+func stems(text string) []string { return stem.All(observe.Fold(text)) }
 
 // Best returns the indexes of scores from the highest down; equals keep their order.
 func Best(scores []float64) []int {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"jev/internal/text/amount"
+	"jev/internal/text/date"
 	"jev/observe"
 )
 
@@ -16,11 +18,8 @@ const (
 )
 
 var (
-	numberWords   = regexp.MustCompile(`^(?:` + numberWordPattern + `)$`)
-	plainNumber   = regexp.MustCompile(`^-?\d+(?:\.\d+)?$`)
-	groupedNumber = regexp.MustCompile(`^-?\d{1,3}(?:,\d{3})+(?:\.\d+)?$`)
-	commaDecimal  = regexp.MustCompile(`^-?\d+,\d{1,2}$`)
-	colour        = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
+	numberWords = regexp.MustCompile(`^(?:` + numberWordPattern + `)$`)
+	colour      = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 )
 
 // For returns what to type into el, or the label of the option to select in it.
@@ -41,11 +40,11 @@ func (v Value) For(el *observe.Element) (string, bool) {
 	case "month":
 		return dayAs(v.Text, "2006-01")
 	case "time":
-		return parseClock(v.Text)
+		return date.ParseClock(v.Text)
 	case "datetime-local":
-		date := datePattern.FindString(v.Text)
-		day, hasDay := dayAs(date, "2006-01-02")
-		clock, hasClock := parseClock(timePattern.FindString(strings.Replace(v.Text, date, " ", 1)))
+		written := datePattern.FindString(v.Text)
+		day, hasDay := dayAs(written, "2006-01-02")
+		clock, hasClock := date.ParseClock(date.ClockPattern.FindString(strings.Replace(v.Text, written, " ", 1)))
 		return day + "T" + clock, hasDay && hasClock
 	case "number", "range":
 		return parseNumber(v.Text)
@@ -68,7 +67,7 @@ func dayAs(text, layout string) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	return day.format(layout)
+	return day.Format(layout)
 }
 
 // inFormat keeps a date that is already written in the field's shape, since
@@ -85,15 +84,12 @@ func (v Value) inFormat(layout string) (string, bool) {
 
 // parseNumber reads text that is one number, in digits or English words.
 func parseNumber(text string) (string, bool) {
-	text = strings.ToLower(strings.Trim(text, " $€£¥%"))
-	switch {
-	case plainNumber.MatchString(text):
-		return text, true
-	case groupedNumber.MatchString(text):
-		return strings.ReplaceAll(text, ",", ""), true
-	case commaDecimal.MatchString(text):
-		return strings.Replace(text, ",", ".", 1), true
-	case !numberWords.MatchString(text):
+	// Of two readings the first is the English one, as the goal's own words are.
+	if readings := amount.Readings(text); readings != nil && amount.IsBare(text) {
+		return readings[0].Plain, true
+	}
+	text = strings.ToLower(strings.TrimSpace(text))
+	if !numberWords.MatchString(text) {
 		return "", false
 	}
 	sum := 0
@@ -112,7 +108,7 @@ func (v Value) Means(label string) bool {
 	if observe.Normalize(label) == observe.Normalize(v.Text) {
 		return true
 	}
-	for _, parse := range []func(string) (string, bool){parseClock, parseNumber} {
+	for _, parse := range []func(string) (string, bool){date.ParseClock, parseNumber} {
 		if mine, ok := parse(v.Text); ok {
 			theirs, ok := parse(label)
 			return ok && mine == theirs

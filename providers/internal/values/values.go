@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"jev/internal/placeholder"
+	"jev/internal/text/date"
 	"jev/observe"
 )
 
@@ -70,7 +71,7 @@ var (
 		{URL, regexp.MustCompile(`(?i)\b(?:https?://|www\.)[^\s<>"，。]*[^\s<>"，。.,;:!?)']`)},
 		{Email, regexp.MustCompile(`[\p{Latin}\d][\p{Latin}\d._%+'-]*@[\p{Latin}\d-]+(?:\.[\p{Latin}\d-]+)+`)},
 		{Date, datePattern},
-		{Time, timePattern},
+		{Time, date.ClockPattern},
 		{Phone, regexp.MustCompile(`\+\d[\d ().-]{5,}\d|\(\d{2,4}\) ?\d[\d -]{4,}\d|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b|\b0\d{1,4}(?:[ -]\d{2,7}){1,4}\b|\b\d{3}-\d{4}\b`)},
 		{Code, regexp.MustCompile(`#[0-9a-fA-F]{6}\b|\b\w[\w-]+\.[a-z][a-z\d]{1,3}\b|\b\d+\.\d+[A-Za-z]+\b|\b[A-Z]+\d[A-Z\d]* [A-Z\d]*[A-Z][A-Z\d]+\b|\b[A-Za-z][\w./-]*\d(?:[\w./-]*\w)?\b|\b\d+[A-Z][\w-]*\b|\b\d+(?:-\w+)*-\d+\b`)},
 		{Number, regexp.MustCompile(`(?i)(?:\B-)?\b\d+(?:[.,]\d+)*\b|\b(?:` + numberWordPattern + `)\b`)},
