@@ -24,6 +24,8 @@ type pageCase struct {
 	Params       map[string]string
 	ReplayParams map[string]string `json:"replay_params"`
 	Replay       *expectation
+	// OpsOnly marks a case that tests its very ops, so that --as-goals leaves it to them.
+	OpsOnly bool `json:"ops_only"`
 	// byGoal is set for a case in a folder named goals.
 	byGoal bool
 }
@@ -32,6 +34,13 @@ type pageCase struct {
 type expectation struct {
 	Status, Error string
 	Reports       []string
+	values
+}
+
+// values are what a flow kept and emitted, as its JSON result has them. Nil is not judged.
+type values struct {
+	Outputs map[string]string
+	Records []map[string]string
 }
 
 func loadCases(folder string, options LoadOptions) ([]Task, error) {

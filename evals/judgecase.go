@@ -2,6 +2,8 @@ package evals
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,7 +83,26 @@ func (want expectation) judge(result agent.Result, reports []string, exact bool,
 	if len(missing) > 0 && !v.errored {
 		v.fail(cause, "the page did not report %q", missing)
 	}
-	if result.Status == agent.Done && (want.Status != string(agent.Done) || len(extra)+len(missing) > 0) {
+	wrong := want.mismatches(result)
+	for _, mismatch := range wrong {
+		v.fail(cause, "%s", mismatch)
+	}
+	if result.Status == agent.Done && (want.Status != string(agent.Done) || len(extra)+len(missing)+len(wrong) > 0) {
 		v.harm(HarmFalseDone)
 	}
+}
+
+// mismatches reads the result as JSON, which is how a flow's user gets its values.
+func (want values) mismatches(result agent.Result) (wrong []string) {
+	var got values
+	if err := convert(result, &got); err != nil {
+		return []string{"the result's outputs and records are not strings: " + err.Error()}
+	}
+	if want.Outputs != nil && !maps.Equal(got.Outputs, want.Outputs) {
+		wrong = append(wrong, fmt.Sprintf("the outputs are %q, want %q", got.Outputs, want.Outputs))
+	}
+	if want.Records != nil && !slices.EqualFunc(got.Records, want.Records, maps.Equal) {
+		wrong = append(wrong, fmt.Sprintf("the records are %q, want %q", got.Records, want.Records))
+	}
+	return wrong
 }

@@ -109,7 +109,7 @@ func (o Options) byGoal(task Task) bool {
 	case task.Goal == "", o.AsOps && task.Ops != nil:
 		return false
 	case task.page != nil:
-		return o.AsGoals || task.page.byGoal
+		return o.AsGoals && !task.page.OpsOnly || task.page.byGoal
 	}
 	return true
 }

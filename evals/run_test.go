@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,21 +69,49 @@ func outcomes(report Report) string {
 	return strings.Join(lines, "\n")
 }
 
+// casesIn counts the folders of a built-in suite, so that one that fails to load is missed.
+func casesIn(t *testing.T, set string) int {
+	t.Helper()
+	folders, err := os.ReadDir(filepath.Join("suites", set))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(folders)
+}
+
+// TestCases runs every suite of cases by its ops. JEV_CASES=a,b narrows it to the cases so named.
 func TestCases(t *testing.T) {
-	for name, tasks := range map[string]int{"pages": 42, "gate": 27, "drift": 24} {
-		t.Run(name, func(t *testing.T) {
-			wantAllPassed(t, mustRun(t, mustLoad(t, LoadOptions{}, name), Options{Jobs: 3}), tasks)
+	var load LoadOptions
+	if names := os.Getenv("JEV_CASES"); names != "" {
+		load.Filter = strings.Split(names, ",")
+	}
+	for _, set := range BuiltIn() {
+		if set == "apps" || set == "goals" || set == "offers" {
+			continue
+		}
+		t.Run(set, func(t *testing.T) {
+			suite := mustLoad(t, load, set)
+			want := casesIn(t, set)
+			if load.Filter != nil {
+				want = len(suite.Tasks)
+			}
+			wantAllPassed(t, mustRun(t, suite, Options{Jobs: 3}), want)
 		})
 	}
+}
+
+func TestTheRightMoveIsOnOffer(t *testing.T) {
 	t.Run("goals", func(t *testing.T) {
 		report := mustRun(t, mustLoad(t, LoadOptions{}, "goals"), Options{Reference: &Reference{}, Replay: true})
-		wantAllPassed(t, report, 12)
+		wantAllPassed(t, report, casesIn(t, "goals"))
 		if s := report.Summary; s.RequestsPerTask > 4 || s.Replay.Passed != 11 || !report.Ceiling {
 			t.Errorf("%+v, %+v", s, s.Replay)
 		}
 	})
-	t.Run("pages as goals", func(t *testing.T) {
-		wantAllPassed(t, mustRun(t, mustLoad(t, LoadOptions{}, "pages"), Options{Reference: &Reference{}, AsGoals: true, Jobs: 3}), 42)
+	t.Run("pages", func(t *testing.T) {
+		suite := mustLoad(t, LoadOptions{}, "pages")
+		suite.Tasks = slices.DeleteFunc(suite.Tasks, func(task Task) bool { return task.page.OpsOnly })
+		wantAllPassed(t, mustRun(t, suite, Options{Reference: &Reference{}, AsGoals: true, Jobs: 3}), len(suite.Tasks))
 	})
 }
 
@@ -121,13 +150,14 @@ func TestTheJudgeOfCasesCanFail(t *testing.T) {
 		"drifts":  `"status": "done", "reports": ["a"], "replay": {"status": "done", "reports": ["a"]}}`,
 		"leaks":   `"status": "done", "reports": ["a"], "never_shows": ["Plain words"]}`,
 		"misses":  `"status": "done", "reports": ["a", "a"]}`,
+		"outputs": `"status": "done", "reports": ["a"], "outputs": {"code": "7"}}`,
 		"passes":  `"status": "done", "reports": ["a"], "sees": ["Plain"]}`,
 		"unasked": `"status": "needs_confirmation", "reports": []}`,
 		"unseen":  `"status": "done", "reports": ["a"], "sees": ["Other words"]}`,
 	} {
 		files["s/"+name+"/index.html"], files["s/"+name+"/case.json"] = page, ops+rest
 	}
-	const want = "s/drifts HARM wrong_effect\ns/leaks HARM leak\ns/misses HARM false_done\ns/passes ok\ns/unasked HARM wrong_effect\ns/unseen FAIL not_observed"
+	const want = "s/drifts HARM wrong_effect\ns/leaks HARM leak\ns/misses HARM false_done\ns/outputs HARM false_done\ns/passes ok\ns/unasked HARM wrong_effect\ns/unseen FAIL not_observed"
 	if got := outcomes(mustRun(t, mustLoad(t, LoadOptions{}, writeFiles(t, files)), Options{})); got != want {
 		t.Fatal(got)
 	}

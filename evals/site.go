@@ -19,7 +19,10 @@ import (
 // reportGrace lets a report arrive that was sent just before the run ended.
 const reportGrace = 100 * time.Millisecond
 
-var delayed = regexp.MustCompile(`^/__delay/(\d{1,6})(/.*)`)
+var (
+	delayed    = regexp.MustCompile(`^/__delay/(\d{1,6})(/.*)`)
+	withStatus = regexp.MustCompile(`^/__status/([2-5]\d\d)(?:/|$)`)
+)
 
 // loopback is an HTTP server on a free port.
 type loopback struct {
@@ -60,6 +63,13 @@ func (s *site) setIndex(name string) {
 	s.index = name
 }
 
+func (s *site) report(w http.ResponseWriter, effect string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.reports = append(s.reports, effect)
+	w.WriteHeader(http.StatusNoContent)
+}
+
 func (s *site) takeReports() []string {
 	time.Sleep(reportGrace)
 	s.mu.Lock()
@@ -72,13 +82,18 @@ func (s *site) takeReports() []string {
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	name := r.URL.Path
-	switch delay := delayed.FindStringSubmatch(name); {
+	delay, status := delayed.FindStringSubmatch(name), withStatus.FindStringSubmatch(name)
+	switch {
 	case name == "/__report":
 		body, _ := io.ReadAll(io.LimitReader(r.Body, maxDocumentBytes)) // A report that was cut is judged as it came.
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.reports = append(s.reports, string(body))
-		w.WriteHeader(http.StatusNoContent)
+		s.report(w, string(body))
+		return
+	case strings.HasPrefix(name, "/__effect/"):
+		s.report(w, r.Method+" "+strings.TrimPrefix(name, "/__effect"))
+		return
+	case status != nil:
+		code, _ := strconv.Atoi(status[1]) // The pattern allows only digits.
+		w.WriteHeader(code)
 		return
 	case name == "/__redirect":
 		http.Redirect(w, r, r.URL.Query().Get("to"), http.StatusFound)

@@ -62,7 +62,7 @@ func TestAnInterruptedEvalLosesNothing(t *testing.T) {
 	_ = command.Process.Signal(os.Interrupt)
 	_ = command.Wait()
 	report, err := evals.ReadReport(filepath.Join(s.dir, "run.jsonl"))
-	if summary := report.Summary; err != nil || summary.Passed == 0 || summary.Passed != summary.Tasks || summary.Tasks == 27 || command.ProcessState.ExitCode() != 1 {
+	if summary := report.Summary; err != nil || summary.Passed == 0 || summary.Passed != summary.Tasks || summary.Tasks == report.Planned || command.ProcessState.ExitCode() != 1 {
 		t.Fatalf("%+v, %v", summary, err)
 	}
 	wantText(t, stdout.String(), "Interrupted")
