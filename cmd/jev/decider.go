@@ -18,9 +18,9 @@ import (
 const (
 	openRouterHost = "openrouter.ai"
 	openRouterBase = "https://openrouter.ai/api"
-	// The defaults of jev-ultrafast-mcp, whose settings carry over.
+	// DeepSeek is the default of jev-ultrafast-mcp, whose settings carry over.
 	deepSeekBase  = "https://api.deepseek.com/v1"
-	deepSeekModel = "deepseek-chat"
+	deepSeekModel = "deepseek-flash"
 )
 
 // modelSettings reads the environment's model settings.

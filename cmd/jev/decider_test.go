@@ -29,7 +29,7 @@ func TestTheDeciderFollowsTheSettings(t *testing.T) {
 		{"", "TYPESAFE_BASE_URL=http://u:p@localhost:11434 TYPESAFE_MODEL=nimble", "nimble at http://localhost:11434"},
 		{"", "TYPESAFE_BASE_URL=https://openrouter.ai/api/alpha/decisions OPENROUTER_API_KEY=k", "through OpenRouter"},
 		{"", "TYPESAFE_BASE_URL=https://openrouter.ai/api TYPESAFE_API_KEY=k", "OPENROUTER_API_KEY is not set"},
-		{"", "TEXT_MODEL_API_KEY=k", "deepseek-chat at https://api.deepseek.com"},
+		{"", "TEXT_MODEL_API_KEY=k", "deepseek-flash at https://api.deepseek.com"},
 		{"", "TEXT_MODEL_API_KEY=k TEXT_MODEL=gpt-5", "service is not known"},
 		{"", "TYPESAFE_API_KEY=k TEXT_MODEL=m", "service is not known"},
 		{"", "JEV_PROVIDER=Chat OPENROUTER_API_KEY=k TEXT_MODEL=a/b", "the chat model a/b"},

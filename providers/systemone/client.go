@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"slices"
 
 	"jev/providers"
@@ -20,9 +19,6 @@ const (
 	// About one real reply in a thousand fails validation, so it is asked for again.
 	maxAsks = 3
 )
-
-// errTooLong is the service's word that the request must shrink.
-var errTooLong = errors.New("the request is too long")
 
 // client speaks the System One protocol.
 type client struct {
@@ -83,10 +79,6 @@ func (c *client) post(ctx context.Context, body []byte) (wireReply, error) {
 		return decoded, err
 	}
 	if err := c.Refusal(reply); err != nil {
-		// OpenRouter wraps TypeSafe's body in a string, so it is searched and not decoded.
-		if reply.Status == http.StatusRequestEntityTooLarge || bytes.Contains(reply.Body, []byte("max_tokens_exceeded")) {
-			return decoded, errTooLong
-		}
 		return decoded, err
 	}
 	if json.Unmarshal(reply.Body, &decoded) != nil {

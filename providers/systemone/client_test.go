@@ -20,6 +20,7 @@ import (
 	"jev/internal/fault"
 	"jev/internal/modelserver"
 	"jev/providers"
+	"jev/providers/internal/service"
 )
 
 const testKey = "key-for-tests"
@@ -102,10 +103,17 @@ func TestRecordedRepliesAreRead(t *testing.T) {
 	}
 }
 
-func TestRecordedTooLongAsksForLess(t *testing.T) {
-	d, _ := connect(t, recorded(t, "openrouter-400-too-long"), Options{APIKey: testKey})
-	if _, _, err := askAB(d); !errors.Is(err, errTooLong) {
-		t.Fatal(err)
+func TestTooLongAsksForLess(t *testing.T) {
+	for name, handler := range map[string]http.HandlerFunc{
+		"openrouter":      recorded(t, "openrouter-400-too-long"),
+		"ollama":          fixed(400, `{"error":"prompt 0 has 9000 tokens; expected 1–8194"}`),
+		"llama.cpp":       fixed(400, `{"error":{"code":400,"type":"exceed_context_size_error","message":"x"}}`),
+		"llama.cpp batch": fixed(500, `{"error":{"code":500,"message":"input is too large to process"}}`),
+	} {
+		d, posts := connect(t, handler, Options{APIKey: testKey})
+		if _, _, err := askAB(d); !errors.Is(err, service.ErrTooLong) || posts.Load() != 1 {
+			t.Errorf("%s: %v after %d posts", name, err, posts.Load())
+		}
 	}
 }
 
@@ -128,7 +136,12 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 		"rate":             {fixed(429, ``, "retry-after-ms", "1", "x-typesafe-request-id", "req-7"), "request req-7", 3},
 		"overload":         {fixed(529, ``, "Retry-After", time.Now().UTC().Format(http.TimeFormat)), "HTTP 529", 3},
 		"wrong model kind": {fixed(501, `{"error":"not a decision model"}`), "not a decision model", 1},
-		"error with 200":   {fixed(200, `{"error":{"code":502,"message":"upstream broke"}}`), "upstream broke", 1},
+		"error with 200":   {fixed(200, `{"error":{"code":502,"message":"upstream broke"}}`), "upstream broke", 3},
+		"quota":            {fixed(429, `{"error":{"code":"insufficient_quota","message":"Spent"}}`), "add credit", 1},
+		"moderation":       {fixed(403, `{"error":{"code":403,"message":"Your input was flagged"}}`), "another model", 1},
+		"error in a list":  {fixed(400, `[{"error":{"message":"Not in your region"}}]`), "your region", 1},
+		"provider's cause": {fixed(400, `{"error":{"message":"Failed","metadata":{"raw":"No thinking"}}}`), "No thinking", 1},
+		"cut off upstream": {fixed(200, `{"choices":[{"finish_reason":"error"}]}`), "HTTP 502", 3},
 		"html":             {fixed(200, `<!doctype html><p>Sign in to the Wi-Fi`), "HTML, not JSON", 1},
 		"half of the JSON": {fixed(200, `{"answers":{"q":`), "not whole JSON", 1},
 		"cut":              {fixed(200, `{"answers"`, "Content-Length", "500"), "cut its reply short", 3},

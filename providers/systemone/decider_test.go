@@ -206,8 +206,8 @@ func TestLargePagesKeepTheRightControlOnOffer(t *testing.T) {
 		want    string
 	}{
 		"ranked by the goal":  {modelserver.SystemOne{Key: testKey}, providers.Request{Goal: "open order 2950", Page: rows}, clicks("Order 2950 "), "{click,e2951} in 1"},
-		"no word in common":   {modelserver.SystemOne{Key: testKey}, providers.Request{Goal: "the odd one", Page: rows}, clicks("Order 2950 "), "{click,e2951} in 3"},
-		"stuck, then sought":  {modelserver.SystemOne{Key: testKey}, providers.Request{Goal: "the odd one", Page: rows}, clicks("Order 2950 ")[1:], "{click,e2951} in 3"},
+		"no word in common":   {modelserver.SystemOne{Key: testKey}, providers.Request{Goal: "the odd one", Page: rows}, clicks("Order 2950 "), "{click,e2951} in 4"},
+		"stuck, then sought":  {modelserver.SystemOne{Key: testKey}, providers.Request{Goal: "the odd one", Page: rows}, clicks("Order 2950 ")[1:], "{click,e2951} in 4"},
 		"26 options at most":  {modelserver.SystemOne{MaxOptions: 26}, providers.Request{Goal: "the odd one", Page: rows}, clicks("Order 300 "), "{click,e301} in 2"},
 		"a small context":     {modelserver.SystemOne{MaxTokens: 5000}, providers.Request{Goal: "open order 2950", Page: rows}, clicks("Order 2950 "), "{click,e2951} in 1"},
 		"a long list, staged": {modelserver.SystemOne{}, providers.Request{Goal: "the far one", Page: page("", dropdown("Town", labels...))}, []rule{{Question: "Town", Pick: `"Town 2900"`}, {Question: "Town", Pick: "unlisted"}}, "{select,e1,value:Town 2900} in 2"},

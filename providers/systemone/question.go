@@ -12,10 +12,10 @@ import (
 )
 
 // The services allow 64k tokens in all and 32k for the state with any one
-// question. A byte count stands in for their tokenizer, at under three to a token.
+// question. A byte count stands in for their tokenizer, and dense JSON costs about 1.84 bytes a token.
 const (
-	maxRequestBytes  = 150_000
-	maxQuestionBytes = 45_000
+	maxRequestBytes  = 110_000
+	maxQuestionBytes = 40_000
 	// Ollama and Laya take no more.
 	maxQuestions = 64
 	// More options than this slow the answer down, so the rest wait for a second stage.

@@ -24,11 +24,9 @@ const (
 	mostOptions     = 255
 	// leastOptions leaves room for the fixed options of a question and some of its own.
 	leastOptions = 16
-	// Ollama's default encoding gives each option a letter.
-	ollamaOptions = 26
+	// Ollama gives each option a letter, and its model tev1 takes only 24.
+	ollamaOptions = 24
 	ollamaPort    = "11434"
-	// maxShrinks halves what is sent at most this often.
-	maxShrinks = 3
 )
 
 // Options says which service to ask. With only an APIKey it is TypeSafe.
@@ -134,13 +132,12 @@ func (d *decider) Decide(ctx context.Context, request providers.Request) (provid
 	}
 	r := newRound(d, request)
 	decision, err := r.decide(ctx)
-	for errors.Is(err, errTooLong) && r.memo.shrinks < maxShrinks {
+	for errors.Is(err, service.ErrTooLong) && r.memo.shrinks < service.MaxShrinks {
 		r.memo.shrinks++
 		decision, err = r.decide(ctx)
 	}
-	if errors.Is(err, errTooLong) {
-		err = d.client.Unusable("finds the request too long even at an eighth of its size").
-			WithHint("shorten the goal, or give the local model a larger context")
+	if errors.Is(err, service.ErrTooLong) {
+		err = d.client.StillTooLong()
 	}
 	if err != nil {
 		decision = providers.Decision{}

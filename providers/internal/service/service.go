@@ -2,7 +2,7 @@
 package service
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"strconv"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 
 	"jev/internal/fault"
 )
@@ -37,13 +39,13 @@ type Settings struct{ Key, URL, Model string }
 type Client struct {
 	endpoint *url.URL
 	key      string
-	timeout  time.Duration
 	settings Settings
 	http     *http.Client
 }
 
 // Reply is a whole HTTP response.
 type Reply struct {
+	// Status is that of the error inside, when a 200 holds one.
 	Status int
 	Header http.Header
 	Body   []byte
@@ -62,7 +64,8 @@ func ParseURL(address, setting string) (*url.URL, error) {
 
 // New returns a client that gives each attempt the timeout.
 func New(endpoint *url.URL, key string, timeout time.Duration, settings Settings) *Client {
-	return &Client{endpoint: endpoint, key: key, timeout: timeout, settings: settings, http: &http.Client{
+	return &Client{endpoint: endpoint, key: key, settings: settings, http: &http.Client{
+		Timeout: timeout,
 		Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
 			MaxIdleConnsPerHost: 16, IdleConnTimeout: 90 * time.Second,
@@ -87,52 +90,63 @@ func (c *Client) Warm(ctx context.Context) {
 
 // Post sends JSON and returns the last reply, whatever its status.
 func (c *Client) Post(ctx context.Context, body []byte) (Reply, error) {
-	for attempt := 0; ; attempt++ {
-		reply, err := c.attempt(ctx, body)
-		switch {
-		case ctx.Err() != nil:
-			return Reply{}, ctx.Err()
-		case err == nil && (attempt == retries || !reply.retryable()):
-			return reply, nil
-		case attempt == retries || errors.Is(err, errTooLarge):
-			return Reply{}, c.unreachable(err)
-		}
-		select {
-		case <-time.After(reply.backoff(attempt)):
-		case <-ctx.Done():
-			return Reply{}, ctx.Err()
-		}
-	}
-}
-
-func (c *Client) attempt(ctx context.Context, body []byte) (Reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(body))
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), body)
 	if err != nil {
-		return Reply{}, err
+		return Reply{}, c.unreachable(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json")
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := c.http.Do(request)
+	var reply Reply
+	var failure error
+	retrying := &retryablehttp.Client{
+		HTTPClient: c.http,
+		RetryMax:   retries,
+		// The body is read here because it can hold the real status.
+		CheckRetry: func(ctx context.Context, response *http.Response, err error) (bool, error) {
+			reply, failure = read(response, err)
+			if failure != nil {
+				return !errors.Is(failure, errTooLarge), ctx.Err()
+			}
+			return reply.retryable(), nil
+		},
+		Backoff: func(_, _ time.Duration, attempt int, _ *http.Response) time.Duration { return reply.backoff(attempt) },
+	}
+	if response, err := retrying.Do(request); err == nil {
+		response.Body.Close()
+	}
+	switch {
+	case ctx.Err() != nil:
+		return Reply{}, ctx.Err()
+	case failure != nil:
+		return Reply{}, c.unreachable(failure)
+	}
+	return reply, nil
+}
+
+func read(response *http.Response, err error) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	defer response.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	if len(data) > maxReplyBytes {
 		err = errTooLarge
 	}
-	return Reply{Status: response.StatusCode, Header: response.Header, Body: data}, err
+	reply := Reply{Status: response.StatusCode, Header: response.Header, Body: data}
+	if reply.Status == http.StatusOK {
+		reply.Status = cmp.Or(reply.complaint().status, http.StatusOK)
+	}
+	return reply, err
 }
 
 func (r Reply) retryable() bool {
 	switch r.Status {
-	case http.StatusRequestTimeout, http.StatusTooManyRequests:
+	case http.StatusRequestTimeout:
 		return true
+	case http.StatusTooManyRequests:
+		return !r.outOfCredit()
 	case http.StatusPaymentRequired:
 		// OpenRouter's budget for requests in flight, as opposed to an empty account.
 		return r.Header.Get("Retry-After") != ""
@@ -140,7 +154,7 @@ func (r Reply) retryable() bool {
 		// llama.cpp, when the loaded model is no decision model.
 		return false
 	}
-	return r.Status >= 500
+	return r.Status >= 500 && !r.tooLong()
 }
 
 func (r Reply) backoff(attempt int) time.Duration {
