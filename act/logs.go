@@ -33,7 +33,7 @@ func (s *step) listLogs(ctx context.Context) error {
 			if x.Status != 0 {
 				outcome = strconv.Itoa(x.Status)
 			}
-			lines = append(lines, fmt.Sprintf("%s %s %s %s", x.Method, outcome, x.Kind, x.URL))
+			lines = append(lines, fmt.Sprintf("%s %s %s %s", x.Method, outcome, x.Type, x.URL))
 		}
 	} else {
 		for _, line := range journal.Console() {

@@ -83,8 +83,9 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	}
 	b.engine, err = startEngine(ctx, options.Browser, browser.Options{
 		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
-		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
-		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: pagejs.Scripts(), Report: options.report,
+		ProxyPassword: b.proxy.Password(),
+		NoSandbox:     !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
+		Width:         cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: pagejs.Scripts(), Report: options.report,
 		MaxDownload: cmp.Or(options.MaxDownload, defaultMaxDownload),
 	})
 	if err != nil {

@@ -17,7 +17,9 @@ type Options struct {
 	// Endpoint is the address of a running browser to attach to.
 	Endpoint string
 	// Proxy is the host:port that every connection must go through.
-	Proxy         string
+	Proxy string
+	// ProxyPassword goes with ProxyUser, and answers the proxy's challenge.
+	ProxyPassword string
 	NoSandbox     bool
 	Width, Height int
 	Scripts       Scripts
@@ -26,6 +28,9 @@ type Options struct {
 	// MaxDownload is in bytes.
 	MaxDownload int64
 }
+
+// ProxyUser is the name under which a browser signs in to Options.Proxy.
+const ProxyUser = "jev"
 
 // Scripts run in every frame before its own scripts do, Main first.
 type Scripts struct {
@@ -51,6 +56,8 @@ type Context interface {
 	NewTab(ctx context.Context) (Tab, error)
 	// Tabs lists the open ones, oldest first.
 	Tabs() []Tab
+	// Intercept shows a rule the requests of all its tabs, also those to come, until remove is called.
+	Intercept(ctx context.Context, rule Rule) (remove func(), err error)
 	Close(ctx context.Context) error
 }
 
@@ -65,10 +72,16 @@ type Tab interface {
 	// Traverse starts a move through history; 0 reloads. It returns ErrNoHistory at either end.
 	Traverse(ctx context.Context, delta int) error
 	Move(ctx context.Context, to Point) error
-	// Click moves there, then presses and releases count times.
-	Click(ctx context.Context, at Point, button Button, count int) error
-	// Drag presses at the first point, and releases at the last. It serves pointer and HTML5 drags.
+	// Click moves there, then presses and releases count times while the modifiers of a Stroke are held.
+	Click(ctx context.Context, at Point, button Button, count int, modifiers ...string) error
+	// Drag presses at the first point, and releases at the last.
 	Drag(ctx context.Context, path []Point) error
+	// Grab presses the left button and keeps it down. It serves pointer and HTML5 drags.
+	Grab(ctx context.Context, at Point) (Grip, error)
+	// DropFiles drops files as a drag from the desktop would.
+	DropFiles(ctx context.Context, at Point, paths []string) error
+	// Paste gives text to the focus in a paste event, and inserts it if the page does not.
+	Paste(ctx context.Context, text string) error
 	Press(ctx context.Context, strokes ...Stroke) error
 	// Insert puts text at the focus, with input events and, where the engine can, no key events.
 	Insert(ctx context.Context, text string) error
@@ -79,6 +92,13 @@ type Tab interface {
 	// Interrupt stops a load or a script that does not end.
 	Interrupt(ctx context.Context) error
 	Close(ctx context.Context) error
+}
+
+// Grip is a drag under way. The page can be read between its moves, and a pause before the first is a hold.
+type Grip interface {
+	Move(ctx context.Context, path ...Point) error
+	// Release drops where the pointer is. It must be called, also after a Move that failed.
+	Release(ctx context.Context) error
 }
 
 // Frame is a tab's top frame or one below it, whatever document it holds now.

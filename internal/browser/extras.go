@@ -21,14 +21,6 @@ type Journal interface {
 // LogLine is a console message or an uncaught error.
 type LogLine struct{ Level, Text string }
 
-// Exchange is a request and what came of it. It has no header and no body.
-type Exchange struct {
-	Method, URL, Kind string
-	// Status is 0 until an answer comes.
-	Status  int
-	Failure string
-}
-
 // Jar is a Context whose cookies and storage can be read and set. Where it shares an
 // attached browser's profile, it reads and clears only those of the sites in Origins.
 type Jar interface {

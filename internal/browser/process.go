@@ -69,7 +69,7 @@ func NewProcess(options Options) (*Process, error) {
 		p.shortTemp, _ = os.MkdirTemp("/tmp", scratchPrefix)
 	}
 	// The browser's own temporary files then go with our folders, even if it is killed.
-	p.Env = append(p.Environ(), "TMPDIR="+cmp.Or(p.shortTemp, scratch))
+	p.Env = append(inheritable(p.Environ()), "TMPDIR="+cmp.Or(p.shortTemp, scratch))
 	p.SysProcAttr = diesWithUs()
 	return p, nil
 }

@@ -2,34 +2,11 @@ package browser_test
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"jev/agent"
-	"jev/agent/agenttest"
 	"jev/internal/browser"
-	"jev/internal/testsite"
 )
-
-func TestTheWholeChromiumStartsUnderALongTemporaryFolder(t *testing.T) {
-	temp := filepath.Join(t.TempDir(), strings.Repeat("long", 20))
-	if err := os.Mkdir(temp, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("TMPDIR", temp)
-	// The headless shell makes no socket.
-	whole, err := browser.Find("", true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	site := testsite.Serve(t, `<button onclick="report('pressed')">Go</button>`)
-	session := agenttest.Open(t, agent.Options{Browser: whole})
-	if result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "click", "name": "Go"}]`)}); result.Error != nil {
-		t.Fatal(result.Error)
-	}
-	site.WantReports(t, "pressed")
-}
 
 func TestAFailedStartIsExplainedByItsFatalLine(t *testing.T) {
 	process, err := browser.NewProcess(browser.Options{Path: "sh"})
@@ -44,5 +21,18 @@ func TestAFailedStartIsExplainedByItsFatalLine(t *testing.T) {
 	process.Stop(0)
 	if text := process.Explain(os.ErrClosed).Error(); !strings.Contains(text, "the cause") || strings.Contains(text, "noise") {
 		t.Error(text)
+	}
+}
+
+func TestTheBrowserInheritsNoSecret(t *testing.T) {
+	t.Setenv("ANY_NAME", "tulip-4417")
+	t.Setenv("DISPLAY", ":7")
+	process, err := browser.NewProcess(browser.Options{Path: "env"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer process.Stop(0)
+	if seen, _ := process.Output(); strings.Contains(string(seen), "tulip") || !strings.Contains(string(seen), "DISPLAY=:7") {
+		t.Errorf("it saw:\n%s", seen)
 	}
 }

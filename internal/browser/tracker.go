@@ -32,6 +32,8 @@ type State struct {
 	// set when jev's proxy answered it in the site's place.
 	Failure     string
 	Intercepted bool
+	// Challenged is set when the last attempt ended on a demand for HTTP authentication.
+	Challenged bool
 	// Posted is set when the document answers a POST, which a reload would send again.
 	Posted bool
 	// Popups counts the windows that the page asked to open.
@@ -70,6 +72,7 @@ type Tracker struct {
 	state    State
 	requests map[string]Request
 	alerts   []string
+	traffic  traffic
 	changed  chan struct{}
 	// usable is cancelled while a dialog is open and after the tab has ended.
 	usable context.Context
@@ -79,6 +82,7 @@ type Tracker struct {
 // NewTracker starts from a state.
 func NewTracker(state State) *Tracker {
 	t := &Tracker{state: state, requests: map[string]Request{}, changed: make(chan struct{})}
+	t.traffic.latest = map[string]*Exchange{}
 	t.usable, t.block = context.WithCancelCause(context.Background())
 	return t
 }
@@ -146,6 +150,7 @@ func (t *Tracker) Commit(url string, stage Stage) {
 	t.Update(func(state *State) {
 		state.URL, state.Stage = url, stage
 		clear(t.requests)
+		t.traffic.abandon()
 	})
 }
 

@@ -3,6 +3,9 @@ package egress
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -25,6 +28,7 @@ type Proxy struct {
 	rules    Rules
 	upstream func(*url.URL) (*url.URL, error)
 	address  string
+	password string
 	server   *http.Server
 	forward  *httputil.ReverseProxy
 	pools    pools
@@ -47,13 +51,14 @@ func Start(rules Rules, upstream func(*url.URL) (*url.URL, error)) (*Proxy, erro
 	ctx, stop := context.WithCancel(context.Background())
 	quiet := log.New(io.Discard, "", 0)
 	p := &Proxy{rules: rules, upstream: upstream, address: listener.Addr().String(), pools: newPools(upstream), stop: stop}
+	p.password = rand.Text()
 	p.forward = &httputil.ReverseProxy{
 		Rewrite:        p.keepAsSent,
 		Transport:      p.pools,
 		FlushInterval:  -1,
 		ErrorLog:       quiet,
 		ErrorHandler:   p.fail,
-		ModifyResponse: func(r *http.Response) error { r.Header.Del(ownAnswer); return nil },
+		ModifyResponse: screenResponse,
 	}
 	p.server = &http.Server{
 		Handler:     http.HandlerFunc(p.serve),
@@ -69,6 +74,24 @@ func Start(rules Rules, upstream func(*url.URL) (*url.URL, error)) (*Proxy, erro
 // Addr is the proxy's host:port.
 func (p *Proxy) Addr() string { return p.address }
 
+// Password is what a client must give, under any name. Every local user can reach the port.
+func (p *Proxy) Password() string { return p.password }
+
+func (p *Proxy) admits(r *http.Request) bool {
+	login := http.Request{Header: http.Header{"Authorization": r.Header["Proxy-Authorization"]}}
+	_, password, _ := login.BasicAuth()
+	return subtle.ConstantTimeCompare([]byte(password), []byte(p.password)) == 1
+}
+
+// screenResponse keeps a server from speaking as the proxy.
+func screenResponse(r *http.Response) error {
+	r.Header.Del(ownAnswer)
+	if r.StatusCode == http.StatusProxyAuthRequired {
+		return &net.OpError{Op: "proxyconnect", Net: "tcp", Err: errors.New("it answered 407 Proxy Authentication Required")}
+	}
+	return nil
+}
+
 // Close ends every connection.
 func (p *Proxy) Close() error {
 	p.stop()
@@ -83,6 +106,11 @@ func target(r *http.Request) (host, port string) {
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodConnect && r.URL.Scheme != "http" {
 		http.Error(w, "this is jev's proxy, not a site", http.StatusBadRequest)
+		return
+	}
+	if !p.admits(r) {
+		w.Header().Set("Proxy-Authenticate", `Basic realm="jev"`)
+		w.WriteHeader(http.StatusProxyAuthRequired)
 		return
 	}
 	if r.Method == http.MethodGet && r.URL.Host == p.address {

@@ -2,6 +2,7 @@ package egress
 
 import (
 	"bufio"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"net"
@@ -45,6 +46,15 @@ type answer struct {
 
 // send writes a request as a browser would, byte for byte.
 func send(t *testing.T, p *Proxy, line string, headers ...string) answer {
+	t.Helper()
+	return sendBare(t, p, line, append(headers, login(p.Password()))...)
+}
+
+func login(password string) string {
+	return "Proxy-Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("jev:"+password))
+}
+
+func sendBare(t *testing.T, p *Proxy, line string, headers ...string) answer {
 	t.Helper()
 	conn, err := net.Dial("tcp", p.Addr())
 	if err != nil {
@@ -167,5 +177,21 @@ func TestIncidentsAreBounded(t *testing.T) {
 	}
 	if got := len(p.Incidents(time.Time{})); got != maxIncidents {
 		t.Errorf("%d incidents", got)
+	}
+}
+
+func TestAClientWithoutThePasswordGetsNowhere(t *testing.T) {
+	site := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the site was reached") })
+	p, err := Start(Rules{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	for _, line := range []string{"GET http://" + site + "/", "CONNECT " + site} {
+		for _, header := range []string{"Accept: */*", login(""), login("wrong")} {
+			if got := sendBare(t, p, line, header); got.status != http.StatusProxyAuthRequired {
+				t.Errorf("%s with %q got %d", line, header, got.status)
+			}
+		}
 	}
 }

@@ -25,6 +25,9 @@ type firefox struct {
 	conn    *conn
 	version string
 	closing sync.Once
+	// pausing turns the interception of requests on.
+	pausing      sync.Once
+	pauseFailure error
 	// home is the tab that Firefox starts with. It stays blank, since its page never gets the focus
 	// from the address bar, and open, since Firefox exits with its last tab.
 	home        string
@@ -107,15 +110,17 @@ func (b *firefox) route(m message) {
 	var e event
 	// What does not fit stays zero.
 	_ = json.Unmarshal(m.Params, &e)
-	switch t := b.owner(cmp.Or(e.Context, e.Source.Context)); {
+	t := b.owner(cmp.Or(e.Context, e.Source.Context))
+	switch {
 	case m.Method == "browsingContext.contextCreated":
 		b.created(e)
 	case m.Method == "network.authRequired":
-		b.answerChallenge(e)
-	case m.Method == "network.beforeRequestSent" && e.IsBlocked:
-		b.answerEmpty(e)
+		b.answerChallenge(t, e)
 	case t != nil:
 		t.handle(m.Method, e)
+	}
+	if m.Method == "network.beforeRequestSent" && e.IsBlocked {
+		go b.paused(t, e)
 	}
 }
 

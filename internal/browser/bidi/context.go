@@ -7,25 +7,37 @@ import (
 	"sync"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
-
-// maxTabs bounds a storm of popups; those past it are closed at once.
-const maxTabs = 30
 
 // group implements browser.Context.
 type group struct {
 	browser *firefox
 	// user is the id of its user context.
 	user string
+	// isSpare is set when every request of its tab is answered with an empty page.
+	isSpare bool
+
+	engine.Journal
+	engine.DownloadList
+	rules  engine.Rules
+	logins engine.Logins
+	// Only the goroutine that reads events uses running.
+	running []running
 
 	mu   sync.Mutex
 	tabs []*tab
-	extras
+}
+
+func (b *firefox) newGroup(user string) *group {
+	g := &group{browser: b, user: user}
+	g.MaxBytes, g.Cancel = b.options.MaxDownload, func(string) {}
+	return g
 }
 
 func (b *firefox) Context(ctx context.Context, isolated bool) (browser.Context, error) {
 	if !isolated {
-		return &group{browser: b, user: defaultUser}, nil
+		return b.newGroup(defaultUser), nil
 	}
 	if err := b.started(ctx); err != nil {
 		return nil, err
@@ -34,7 +46,7 @@ func (b *firefox) Context(ctx context.Context, isolated bool) (browser.Context, 
 	if err := b.conn.call(ctx, "browser.createUserContext", object{}, &created); err != nil {
 		return nil, err
 	}
-	return &group{browser: b, user: created.UserContext}, b.sizeViewports(ctx, created.UserContext)
+	return b.newGroup(created.UserContext), b.sizeViewports(ctx, created.UserContext)
 }
 
 func (g *group) NewTab(ctx context.Context) (browser.Tab, error) {
@@ -52,12 +64,13 @@ func (g *group) NewTab(ctx context.Context) (browser.Tab, error) {
 func (g *group) add(id string, state browser.State) (*tab, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.tabs = slices.DeleteFunc(g.tabs, (*tab).ended); len(g.tabs) >= maxTabs {
+	if g.tabs = slices.DeleteFunc(g.tabs, (*tab).ended); len(g.tabs) >= engine.MaxTabs {
 		g.browser.conn.post("browsingContext.close", object{"context": id})
 		return nil, errors.New("too many tabs are open")
 	}
 	t := &tab{browser: g.browser, group: g, id: id, tracker: browser.NewTracker(state), frameURLs: map[string]string{}}
 	g.tabs = append(g.tabs, t)
+	g.Follow(t.tracker)
 	g.browser.own(id, t)
 	return t, nil
 }

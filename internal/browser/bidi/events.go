@@ -1,12 +1,11 @@
 package bidi
 
 import (
-	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // events are those that we subscribe to.
@@ -23,14 +22,13 @@ type event struct {
 	Data                                             remoteValue
 	Source                                           struct{ Context string }
 	Element                                          struct{ SharedID string }
-	Request                                          struct{ Request, URL, Method, Destination, InitiatorType string }
+	Request                                          request
 	Response                                         struct {
-		Status  int
-		Headers []header
+		Status   int
+		MimeType string
+		Headers  headers
 	}
 }
-
-type header struct{ Name string }
 
 // handle turns an event of the tab, or of one of its frames, into its state.
 func (t *tab) handle(method string, e event) {
@@ -38,11 +36,10 @@ func (t *tab) handle(method string, e event) {
 	if t.browser.options.Report != nil {
 		t.report(name, e)
 	}
-	switch t.group.note(module, name, e); {
-	case module == "network" && e.Navigation == "":
-		t.resourceMoved(name, e)
+	t.group.note(module, name, e)
+	switch {
 	case module == "network":
-		t.documentMoved(name, e)
+		t.handleNetwork(name, e)
 	case name == "userPromptOpened":
 		t.dialogOpened(e)
 	case name == "userPromptClosed":
@@ -66,12 +63,12 @@ func (t *tab) handle(method string, e event) {
 // note takes what the seam's optional interfaces need from an event.
 func (g *group) note(module, name string, e event) {
 	switch {
-	case module == "network":
-		g.noteNetwork(name, e)
+	case module == "log" && e.Method == "log":
+		g.Log("log", e.Text)
 	case module == "log":
-		g.noteLog(e)
-	case e.Channel == downloadBinding:
-		g.expectDownload(map[string]time.Duration{"asked": linkWait}[e.Data.text()])
+		g.Log(strings.Replace(e.Level, "warn", "warning", 1), e.Text)
+	case e.Channel == engine.DownloadBinding:
+		g.LinkFollowed(e.Data.text())
 	case name == "downloadWillBegin":
 		g.downloadBegan(e)
 	case name == "downloadEnd":
@@ -125,11 +122,12 @@ func (t *tab) topFrameMoved(name string, e event) {
 		t.navigation, t.posts = e.Navigation, false
 		t.tracker.Update(func(state *browser.State) {
 			state.Stage, state.Destination, state.Failure, state.Intercepted = browser.Navigating, e.URL, "", false
+			state.Challenged = false
 			state.Navigations++
 		})
 	case "navigationCommitted":
 		t.tracker.Update(func(state *browser.State) { state.Posted = t.posts })
-		t.group.noteOrigin(e.URL)
+		t.group.Visited(e.URL)
 		t.tracker.Commit(e.URL, browser.Committed)
 	case "fragmentNavigated", "historyUpdated":
 		t.tracker.Update(func(state *browser.State) { state.URL = e.URL })
@@ -164,46 +162,5 @@ func (t *tab) childFrameMoved(name string, e event) {
 		t.frameURLs[e.Context] = e.URL
 	case "load", "navigationFailed", "navigationAborted", "downloadWillBegin":
 		t.tracker.End(e.Context)
-	}
-}
-
-func (t *tab) resourceMoved(name string, e event) {
-	switch request := e.Request; {
-	case name == "beforeRequestSent":
-		t.tracker.Begin(request.Request, browser.Request{
-			Started: time.Now(),
-			Renders: request.Destination == "script" || request.Destination == "style",
-			Writes:  request.Method != http.MethodGet,
-		})
-	case name != "responseStarted" || request.InitiatorType == "beacon":
-		t.tracker.End(request.Request)
-	}
-}
-
-// documentMoved follows the request of a navigation. One that brings no document ends with no event of its own.
-func (t *tab) documentMoved(name string, e event) {
-	empty := e.Response.Status == http.StatusNoContent || e.Response.Status == http.StatusResetContent
-	switch {
-	case e.Context != t.id:
-		if empty || name == "fetchError" {
-			t.tracker.End(e.Context)
-		}
-	case e.Navigation != t.navigation:
-	case name == "beforeRequestSent":
-		t.posts = e.Request.Method == http.MethodPost
-		t.tracker.Update(func(state *browser.State) { state.Destination = e.Request.URL })
-	case e.ErrorText == "NS_BINDING_ABORTED":
-		t.group.expectDownload(handoverWait)
-		t.advance(browser.Navigating, browser.Loaded)
-	case empty:
-		t.advance(browser.Navigating, browser.Loaded)
-	case name == "responseStarted":
-		ours := slices.ContainsFunc(e.Response.Headers, func(h header) bool { return strings.EqualFold(h.Name, "Jev-Egress") })
-		t.tracker.Update(func(state *browser.State) { state.Intercepted = ours })
-	case name == "fetchError":
-		t.tracker.Update(func(state *browser.State) {
-			state.URL, state.Failure, state.Stage = state.Destination, e.ErrorText, browser.Loaded
-			state.Posted = t.posts
-		})
 	}
 }

@@ -3,42 +3,15 @@ package bidi
 import (
 	"cmp"
 	"context"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
 	"jev/internal/browser"
 )
 
-const (
-	maxOrigins        = 200
-	sessionCookieLife = 30 * 24 * time.Hour
-)
+const sessionCookieLife = 30 * 24 * time.Hour
 
 var sameSites = map[string]string{"strict": "Strict", "lax": "Lax", "none": "None"}
-
-func originOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
-}
-
-func (g *group) noteOrigin(address string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if origin := originOf(address); origin != "" && !slices.Contains(g.origins, origin) {
-		g.origins = keepLatest(g.origins, origin, maxOrigins)
-	}
-}
-
-func (g *group) Origins() []string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return slices.Clone(g.origins)
-}
 
 func (g *group) partition() object { return object{"type": "storageKey", "userContext": g.user} }
 
@@ -101,20 +74,16 @@ func (g *group) spareTab(ctx context.Context) (spare *tab, release func(), err e
 	if err := g.call(ctx, "browsingContext.create", object{"type": "tab", "background": true, "userContext": g.user}, &created); err != nil {
 		return nil, func() {}, err
 	}
-	if spare, err = (&group{browser: g.browser, user: g.user}).add(created.Context, browser.State{}); err == nil {
+	apart := g.browser.newGroup(g.user)
+	apart.isSpare = true
+	spare, err = apart.add(created.Context, browser.State{})
+	if err == nil {
 		err = g.call(ctx, "network.addIntercept", object{"phases": []string{"beforeRequestSent"}, "contexts": []string{created.Context}}, &created)
 	}
 	return spare, func() {
 		g.browser.conn.post("network.removeIntercept", object{"intercept": created.Intercept})
 		g.browser.conn.post("browsingContext.close", object{"context": created.Context})
 	}, err
-}
-
-func (b *firefox) answerEmpty(e event) {
-	html := object{"name": "Content-Type", "value": object{"type": "string", "value": "text/html"}}
-	b.conn.post("network.provideResponse", object{
-		"request": e.Request.Request, "statusCode": 200, "headers": []object{html}, "body": object{"type": "string", "value": "<!doctype html>"},
-	})
 }
 
 func (g *group) Visit(ctx context.Context, origins []string, use func(string, browser.Frame) error) error {
@@ -129,7 +98,7 @@ func (g *group) Visit(ctx context.Context, origins []string, use func(string, br
 		}
 		// An origin that the browser will not show, such as one on a barred port, stores nothing.
 		if spare.call(ctx, "browsingContext.navigate", object{"context": spare.id, "url": origin + "/", "wait": "interactive"}, nil) == nil {
-			g.noteOrigin(origin)
+			g.Visited(origin)
 			err = use(origin, spare.Top())
 		}
 	}

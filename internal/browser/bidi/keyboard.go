@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // namedKeys are WebDriver's private-use characters for the keys that have a name.
@@ -26,13 +27,13 @@ func (t *tab) Insert(ctx context.Context, text string) error {
 	return err
 }
 
+func (t *tab) Paste(ctx context.Context, text string) error {
+	return engine.Paste(ctx, t.Top(), text, t.Insert)
+}
+
 func (t *tab) Press(ctx context.Context, strokes ...browser.Stroke) error {
 	var actions []object
-	add := func(kind string, keys ...string) {
-		for _, key := range keys {
-			actions = append(actions, object{"type": kind, "value": keyValue(key)})
-		}
-	}
+	add := func(kind string, keys ...string) { actions = append(actions, keyActions(kind, keys...)...) }
 	for i, stroke := range strokes {
 		if stroke.Key == "ContextMenu" {
 			stroke = browser.Stroke{Key: "F10", Modifiers: []string{"Shift"}}
@@ -57,6 +58,14 @@ func (t *tab) pressAround(ctx context.Context, before []object, text string, aft
 		return err
 	}
 	return t.Press(ctx, after...)
+}
+
+func keyActions(kind string, keys ...string) []object {
+	var actions []object
+	for _, key := range keys {
+		actions = append(actions, object{"type": kind, "value": keyValue(key)})
+	}
+	return actions
 }
 
 func keyValue(key string) string {

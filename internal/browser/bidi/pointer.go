@@ -1,9 +1,11 @@
 package bidi
 
 import (
+	"cmp"
 	"context"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 var buttonNumbers = map[browser.Button]int{"left": 0, "middle": 1, "right": 2}
@@ -20,45 +22,24 @@ func (t *tab) Move(ctx context.Context, to browser.Point) error {
 	return t.perform(ctx, "pointer", []object{moveTo(to)})
 }
 
-func (t *tab) Click(ctx context.Context, at browser.Point, button browser.Button, count int) error {
+func (t *tab) Click(ctx context.Context, at browser.Point, button browser.Button, count int, modifiers ...string) error {
 	actions := []object{moveTo(at)}
 	for range count {
 		actions = append(actions, mouse("pointerDown", button), mouse("pointerUp", button))
 	}
-	return t.perform(ctx, "pointer", actions)
+	if err := t.perform(ctx, "key", keyActions("keyDown", modifiers...)); err != nil {
+		return err
+	}
+	err := t.perform(ctx, "pointer", actions)
+	if err != nil && len(modifiers) > 0 {
+		t.browser.conn.post("input.releaseActions", object{"context": t.id})
+		return err
+	}
+	return cmp.Or(err, t.perform(ctx, "key", keyActions("keyUp", modifiers...)))
 }
 
 func (t *tab) Drag(ctx context.Context, path []browser.Point) error {
-	actions := []object{moveTo(path[0]), mouse("pointerDown", "left")}
-	for _, point := range path[1:] {
-		// Pages follow a drag once a frame.
-		actions = append(actions, moveTo(point), object{"type": "pause", "duration": 17})
-	}
-	frames := t.frames()
-	// A frame that cannot answer holds nothing that was observed.
-	for _, f := range frames {
-		_, _ = f.evaluate(ctx, true, "globalThis.endDrag?.(); globalThis.endDrag = ("+function(dragScript)+")(); null")
-	}
-	err := t.perform(ctx, "pointer", append(actions, mouse("pointerUp", "left")))
-	for _, f := range frames {
-		if outside, _ := f.evaluate(ctx, true, "endDrag()"); string(outside.Value) == "true" {
-			return unsupported("drop into another frame")
-		}
-	}
-	return err
-}
-
-// frames lists the top frame and all below it.
-func (t *tab) frames() []frame {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	var frames []frame
-	for id, owner := range t.browser.byContext {
-		if owner == t {
-			frames = append(frames, frame{t, id})
-		}
-	}
-	return frames
+	return engine.Drag(ctx, t.Grab, path)
 }
 
 // chooser is a file input, and the frame that holds it.

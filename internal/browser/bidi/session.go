@@ -9,6 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"jev/internal/browser/engine"
 	"jev/internal/fault"
 )
 
@@ -22,6 +23,8 @@ var (
 	bindingScript string
 	//go:embed js/drag.js
 	dragScript string
+	//go:embed js/drop.js
+	dropScript string
 	//go:embed js/herald.js
 	heraldScript string
 )
@@ -72,7 +75,7 @@ func (b *firefox) setUp(ctx context.Context) error {
 	bind := func(name string) pending {
 		return preload(object{"functionDeclaration": fmt.Sprintf("(%s)(%q)", function(bindingScript), name), "arguments": channel(name), "sandbox": worldName})
 	}
-	replies := []pending{bind(downloadBinding)}
+	replies := []pending{bind(engine.DownloadBinding)}
 	if b.options.Report != nil {
 		replies = append(replies, bind(reportBinding))
 	}

@@ -1,7 +1,10 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,6 +28,8 @@ type chromium struct {
 	// bySession has a tab under its own session and those of its out-of-process frames.
 	bySession map[string]*tab
 	byTarget  map[string]*tab
+	// workers has the tab that each worker's session was attached from.
+	workers map[string]worker
 	// downloads has the owner of each that is running.
 	downloads map[string]*group
 }
@@ -41,6 +46,7 @@ type attachedEvent struct {
 func newBrowser(wire transport, options browser.Options, process *browser.Process) *chromium {
 	b := &chromium{options: options, process: process, bySession: map[string]*tab{}, byTarget: map[string]*tab{}}
 	b.started, b.downloads = func() error { return nil }, map[string]*group{}
+	b.workers = map[string]worker{}
 	b.conn = newConn(wire, b.route)
 	context.AfterFunc(b.conn.lost, func() {
 		b.mu.Lock()
@@ -85,7 +91,7 @@ func (b *chromium) post(session string, requests ...proto.Request) {
 
 func (b *chromium) route(event *rod.Event) {
 	b.mu.Lock()
-	owner := b.bySession[event.SessionID]
+	owner := cmp.Or(b.bySession[event.SessionID], b.workers[event.SessionID].tab)
 	b.mu.Unlock()
 	switch event.Method {
 	case "Target.attachedToTarget":
@@ -114,6 +120,10 @@ func (b *chromium) attached(owner *tab, event attachedEvent) {
 	case info.Type == "iframe" && owner != nil:
 		b.bySession[event.SessionID] = owner
 		go func() { _ = owner.setUp(event.SessionID) }()
+	case strings.HasSuffix(info.Type, "worker") && owner != nil && owner.group.Load() != nil:
+		w := worker{owner, info.Type == "service_worker"}
+		b.workers[event.SessionID] = w
+		go w.setUp(event.SessionID)
 	case info.Type == "page" && info.Subtype == "" && b.byTarget[info.TargetID] == nil:
 		opener := b.byTarget[info.OpenerID]
 		t := newTab(b, info, event.SessionID, opener)
@@ -133,10 +143,12 @@ func (b *chromium) detached(session string) {
 	defer b.mu.Unlock()
 	t := b.bySession[session]
 	delete(b.bySession, session)
+	delete(b.workers, session)
 	switch {
 	case t == nil:
 	case t.session == session:
 		delete(b.byTarget, t.id)
+		maps.DeleteFunc(b.workers, func(_ string, w worker) bool { return w.tab == t })
 		t.end(browser.ErrClosed)
 	default:
 		t.forgetWorlds(func(w world) bool { return w.session == session })

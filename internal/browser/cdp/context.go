@@ -6,14 +6,13 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
-
-// maxTabs bounds a storm of popups; those past it are closed at once.
-const maxTabs = 30
 
 // group implements browser.Context.
 type group struct {
@@ -21,10 +20,17 @@ type group struct {
 	// id is empty in the profile's own context.
 	id proto.BrowserBrowserContextID
 
+	engine.Journal
+	engine.DownloadList
+	rules           engine.Rules
+	logins          engine.Logins
+	emulation       atomic.Pointer[browser.Emulation]
+	acceptDownloads sync.Once
+
 	mu   sync.Mutex
 	tabs []*tab
-
-	extras extras
+	// headers has what is added to the requests of each origin.
+	headers map[string]map[string]string
 }
 
 func (b *chromium) Context(ctx context.Context, isolated bool) (browser.Context, error) {
@@ -41,7 +47,9 @@ func (b *chromium) Context(ctx context.Context, isolated bool) (browser.Context,
 			return nil, err
 		}
 	}
-	return &group{browser: b, id: created.BrowserContextID}, nil
+	g := &group{browser: b, id: created.BrowserContextID, headers: map[string]map[string]string{}}
+	g.MaxBytes, g.Cancel = b.options.MaxDownload, g.cancelDownload
+	return g, nil
 }
 
 func (g *group) NewTab(ctx context.Context) (browser.Tab, error) {
@@ -64,9 +72,10 @@ func (g *group) NewTab(ctx context.Context) (browser.Tab, error) {
 func (g *group) add(t *tab) error {
 	g.mu.Lock()
 	g.tabs = slices.DeleteFunc(g.tabs, func(t *tab) bool { return errors.Is(t.tracker.State().Ended, browser.ErrClosed) })
-	full := len(g.tabs) >= maxTabs
+	full := len(g.tabs) >= engine.MaxTabs
 	if !full {
 		t.group.Store(g)
+		g.Follow(t.tracker)
 		g.tabs = append(g.tabs, t)
 	}
 	g.mu.Unlock()

@@ -4,23 +4,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"time"
 
 	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
-)
-
-const (
-	// downloadBinding is called by the isolated world when a download link is followed.
-	// No event tells of that until the site has answered.
-	downloadBinding = "jevExpectsDownload"
-	linkWait        = 30 * time.Second
-	// handoverWait is for a response to pass from the navigation to the browser's downloads.
-	handoverWait = time.Second
-	maxDownloads = 20
 )
 
 // staging is the folder where the browser puts each download, under its id. A guest
@@ -41,13 +29,6 @@ func (g *group) downloadBehavior() proto.Request {
 		request.Behavior, request.DownloadPath = "allowAndName", folder
 	}
 	return request
-}
-
-// expectDownload with no time withdraws the expectation.
-func (g *group) expectDownload(within time.Duration) {
-	g.extras.mu.Lock()
-	defer g.extras.mu.Unlock()
-	g.extras.expected = time.Now().Add(within)
 }
 
 type downloadEvent struct {
@@ -74,18 +55,11 @@ func (b *chromium) downloadBegan(event *rod.Event) {
 }
 
 func (g *group) addDownload(began downloadEvent) {
-	download := &browser.Download{ID: began.GUID, Name: began.SuggestedFilename, Started: time.Now()}
+	var path string
 	if folder := g.staging(); folder != "" {
-		download.Path = filepath.Join(folder, began.GUID)
+		path = filepath.Join(folder, began.GUID)
 	}
-	x := &g.extras
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.expected = (time.Time{}); len(x.downloads) < maxDownloads {
-		x.downloads = append(x.downloads, download)
-	} else {
-		g.cancelDownload(download.ID)
-	}
+	g.DownloadBegan(began.GUID, began.SuggestedFilename, path)
 }
 
 func (b *chromium) downloadMoved(event *rod.Event) {
@@ -96,54 +70,12 @@ func (b *chromium) downloadMoved(event *rod.Event) {
 		delete(b.downloads, moved.GUID)
 	}
 	b.mu.Unlock()
-	if g == nil {
-		return
-	}
-	g.extras.mu.Lock()
-	defer g.extras.mu.Unlock()
-	for _, download := range g.extras.downloads {
-		if download.ID != moved.GUID || download.State != browser.Running {
-			continue
-		}
-		switch download.Bytes = int64(max(moved.TotalBytes, moved.ReceivedBytes)); {
-		case download.Bytes > b.options.MaxDownload:
-			download.State = browser.TooLarge
-			g.cancelDownload(download.ID)
-		case moved.State == "completed":
-			download.State = browser.Complete
-		case moved.State == "canceled":
-			download.State = browser.Broken
-		}
+	if g != nil {
+		state := map[string]browser.DownloadState{"completed": browser.Complete, "canceled": browser.Broken}[moved.State]
+		g.DownloadMoved(moved.GUID, state, int64(max(moved.TotalBytes, moved.ReceivedBytes)), "")
 	}
 }
 
 func (g *group) cancelDownload(id string) {
 	g.browser.post("", proto.BrowserCancelDownload{GUID: id, BrowserContextID: g.id})
-}
-
-func (g *group) Downloads() (list []browser.Download, coming bool) {
-	x := &g.extras
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for _, download := range x.downloads {
-		list = append(list, *download)
-	}
-	return list, time.Now().Before(x.expected)
-}
-
-func (g *group) Release(id string) {
-	g.extras.mu.Lock()
-	defer g.extras.mu.Unlock()
-	g.extras.downloads = slices.DeleteFunc(g.extras.downloads, func(download *browser.Download) bool {
-		if download.ID != id {
-			return false
-		}
-		if download.State == browser.Running {
-			g.cancelDownload(id)
-		}
-		if download.Path != "" {
-			_ = os.Remove(download.Path)
-		}
-		return true
-	})
 }

@@ -36,9 +36,7 @@ func (g *group) Emulate(ctx context.Context, e browser.Emulation) error {
 	}
 	err := g.tellSessions(ctx, func(isTop bool) []proto.Request { return emulating(e, isTop) })
 	if err == nil {
-		g.extras.mu.Lock()
-		defer g.extras.mu.Unlock()
-		g.extras.emulation = &e
+		g.emulation.Store(&e)
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package cdp
 
 import (
-	"net/http"
 	"strings"
 	"time"
 
@@ -103,6 +102,7 @@ func (t *tab) topFrameMoved(method string, page pageEvent) {
 	case asksForDocument(method, page):
 		t.tracker.Update(func(state *browser.State) {
 			state.Stage, state.Destination, state.Failure, state.Intercepted = browser.Navigating, page.URL, "", false
+			state.Challenged = false
 			state.Navigations++
 		})
 	case method == "Page.frameNavigated":
@@ -135,82 +135,6 @@ func (t *tab) childFrameMoved(method string, page pageEvent) {
 		t.tracker.Begin(page.FrameID, browser.Request{Started: time.Now(), Renders: true})
 	case method == "Page.frameStoppedLoading", method == "Page.navigatedWithinDocument", method == "Page.frameDetached" && page.Reason != "swap":
 		t.tracker.End(page.FrameID)
-	}
-}
-
-// networkEvent has the fields that we read of all Network events.
-type networkEvent struct {
-	RequestID, LoaderID, FrameID, Type, ErrorText string
-	Canceled                                      bool
-	Request                                       struct{ URL, Method string }
-	RedirectResponse                              struct{ Status int }
-	Response                                      struct {
-		Status  int
-		Headers struct {
-			Egress string `json:"Jev-Egress"`
-		}
-	}
-}
-
-func (t *tab) handleNetwork(event *rod.Event) {
-	var update func(networkEvent)
-	switch event.Method {
-	case "Network.requestWillBeSent":
-		update = t.requestBegan
-	case "Network.responseReceived":
-		update = t.responseCame
-	case "Network.loadingFinished", "Network.loadingFailed":
-		update = t.requestEnded
-	default:
-		return
-	}
-	network := decode[networkEvent](event)
-	if g := t.group.Load(); g != nil {
-		g.noteNetwork(event.Method, network, network.FrameID == t.id)
-	}
-	update(network)
-}
-
-func (t *tab) requestBegan(network networkEvent) {
-	// A worker's script has no loader, and its end is told only to the worker's own session.
-	if network.LoaderID == "" {
-		return
-	}
-	if network.Type != "Document" {
-		t.tracker.Begin(network.RequestID, browser.Request{
-			Started: time.Now(),
-			Renders: network.Type == "Script" || network.Type == "Stylesheet",
-			Writes:  network.Request.Method != http.MethodGet,
-		})
-	} else if network.FrameID == t.id {
-		t.mu.Lock()
-		t.documentRequest, t.documentPosts = network.RequestID, network.Request.Method == http.MethodPost
-		t.mu.Unlock()
-		t.tracker.Update(func(state *browser.State) { state.Destination = network.Request.URL })
-	}
-}
-
-func (t *tab) responseCame(network networkEvent) {
-	if network.Type == "Ping" {
-		t.tracker.End(network.RequestID)
-	}
-	if network.Type == "Document" && network.FrameID == t.id {
-		// The site has answered, even if with an error page that the browser replaces by its own.
-		t.mu.Lock()
-		t.documentRequest = ""
-		t.mu.Unlock()
-		t.tracker.Update(func(state *browser.State) { state.Intercepted = network.Response.Headers.Egress != "" })
-	}
-}
-
-func (t *tab) requestEnded(network networkEvent) {
-	t.tracker.End(network.RequestID)
-	t.mu.Lock()
-	isDocument := network.RequestID == t.documentRequest
-	t.mu.Unlock()
-	// The error page that follows a failure finishes loading under the same id.
-	if isDocument && !network.Canceled && network.ErrorText != "" {
-		t.tracker.Update(func(state *browser.State) { state.Failure = network.ErrorText })
 	}
 }
 

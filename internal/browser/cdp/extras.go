@@ -2,28 +2,12 @@ package cdp
 
 import (
 	"context"
-	"sync"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
-
-// extras is a group's state for the seam's optional interfaces.
-type extras struct {
-	acceptDownloads sync.Once
-
-	mu        sync.Mutex
-	console   []browser.LogLine
-	exchanges []exchange
-	origins   []string
-	emulation *browser.Emulation
-	sites     map[string]*site
-	downloads []*browser.Download
-	// expected is when the download that was last asked for must have begun.
-	expected time.Time
-}
 
 var _ interface {
 	browser.Journal
@@ -43,16 +27,14 @@ func (t *tab) equip(session string) {
 	if g == nil {
 		return
 	}
-	g.extras.acceptDownloads.Do(func() { t.browser.conn.start(context.Background(), "", g.downloadBehavior()) })
-	requests := []proto.Request{proto.RuntimeAddBinding{Name: downloadBinding, ExecutionContextName: worldName}}
-	g.extras.mu.Lock()
-	if g.extras.emulation != nil {
-		requests = append(requests, emulating(*g.extras.emulation, session == t.session)...)
+	g.acceptDownloads.Do(func() { t.browser.conn.start(context.Background(), "", g.downloadBehavior()) })
+	requests := []proto.Request{proto.RuntimeAddBinding{Name: engine.DownloadBinding, ExecutionContextName: worldName}}
+	if emulation := g.emulation.Load(); emulation != nil {
+		requests = append(requests, emulating(*emulation, session == t.session)...)
 	}
-	if len(g.extras.sites) > 0 {
-		requests = append(requests, interceptionOf(g.extras.sites))
+	if interception := g.interception(); interception != nil {
+		requests = append(requests, interception)
 	}
-	g.extras.mu.Unlock()
 	for _, request := range requests {
 		t.browser.conn.start(context.Background(), session, request)
 	}

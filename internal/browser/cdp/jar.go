@@ -14,36 +14,14 @@ import (
 	"jev/internal/browser"
 )
 
-const (
-	maxOrigins        = 200
-	sessionCookieLife = 30 * 24 * time.Hour
-)
-
-func originOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || !isWeb(address) {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
-}
-
-func (g *group) noteOrigin(address string) {
-	origin, x := originOf(address), &g.extras
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if origin != "" && !slices.Contains(x.origins, origin) {
-		x.origins = append(x.origins[max(0, len(x.origins)-maxOrigins+1):], origin)
-	}
-}
+const sessionCookieLife = 30 * 24 * time.Hour
 
 func (g *group) Origins() []string {
 	// A tab that was handed over got to its page before we came.
 	for _, t := range g.open() {
-		g.noteOrigin(t.tracker.State().URL)
+		g.Visited(t.tracker.State().URL)
 	}
-	g.extras.mu.Lock()
-	defer g.extras.mu.Unlock()
-	return slices.Clone(g.extras.origins)
+	return g.Journal.Origins()
 }
 
 func (g *group) Cookies(ctx context.Context) ([]browser.Cookie, error) {
@@ -157,7 +135,7 @@ func (g *group) Visit(ctx context.Context, origins []string, use func(string, br
 			})
 			// An origin that the browser will not show, such as one on a barred port, stores nothing.
 			if err == nil && state.Failure == "" {
-				g.noteOrigin(origin)
+				g.Visited(origin)
 				err = use(origin, t.Top())
 			}
 			if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 const shiftBit = 8
@@ -40,21 +41,34 @@ func (t *tab) Insert(ctx context.Context, text string) error {
 	return t.pipeline(ctx, proto.InputInsertText{Text: text})
 }
 
+func (t *tab) Paste(ctx context.Context, text string) error {
+	return engine.Paste(ctx, t.Top(), text, t.Insert)
+}
+
 func (t *tab) Press(ctx context.Context, strokes ...browser.Stroke) error {
 	var events []proto.Request
 	for _, stroke := range strokes {
-		held := 0
-		for _, modifier := range stroke.Modifiers {
-			held |= modifierBits[modifier]
-			events = append(events, keyEvent(true, modifier, held))
-		}
-		events = append(events, keyEvent(true, stroke.Key, held), keyEvent(false, stroke.Key, held))
-		for _, modifier := range stroke.Modifiers {
-			held &^= modifierBits[modifier]
-			events = append(events, keyEvent(false, modifier, held))
-		}
+		events = append(events, holding(stroke.Modifiers, func(held int) []proto.Request {
+			return []proto.Request{keyEvent(true, stroke.Key, held), keyEvent(false, stroke.Key, held)}
+		})...)
 	}
 	return t.pipeline(ctx, events...)
+}
+
+// holding puts the presses and releases of modifiers around some input.
+func holding(modifiers []string, input func(held int) []proto.Request) []proto.Request {
+	var events []proto.Request
+	held := 0
+	for _, modifier := range modifiers {
+		held |= modifierBits[modifier]
+		events = append(events, keyEvent(true, modifier, held))
+	}
+	events = append(events, input(held)...)
+	for _, modifier := range modifiers {
+		held &^= modifierBits[modifier]
+		events = append(events, keyEvent(false, modifier, held))
+	}
+	return events
 }
 
 func keyEvent(down bool, key string, held int) proto.Request {

@@ -6,10 +6,13 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
-func mouse(kind proto.InputDispatchMouseEventType, at browser.Point, button browser.Button, clicks int) proto.Request {
-	event := proto.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, Button: proto.InputMouseButton(button), ClickCount: clicks}
+func mouse(kind proto.InputDispatchMouseEventType, at browser.Point, button browser.Button, clicks, held int) proto.Request {
+	event := proto.InputDispatchMouseEvent{
+		Type: kind, X: at.X, Y: at.Y, Button: proto.InputMouseButton(button), ClickCount: clicks, Modifiers: held,
+	}
 	if kind != "mouseReleased" {
 		event.Buttons = new(map[browser.Button]int{"left": 1, "right": 2, "middle": 4}[button])
 	}
@@ -17,55 +20,22 @@ func mouse(kind proto.InputDispatchMouseEventType, at browser.Point, button brow
 }
 
 func (t *tab) Move(ctx context.Context, to browser.Point) error {
-	return t.pipeline(ctx, mouse("mouseMoved", to, "none", 0))
+	return t.pipeline(ctx, mouse("mouseMoved", to, "none", 0, 0))
 }
 
 // Click is pipelined: a move that is awaited alone costs a whole frame.
-func (t *tab) Click(ctx context.Context, at browser.Point, button browser.Button, count int) error {
-	events := []proto.Request{mouse("mouseMoved", at, "none", 0)}
-	for n := 1; n <= count; n++ {
-		events = append(events, mouse("mousePressed", at, button, n), mouse("mouseReleased", at, button, n))
-	}
-	return t.pipeline(ctx, events...)
+func (t *tab) Click(ctx context.Context, at browser.Point, button browser.Button, count int, modifiers ...string) error {
+	return t.pipeline(ctx, holding(modifiers, func(held int) []proto.Request {
+		events := []proto.Request{mouse("mouseMoved", at, "none", 0, held)}
+		for n := 1; n <= count; n++ {
+			events = append(events, mouse("mousePressed", at, button, n, held), mouse("mouseReleased", at, button, n, held))
+		}
+		return events
+	})...)
 }
 
-// Drag takes over an HTML5 drag, which the browser would hand to the operating system.
 func (t *tab) Drag(ctx context.Context, path []browser.Point) error {
-	t.takeDragData()
-	start, end := path[0], path[len(path)-1]
-	err := t.pipeline(ctx, proto.InputSetInterceptDrags{Enabled: true}, mouse("mouseMoved", start, "none", 0), mouse("mousePressed", start, "left", 1))
-	defer t.browser.post(t.session, proto.InputSetInterceptDrags{})
-	// Each move is awaited, or the browser would merge them into one.
-	for _, point := range path[1:] {
-		if err != nil {
-			return err
-		}
-		err = t.pipeline(ctx, mouse("mouseMoved", point, "left", 0))
-		if data := t.takeDragData(); data != nil {
-			return t.drop(ctx, data, end)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return t.pipeline(ctx, mouse("mouseReleased", end, "left", 1))
-}
-
-func (t *tab) drop(ctx context.Context, data *proto.InputDragData, at browser.Point) error {
-	for _, kind := range []proto.InputDispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
-		if err := t.pipeline(ctx, proto.InputDispatchDragEvent{Type: kind, X: at.X, Y: at.Y, Data: data}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t *tab) takeDragData() *proto.InputDragData {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	data := t.dragData
-	t.dragData = nil
-	return data
+	return engine.Drag(ctx, t.Grab, path)
 }
 
 // chooser is the file input whose dialog was intercepted.

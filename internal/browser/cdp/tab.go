@@ -60,14 +60,13 @@ func (t *tab) setUp(session string) error {
 	requests := []proto.Request{
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
-		// We read no bodies, so the browser need not keep any.
-		command{"Network.enable", map[string]any{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}},
+		watchNetwork(),
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Main, RunImmediately: t.borrowed},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Isolated, WorldName: worldName},
 		// Chromium holds a new worker for the debugger even when the filter leaves workers out.
 		proto.TargetSetAutoAttach{
 			AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
-			Filter: proto.TargetTargetFilter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}},
+			Filter: proto.TargetTargetFilter{{Type: "iframe"}, {Type: "worker"}, {Type: "service_worker"}, {Type: "worklet"}},
 		},
 	}
 	if options.Report != nil {

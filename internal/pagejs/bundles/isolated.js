@@ -2458,6 +2458,14 @@
       if (intoBoxes) await nextFrames(2);
     }
   }
+  function pasteText(text) {
+    if (focusedFrame()) return "frame";
+    if (!guardAdmitsText()) return "taken";
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
+    return (focusedElement() ?? document.body).dispatchEvent(new ClipboardEvent("paste", init)) ? "left" : "taken";
+  }
 
   // js/input/scroll.js
   function canScroll(el, sideways) {
@@ -2826,6 +2834,7 @@
     adoptClosedRoot,
     focusedFrame,
     insertText,
+    pasteText,
     typeHere: (_ref, text) => typeHere(text),
     prepare,
     framePoint,

@@ -8,7 +8,7 @@ import { focusedElement } from "./observe/tree.js";
 import { witness } from "./observe/witness.js";
 import { framePoint } from "./input/frames.js";
 import { liftGuard, postGuard } from "./input/guard.js";
-import { insertText, typeHere } from "./input/insert.js";
+import { insertText, pasteText, typeHere } from "./input/insert.js";
 import { focusedFrame, keyFacts } from "./input/intent.js";
 import { prepare } from "./input/ready.js";
 import { scrollPane } from "./input/scroll.js";
@@ -35,6 +35,7 @@ const pageFunctions = {
   adoptClosedRoot,
   focusedFrame,
   insertText,
+  pasteText,
   typeHere: (/** @type {number} */ _ref, /** @type {string} */ text) => typeHere(text),
   prepare,
   framePoint,

@@ -4,5 +4,4 @@ async () => {
   for (const { name = "" } of await indexedDB.databases()) indexedDB.deleteDatabase(name);
   if (!isSecureContext) return;
   for (const name of await caches.keys()) await caches.delete(name);
-  for (const worker of await navigator.serviceWorker.getRegistrations()) await worker.unregister();
 };

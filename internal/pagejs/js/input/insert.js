@@ -28,3 +28,18 @@ export async function typeHere(text) {
     if (intoBoxes) await nextFrames(2);
   }
 }
+
+/**
+ * Offers text to the page's paste handlers.
+ * @param {string} text
+ * @returns {"taken" | "left" | "frame"} "frame" if the focus is in one, which must be asked instead
+ */
+export function pasteText(text) {
+  if (focusedFrame()) return "frame";
+  if (!guardAdmitsText()) return "taken";
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  // Firefox takes the text from dataType and data, and Chromium from clipboardData.
+  const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
+  return (focusedElement() ?? document.body).dispatchEvent(new ClipboardEvent("paste", init)) ? "left" : "taken";
+}

@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+
+	"jev/internal/browser"
+)
+
+// Login answers an HTTP challenge.
+type Login struct{ User, Password string }
+
+// Logins are those of one context, by origin.
+type Logins struct {
+	mu       sync.Mutex
+	byOrigin map[string]Login
+	// answered lists the requests that were given one. A request that asks again has refused it.
+	answered []string
+}
+
+// Set gives an origin its login.
+func (l *Logins) Set(origin string, login Login) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byOrigin == nil {
+		l.byOrigin = map[string]Login{}
+	}
+	l.byOrigin[origin] = login
+}
+
+// For returns the login for a challenged request, once.
+func (l *Logins) For(request, origin string) (Login, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	login := l.byOrigin[origin]
+	if login.User == "" || slices.Contains(l.answered, request) {
+		return Login{}, false
+	}
+	l.answered = browser.KeepLatest(l.answered, request, maxJournal)
+	return login, true
+}
