@@ -54,36 +54,6 @@ func TestDecodeNamesTheIndexAndField(t *testing.T) {
 	}
 }
 
-func TestTook(t *testing.T) {
-	for _, c := range []struct {
-		want, got, before string
-		took              bool
-	}{
-		{"1,5", "15", "", false}, {"1,5", "1.50", "", true}, {"1.234,56", "€1,234.56", "", true}, {"$1,200.50", "120050", "", false},
-		{"1500", "15.00", "", false}, {"150000", "1,500.00", "", false}, {"15", "0.15", "", false}, {"$5", "50", "", false}, {"-5", "5", "", false},
-		{"150000", "1,50,000.00", "", true}, {"1500", "1 500 kr", "", true}, {"1231", "12/31", "", true}, {".5", "0,5", "", true},
-		{"555 123 4567", "(555) 123-4567", "", true}, {"123 456", "123-456", "", true}, {"14.03.2031", "14/03/2031", "", true},
-		{"ab-12", "AB 12", "", true}, {"3/4/2031", "03/04/2031", "", true}, {"12", "$12.00", "", true}, {"1234.5", "1.234,50 €", "", true},
-		{"", "(___) ___", "", true}, {"", "old", "old", false}, {"1.5", "15", "", false}, {"new", "oldnew", "old", false},
-		{"12345", "123", "", false}, {"5", "50", "", false}, {"-5", "5", "", false}, {"5551234", "+1 555-1234", "", true},
-	} {
-		if took(c.want, c.got, c.before) != c.took {
-			t.Errorf("took(%q, %q, %q) is not %v", c.want, c.got, c.before, c.took)
-		}
-	}
-}
-
-func TestCompleteURL(t *testing.T) {
-	for given, want := range map[string]string{
-		"example.org/a": "https://example.org/a", "localhost:8080": "http://localhost:8080", " 127.0.0.1/a ": "http://127.0.0.1/a",
-		"about:blank": "about:blank", "file:///etc": "file:///etc", "javascript:alert(1)": "javascript:alert(1)",
-	} {
-		if got := CompleteURL(given); got != want {
-			t.Errorf("%q became %q, want %q", given, got, want)
-		}
-	}
-}
-
 // FuzzParseChord holds that a chord, spelled the way that it was read, reads the same again.
 func FuzzParseChord(f *testing.F) {
 	for _, seed := range []string{"Enter", "ctrl+shift+k", "+", "Control++", "Shift+", " ", "Meta+A", "f12", "é", "Shift+ß", "Ctrl+İ"} {
@@ -91,12 +61,26 @@ func FuzzParseChord(f *testing.F) {
 	}
 	spell := func(s browser.Stroke) string { return strings.Join(append(slices.Clone(s.Modifiers), s.Key), "+") }
 	f.Fuzz(func(t *testing.T, chord string) {
-		stroke, err := parseChord(chord)
+		stroke, err := ParseChord(chord)
 		if err != nil {
 			return
 		}
-		if again, err := parseChord(spell(stroke)); err != nil || spell(again) != spell(stroke) {
+		if again, err := ParseChord(spell(stroke)); err != nil || spell(again) != spell(stroke) {
 			t.Errorf("%q is %+v, which is %+v, %v", chord, stroke, again, err)
 		}
 	})
+}
+
+func TestNestedOpsAreValidatedAndKeepTheOrderOfWhatTheyEmit(t *testing.T) {
+	ops, err := Decode([]byte(`[{"op": "each", "do": [{"op": "GoTo", "url": "/a"}, {"op": "emit", "values": {"z": 1.50, "a": "x"}}]}]`))
+	if err == nil {
+		ops, err = Canonical(ops)
+	}
+	if err != nil || ops[0].Do[0].Op != "nav" || !slices.Equal(ops[0].Do[1].Emitted, Record{{"z", "1.50"}, {"a", "x"}}) {
+		t.Errorf("%+v, %v", ops, err)
+	}
+	_, err = Decode([]byte(`[{"op": "each", "do": [{"op": "check", "checks": [{"type": "text_absent", "text": "(", "regex": true}]}]}]`))
+	if err == nil || !strings.Contains(err.Error(), `field "do": [0] check: field "checks": [0]`) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -40,6 +40,8 @@ type Intent struct {
 	Pastes bool
 	// Resends is set for a reload that would send a form again.
 	Resends bool
+	// Question is the message of the native dialog that the input would accept or dismiss.
+	Question string
 	// URL is where a navigation goes.
 	URL string
 	// Paths are the files of an upload, absolute.

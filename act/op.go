@@ -1,5 +1,4 @@
-// Package act holds the ops: their definitions, waiting for a target, input,
-// reading the effect back, and waiting for what the op started.
+// Package act holds the ops as values, each defined once. The packages below it perform them.
 //
 // Only the names in docs/api.txt are promised; the rest are for jev's other packages.
 package act
@@ -7,6 +6,7 @@ package act
 import (
 	"encoding/json"
 
+	"jev/assert"
 	"jev/observe"
 )
 
@@ -52,6 +52,28 @@ type Op struct {
 	Format   string `json:"format,omitempty"`
 	JS       string `json:"js,omitempty"`
 
+	// Optional skips the op when its target is not on the settled page.
+	Optional bool `json:"optional,omitempty"`
+	// Expect is "refusal" for an op that the site must refuse.
+	Expect string `json:"expect,omitempty"`
+
+	// These belong to flows.
+	Checks  []assert.Check    `json:"checks,omitempty"`
+	In      *observe.Target   `json:"in,omitempty"`
+	Where   map[string]string `json:"where,omitempty"`
+	Next    *observe.Target   `json:"next,omitempty"`
+	Column  string            `json:"column,omitempty"`
+	Pattern string            `json:"pattern,omitempty"`
+	As      string            `json:"as,omitempty"`
+	Max     int               `json:"max,omitempty"`
+	Macro   string            `json:"macro,omitempty"`
+	Params  map[string]string `json:"params,omitempty"`
+	// Emitted is the "values" of an emit op.
+	Emitted Record `json:"-"`
+	Then    []Op   `json:"then,omitempty"`
+	Else    []Op   `json:"else,omitempty"`
+	Do      []Op   `json:"do,omitempty"`
+
 	// The rest belong to the toolbox.
 	Refs   bool     `json:"refs,omitempty"`
 	Offset int      `json:"offset,omitempty"`
@@ -72,14 +94,37 @@ type Op struct {
 	Geo []float64 `json:"geo,omitempty"`
 }
 
-// MarshalJSON keeps the empty text of a type op, which clears the field.
+// plainOp is an Op without its methods.
+type plainOp Op
+
+// MarshalJSON keeps the empty text of a type op, which clears the field, and writes Emitted as "values".
 func (o Op) MarshalJSON() ([]byte, error) {
-	type plain Op
-	if o.Op != "type" {
-		return json.Marshal(plain(o))
+	switch {
+	case o.Is(TypesText):
+		return json.Marshal(struct {
+			plainOp
+			Text string `json:"text"`
+		}{plainOp(o), o.Text})
+	case o.Emitted != nil:
+		return json.Marshal(struct {
+			plainOp
+			Values Record `json:"values"`
+		}{plainOp(o), o.Emitted})
 	}
-	return json.Marshal(struct {
-		plain
-		Text string `json:"text"`
-	}{plain(o), o.Text})
+	return json.Marshal(plainOp(o))
+}
+
+// UnmarshalJSON reads "values" as Values when it is a list, and as Emitted when it is an object.
+func (o *Op) UnmarshalJSON(data []byte) error {
+	given := struct {
+		*plainOp
+		Values json.RawMessage `json:"values"`
+	}{plainOp: (*plainOp)(o)}
+	if err := json.Unmarshal(data, &given); err != nil || given.Values == nil {
+		return err
+	}
+	if given.Values[0] == '{' {
+		return json.Unmarshal(given.Values, &o.Emitted)
+	}
+	return json.Unmarshal(given.Values, &o.Values)
 }

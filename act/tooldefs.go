@@ -20,15 +20,15 @@ func toolOps() []definition {
 
 func readingOps() []definition {
 	return []definition{
-		{effect: Reads, run: (*step).readMarkdown, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "read", Doc: "Returns the visible text of the page or the target as Markdown, 20,000 characters at a time.",
 			Fields: observe.TargetFields(offsetFrom), Example: `{"op": "read", "role": "main"}`,
 		}},
-		{effect: Reads, run: (*step).readTables, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "table", Doc: "Returns the tables and grids of the page or the target as JSON rows.",
 			Fields: observe.TargetFields(offsetFrom), Example: `{"op": "table"}`,
 		}},
-		{effect: Reads, run: (*step).findOnPage, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "find", Doc: "Lists the controls, with refs, and the lines of text that match.",
 			Fields: []spec.Field{
 				{Name: "text", Aliases: []string{"name"}, Type: spec.Scalar, Doc: "A part of a name, a value or a line, in any letter case."},
@@ -37,7 +37,7 @@ func readingOps() []definition {
 			},
 			Needs: [][]string{{"text", "role"}}, Example: `{"op": "find", "text": "invoice"}`,
 		}},
-		{effect: Reads, run: (*step).listLogs, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "logs", Doc: "Returns the last 100 console messages or requests of the session, redacted.",
 			Fields: []spec.Field{
 				{Name: "kind", Type: spec.Enum("console", "network"), Doc: "Default: console."},
@@ -50,7 +50,7 @@ func readingOps() []definition {
 
 func savingOps() []definition {
 	return []definition{
-		{effect: Reads, run: (*step).screenshot, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "screenshot", Doc: "Saves a picture of the viewport, the whole page or the target, with secrets hidden, and returns its path.",
 			Fields: observe.TargetFields(
 				savedAs,
@@ -60,11 +60,11 @@ func savingOps() []definition {
 			),
 			Example: `{"op": "screenshot", "path": "cart.png", "full": true}`,
 		}},
-		{effect: Reads, run: (*step).printPDF, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "pdf", Doc: "Prints the page to a PDF, with secrets left out, and returns its path.",
 			Fields: []spec.Field{savedAs}, Example: `{"op": "pdf", "path": "invoice.pdf"}`,
 		}},
-		{effect: Reads, run: (*step).waitForDownload, Def: spec.Def{
+		{effect: Reads, Def: spec.Def{
 			Name: "wait_for_download", Doc: "Waits for a download that begins late, for 30 s by default, and saves it. A click saves the one that it starts.",
 			Example: `{"op": "wait_for_download", "timeout_ms": 120000}`,
 		}},
@@ -73,7 +73,7 @@ func savingOps() []definition {
 
 func configuringOps() []definition {
 	return []definition{
-		{effect: Configures, run: (*step).manageStorage, Def: spec.Def{
+		{effect: Configures, Def: spec.Def{
 			Name: "storage", Doc: "Lists, clears, saves or loads cookies and local storage, in Playwright's storage-state format. No value is printed.",
 			Fields: []spec.Field{
 				{Name: "action", Type: spec.Enum("list", "clear", "save", "load"), Doc: "Default: list."},
@@ -81,7 +81,7 @@ func configuringOps() []definition {
 			},
 			Example: `{"op": "storage", "action": "save", "path": "signed-in.json"}`,
 		}},
-		{effect: Configures, run: (*step).emulate, Def: spec.Def{
+		{effect: Configures, Def: spec.Def{
 			Name: "emulate", Doc: "Makes the session's tabs pass for another screen, device or place. What it does not name stays as it was.",
 			Fields: []spec.Field{
 				{Name: "viewport", Type: viewportSize, Doc: "In CSS pixels."},
@@ -95,7 +95,7 @@ func configuringOps() []definition {
 			Needs:   [][]string{{"viewport", "device", "zoom", "locale", "timezone", "scheme", "geo"}},
 			Example: `{"op": "emulate", "device": "iphone", "scheme": "dark"}`,
 		}},
-		{effect: Configures, run: (*step).setHeader, Def: spec.Def{
+		{effect: Configures, traits: TakesSecrets, Def: spec.Def{
 			Name: "header", Doc: "Adds a header to the session's requests to one origin.",
 			Fields: []spec.Field{
 				{Name: "header", Type: spec.NonEmpty, Doc: "Its name."},
@@ -104,7 +104,7 @@ func configuringOps() []definition {
 			},
 			Needs: [][]string{{"header"}}, Example: `{"op": "header", "header": "Authorization", "text": "Bearer {{TOKEN}}"}`,
 		}},
-		{effect: Configures, run: (*step).setLogin, Def: spec.Def{
+		{effect: Configures, traits: TakesSecrets, Def: spec.Def{
 			Name: "auth", Doc: "Answers one origin's HTTP authentication from now on.",
 			Fields: []spec.Field{
 				{Name: "user", Type: spec.NonEmpty, Doc: "The user's name."},
@@ -118,7 +118,7 @@ func configuringOps() []definition {
 
 func rarePresses() []definition {
 	return []definition{
-		{effect: Presses, run: (*step).clickPoint, Def: spec.Def{
+		{effect: Presses, traits: Commits | AimsAtPoint, Def: spec.Def{
 			Name: "click_at", Doc: "Clicks a point, as on a canvas or a map. The gate judges the element that lies there.",
 			Fields: []spec.Field{
 				{Name: "x", Type: coordinate, Doc: "CSS pixels from the viewport's left."},
@@ -127,7 +127,7 @@ func rarePresses() []definition {
 			},
 			Needs: [][]string{{"x"}, {"y"}}, Example: `{"op": "click_at", "x": 320, "y": 200}`,
 		}},
-		{effect: Presses, run: (*step).usePageTools, Def: spec.Def{
+		{effect: Presses, traits: Commits, Def: spec.Def{
 			Name: "webmcp", Doc: "Experimental. Lists the page's WebMCP tools, or calls one. The gate judges a call by the tool's name and description.",
 			Fields: []spec.Field{
 				{Name: "tool", Type: spec.NonEmpty, Doc: "The tool to call."},

@@ -59,7 +59,7 @@ func (j *job) runBatch(ctx context.Context, batch Batch) (err error) {
 	}
 	var first, stop error
 	for _, op := range batch.Ops {
-		err := j.perform(ctx, move{op: op})
+		_, err := j.perform(ctx, move{op: op})
 		if first = cmp.Or(first, err); fault.Is(err, fault.NeedsConfirmation) {
 			stop = cmp.Or(stop, err)
 		}

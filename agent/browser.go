@@ -12,11 +12,15 @@ import (
 	"os"
 	"time"
 
-	"jev/act"
+	"jev/act/input"
+	"jev/act/runner"
+	"jev/act/tabs"
+	"jev/act/toolbox"
 	"jev/confirm"
 	"jev/internal/browser"
 	"jev/internal/egress"
 	"jev/internal/fault"
+	"jev/internal/origin"
 	"jev/internal/pagejs"
 	"jev/internal/secret"
 )
@@ -76,7 +80,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, fault.New(fault.BadInput, "a storage state would replace the sign-ins of the browser that the tab is in").
 			WithHint("leave out --tab or --storage-state")
 	}
-	options.CDPURL = act.CompleteURL(options.CDPURL)
+	options.CDPURL = origin.Complete(options.CDPURL)
 	b := &Browser{options: options}
 	if b.proxy, err = egress.Start(rules, options.Proxy); err != nil {
 		return nil, fault.From(err, fault.BrowserUnavailable)
@@ -149,18 +153,20 @@ func (b *Browser) OpenShared(ctx context.Context) (*Session, error) {
 }
 
 func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
-	tabs, err := b.engine.Context(ctx, isolated)
+	group, err := b.engine.Context(ctx, isolated)
 	if err != nil {
 		return nil, fault.From(err, fault.BrowserUnavailable)
 	}
-	if adopter, ok := tabs.(browser.Adopter); ok && b.options.Tab != "" && !isolated {
+	if adopter, ok := group.(browser.Adopter); ok && b.options.Tab != "" && !isolated {
 		if _, err := adopter.Adopt(ctx, b.options.Tab); err != nil {
 			return nil, fault.From(err, fault.BrowserError)
 		}
 	}
-	runner := &act.Runner{Context: tabs, LoadFailure: b.loadFailure}
-	s := &Session{browser: b, runner: runner, vault: secret.NewVault(), secretOrigins: map[string][]string{}}
-	return s.equipped(ctx)
+	s := &Session{browser: b, vault: secret.NewVault(), secretOrigins: map[string][]string{}}
+	s.tabs = tabs.New(group, tabs.Hooks{LoadFailure: b.loadFailure, OnRead: s.learnSecrets})
+	s.toolbox = toolbox.New(s.tabs, toolbox.Options{Folder: b.options.Folder, Secrets: s.vault})
+	s.runner = runner.New(s.tabs, s.toolbox.Executors(input.Executors()))
+	return s.signedIn(ctx)
 }
 
 // loadFailure is what the proxy knows about an address that did not load.

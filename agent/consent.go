@@ -5,7 +5,7 @@ import (
 
 	"jev/act"
 	"jev/internal/fault"
-	"jev/internal/secret"
+	"jev/internal/origin"
 )
 
 // needConsent fails unless the caller consents to the site at an address. A blank page needs none.
@@ -14,8 +14,8 @@ func (s *Session) needConsent(ctx context.Context, address string) error {
 	if consent == nil {
 		return nil
 	}
-	if origin := secret.Origin(address); origin != "" && !consent(ctx, s.vault.Scrub(origin)) {
-		return fault.New(fault.BlockedByPolicy, "there is no consent to use %s", origin).
+	if site := origin.Of(address); site != "" && !consent(ctx, s.vault.Scrub(site)) {
+		return fault.New(fault.BlockedByPolicy, "there is no consent to use %s", site).
 			WithHint("only the user can give it, when asked; go back, or open another site")
 	}
 	return nil
@@ -36,8 +36,8 @@ func (s *Session) needConsentHere(ctx context.Context) error {
 	if s.browser.options.Consent == nil {
 		return nil
 	}
-	if _, err := s.runner.Page(ctx); err != nil {
+	if _, err := s.tabs.Page(ctx); err != nil {
 		return err
 	}
-	return s.needConsent(ctx, s.runner.Address())
+	return s.needConsent(ctx, s.tabs.Address())
 }

@@ -7,16 +7,11 @@ import (
 	"time"
 
 	"jev/act"
+	"jev/act/runner"
 	"jev/internal/fault"
 	"jev/observe"
 	"jev/providers"
 )
-
-// A model may choose among these. The rest read or change the browser rather than the page.
-var deciderOps = []string{
-	"click", "dblclick", "hover", "drag", "scroll", "type", "select", "toggle", "upload", "keys", "dialog",
-	"nav", "back", "forward", "reload", "tab", "wait", "wait_for_text", "wait_for_ref", "wait_for_gone", "wait_for_load",
-}
 
 // carryOut runs a decision's ops until one fails or the page changes under them. It returns an error only to end the run.
 func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
@@ -55,7 +50,7 @@ func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
 		if err != nil {
 			return fatal(ctx, outcome, err)
 		}
-		if r.session.vault.Scrub(r.session.runner.Address()) != seen.URL {
+		if r.session.vault.Scrub(r.session.tabs.Address()) != seen.URL {
 			return nil
 		}
 	}
@@ -66,7 +61,7 @@ func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
 func vetted(given []act.Op) ([]act.Op, error) {
 	var ops []act.Op
 	for _, op := range given {
-		if op.Op == "fill_form" {
+		if op.Fields != nil {
 			ops = append(ops, op.Fields...)
 		} else {
 			ops = append(ops, op)
@@ -77,7 +72,8 @@ func vetted(given []act.Op) ([]act.Op, error) {
 		return nil, fault.New(fault.GoalNotReached, "the decider chose an op that is not valid: %s", fault.From(err, "").Message).WithHint("try another model")
 	}
 	for i := range ops {
-		if ops[i].Confirm = false; !slices.Contains(deciderOps, ops[i].Op) {
+		ops[i].Confirm = false
+		if !ops[i].Is(act.Decidable) {
 			return nil, fault.New(fault.BlockedByPolicy, "a decider may not use the op %s", ops[i].Op).WithHint("run it yourself with jev act")
 		}
 	}
@@ -85,7 +81,7 @@ func vetted(given []act.Op) ([]act.Op, error) {
 }
 
 // fatal picks out the failures after which deciding again could repeat an input, or cannot help.
-func fatal(ctx context.Context, outcome act.Outcome, err error) error {
+func fatal(ctx context.Context, outcome runner.Outcome, err error) error {
 	code := fault.From(err, "").Code
 	if ctx.Err() != nil || code == fault.BrowserError || outcome.Sent && (code == fault.Timeout || code == fault.NavigationFailed) {
 		return err
@@ -101,7 +97,7 @@ func (r *run) described(op act.Op) act.Op {
 	return op
 }
 
-func (r *run) remember(step providers.Step, outcome act.Outcome, err error) {
+func (r *run) remember(step providers.Step, outcome runner.Outcome, err error) {
 	step.Op = step.Op.MapText(func(_, text string) string { return r.session.vault.Scrub(text) })
 	if step.OK = err == nil; err != nil {
 		step.Error = r.session.scrubError(err).Error()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"jev/act"
+	"jev/act/runner"
 	"jev/internal/fault"
 	"jev/observe"
 	"jev/providers"
@@ -35,12 +36,12 @@ type endings struct {
 	rereads    int
 }
 
-func (e *endings) note(step providers.Step, outcome act.Outcome) {
+func (e *endings) note(step providers.Step, outcome runner.Outcome) {
 	switch op := step.Op; {
 	case !outcome.Sent:
-	case op.Op == "type" && !op.Submit, op.Op == "select", op.Op == "toggle", op.Op == "upload":
+	case op.Is(act.SetsField) && !op.Submit:
 		e.filled = outcome.Element.Ref
-	case outcome.Element == nil || outcome.Element.Field == nil && outcome.Element.Role != "option" || op.Submit || op.Op == "keys":
+	case outcome.Element == nil || outcome.Element.Field == nil && outcome.Element.Role != "option" || op.Submit || op.Keys != nil:
 		e.filled = ""
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"jev/act"
 	"jev/assert"
 	"jev/internal/fault"
+	"jev/internal/origin"
 	"jev/internal/placeholder"
 	"jev/internal/secret"
 )
@@ -64,7 +65,7 @@ func (j *job) keepSecrets(startURL string) error {
 	s := j.session
 	for _, given := range j.Secrets {
 		origins := slices.Clone(given.Origins)
-		start := secret.Origin(act.CompleteURL(cmp.Or(startURL, s.startURL, s.runner.Address())))
+		start := origin.Of(origin.Complete(cmp.Or(startURL, s.startURL, s.tabs.Address())))
 		if earlier, known := s.secretOrigins[given.Name]; known && startURL == "" && !given.OnlyOrigins {
 			origins = append(origins, earlier...)
 		} else if start != "" && !given.OnlyOrigins {
@@ -103,19 +104,23 @@ func (j *job) fill(key, text string) string {
 	})
 }
 
-// fillOp leaves text that will be typed for reveal, which fills params and
+// fillOp leaves text that will be typed for Reveal, which fills params and
 // secrets in one pass. Filling it twice would let a param name a secret.
 func (j *job) fillOp(op act.Op) act.Op {
 	filled := op.MapText(j.fill)
-	if typesText(op) {
+	if op.Is(act.TakesSecrets) {
 		filled.Text = op.Text
 	}
 	filled.Fields = op.Fields
 	return filled
 }
 
-func typesText(op act.Op) bool {
-	return op.Op == "type" || op.Op == "dialog" || op.Op == "header" || op.Op == "auth"
+// fillMove leaves a decider's op as it is: its text holds no params.
+func (j *job) fillMove(m move) act.Op {
+	if m.decided {
+		return m.op
+	}
+	return j.fillOp(m.op)
 }
 
 // checkPlaceholders refuses one that nothing fills, rather than send it to the page as text.
@@ -139,7 +144,7 @@ func (j *job) checkPlaceholders(texts []string, ops []act.Op, checks []assert.Ch
 		check(true)("text", text)
 	}
 	for _, op := range ops {
-		op.MapText(check(typesText(op) || op.Fields != nil))
+		op.MapText(check(op.Is(act.TakesSecrets)))
 	}
 	for _, c := range checks {
 		c.MapText(check(false))

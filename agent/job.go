@@ -21,15 +21,17 @@ type job struct {
 	untrusted bool
 	dryRun    bool
 
-	result  Result
-	started time.Time
-	trace   *trace
+	result    Result
+	started   time.Time
+	trace     *trace
+	listeners []listener
 }
 
 func (s *Session) newJob(inputs Inputs) *job {
 	j := &job{session: s, Inputs: inputs, started: time.Now(), result: Result{Steps: []Step{}, Checks: []assert.Result{}}}
 	if inputs.Trace != nil {
-		j.trace = &trace{}
+		j.trace = &trace{job: j}
+		j.listeners = append(j.listeners, j.trace)
 	}
 	return j
 }
@@ -55,8 +57,7 @@ func (j *job) open(ctx context.Context, url string) error {
 		return err
 	}
 	j.session.refDocument, j.session.startURL = "", url
-	opening := &passage{job: j, move: move{op: act.Op{Op: "nav", URL: url}}}
-	_, err := j.session.runner.Do(ctx, act.Call{Op: opening.op, Permit: opening.permit})
+	_, err := j.performUnlisted(ctx, act.Op{Op: "nav", URL: url})
 	if err == nil {
 		j.session.recording.opened(j, url)
 	}
@@ -97,8 +98,7 @@ func (p checkedPage) Read(ctx context.Context, query observe.Query) (*observe.Sn
 }
 
 func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
-	script := &passage{job: p.job, move: move{op: act.Op{Op: "eval", JS: expression}}}
-	outcome, err := p.session.runner.Do(ctx, act.Call{Op: script.op, Permit: script.permit})
+	outcome, err := p.performUnlisted(ctx, act.Op{Op: "eval", JS: expression})
 	return json.RawMessage(outcome.Output), err
 }
 
@@ -106,7 +106,7 @@ func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessa
 func (j *job) end(ctx context.Context, err error) Result {
 	s, result := j.session, &j.result
 	result.Status = Done
-	s.refDocument = cmp.Or(s.runner.Tools.TakeShownRefs(), s.refDocument)
+	s.refDocument = cmp.Or(s.toolbox.TakeShownRefs(), s.refDocument)
 	if err != nil {
 		result.Error = s.scrubError(err)
 		result.Status = statusOf(result.Error)
@@ -117,7 +117,7 @@ func (j *job) end(ctx context.Context, err error) Result {
 	if result.Status != NeedsConfirmation {
 		result.Pending = nil
 	}
-	url, title := s.runner.Location(ctx)
+	url, title := s.tabs.Location(ctx)
 	result.URL, result.Title = s.vault.Scrub(url), s.vault.Scrub(title)
 	result.MS = time.Since(j.started).Milliseconds()
 	j.writeTrace(ctx)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"jev/act"
+	"jev/act/tabs"
 	"jev/assert"
 	"jev/internal/browser"
 	"jev/internal/fault"
@@ -113,7 +114,7 @@ func (w *witness) watch(ctx context.Context) {
 		case <-time.After(50 * time.Millisecond):
 		}
 		w.equipPopups(ctx)
-		open = ctx.Err() == nil && len(w.session.runner.Context.Tabs()) > 0
+		open = ctx.Err() == nil && len(w.session.tabs.List()) > 0
 		w.mu.Lock()
 		gestures := w.pending
 		w.pending = nil
@@ -134,11 +135,9 @@ func (w *witness) watch(ctx context.Context) {
 // equipPopups calls into each tab that has not reported yet. Chromium runs no
 // script of ours for a popup's first document, and a call installs it.
 func (w *witness) equipPopups(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	for _, tab := range w.session.runner.Context.Tabs() {
+	for _, tab := range w.session.tabs.List() {
 		if !slices.Contains(w.tabs, tab.ID()) && strings.HasPrefix(tab.Tracker().State().URL, "http") {
-			_ = tab.Top().Call(ctx, nil, "title")
+			tabs.TitleOf(ctx, tab)
 		}
 	}
 }
@@ -222,7 +221,7 @@ func (w *witness) arrive(g gesture) {
 func (w *witness) add(tab browser.Tab, step macros.Performed) {
 	r := w.session.recording
 	if tab.ID() != w.current {
-		if index := slices.Index(w.session.runner.Context.Tabs(), tab); index >= 0 {
+		if index := w.session.tabs.IndexOf(tab.ID()); index >= 0 {
 			r.add(macros.Performed{Op: act.Op{Op: "tab", Action: "switch", Index: &index}})
 		}
 		w.current = tab.ID()

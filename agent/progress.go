@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"jev/act"
 	"jev/observe"
 	"jev/providers"
 )
@@ -38,7 +39,7 @@ func (p *progress) review(request *providers.Request, changed bool) {
 		step := &request.History[p.reviewed]
 		step.Changed = changed
 		key, patience := stepKey(*step), 2
-		if step.Op.Op == "wait" {
+		if step.Op.Is(act.Waits) {
 			patience = 4
 		}
 		if p.idle[key]++; changed && step.OK {

@@ -8,14 +8,19 @@ import (
 
 	"jev/act"
 	"jev/assert"
-	"jev/internal/browser"
 	"jev/internal/fault"
+	"jev/internal/origin"
 	"jev/macros"
 	"jev/observe"
 )
 
 // recording is what a session has done since StartRecording. A nil one records nothing.
-type recording struct{ macros.Recording }
+type recording struct {
+	macros.Recording
+	listenerBase
+	// op is the one in progress, as it will be kept.
+	op act.Op
+}
 
 // StartRecording keeps each op that succeeds from now on, over any number of
 // calls, with their params and the checks that last passed. It drops an earlier recording.
@@ -75,7 +80,7 @@ func (r *recording) opened(j *job, url string) {
 	}
 	r.takeParams(j)
 	if len(r.Steps) == 0 {
-		r.URL, r.Checks = act.CompleteURL(url), nil
+		r.URL, r.Checks = origin.Complete(url), nil
 	} else {
 		r.add(macros.Performed{Op: act.Op{Op: "nav", URL: url}})
 	}
@@ -103,51 +108,44 @@ func (r *recording) verified(ctx context.Context, j *job, checks []assert.Check)
 	}
 	r.takeParams(j)
 	r.Checks = append(r.Checks, checks...)
-	if page, err := j.session.runner.Page(ctx); err == nil {
+	if page, err := j.session.tabs.Page(ctx); err == nil {
 		r.Final = page.Last()
 	}
 }
 
-// follow prepares to record a call, and returns what to call once it has succeeded.
-func (r *recording) follow(p *passage, call *act.Call) func(act.Outcome) {
-	if r == nil || p.dryRun {
-		return func(act.Outcome) {}
-	}
-	if address := p.session.runner.Address(); r.URL == "" && len(r.Steps) == 0 && strings.HasPrefix(address, "http") {
+func (r *recording) beforeOp(_ context.Context, o *operation) error {
+	if address := o.session.tabs.Address(); r.URL == "" && len(r.Steps) == 0 && strings.HasPrefix(address, "http") {
 		r.URL = address
 	}
-	op, question, permit := byPlace(p.op, p.session.runner.Context.Tabs()), "", call.Permit
-	call.Permit = func(ctx context.Context, intent act.Intent) error {
-		if op.Op == "dialog" && len(intent.Controls) > 0 {
-			question = intent.Controls[0].Around
-		}
-		return permit(ctx, intent)
+	r.op = o.op
+	// A tab is named by its place in the list, since its id is new in each run.
+	if r.op.TargetID != "" {
+		r.op.Index, r.op.TargetID = new(o.session.tabs.IndexOf(r.op.TargetID)), ""
 	}
-	return func(outcome act.Outcome) {
-		r.takeParams(p.job)
-		r.ParamsFromGoal = r.ParamsFromGoal || p.decided
-		r.add(macros.Performed{
-			Op: p.namingSecrets(op), Page: outcome.Snapshot, Element: outcome.Element, To: outcome.To,
-			Question: p.session.vault.Scrub(question), IntoSecret: p.typesIntoSecret,
-		})
+	return nil
+}
+
+func (r *recording) afterOp(o *operation, err error) {
+	if err != nil {
+		return
 	}
+	r.takeParams(o.job)
+	r.ParamsFromGoal = r.ParamsFromGoal || o.decided
+	done := macros.Performed{
+		Op: o.namingSecrets(r.op), Page: o.outcome.Snapshot, Element: o.outcome.Element, To: o.outcome.To, IntoSecret: o.typesIntoSecret,
+	}
+	if o.permitted != nil && o.permitted.Effect == act.Presses {
+		done.Question = o.session.vault.Scrub(o.permitted.Question)
+	}
+	r.add(done)
 }
 
 // namingSecrets puts a declared secret's name in place of its value, where that was typed out.
 func (in Inputs) namingSecrets(op act.Op) act.Op {
 	for _, secret := range in.Secrets {
-		if op.Text == secret.Value && typesText(op) {
+		if op.Text == secret.Value && op.Is(act.TakesSecrets) {
 			op.Text = "{{" + secret.Name + "}}"
 		}
-	}
-	return op
-}
-
-// byPlace names a tab by its place in the list, since its id is new in each run.
-func byPlace(op act.Op, tabs []browser.Tab) act.Op {
-	if id := strings.ToLower(strings.TrimPrefix(op.TargetID, "#")); id != "" {
-		op.Index = new(slices.IndexFunc(tabs, func(tab browser.Tab) bool { return strings.HasPrefix(strings.ToLower(tab.ID()), id) }))
-		op.TargetID = ""
 	}
 	return op
 }

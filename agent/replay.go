@@ -5,10 +5,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"jev/act"
-	"jev/internal/browser"
+	"jev/act/runner"
 	"jev/internal/fault"
 	"jev/macros"
 	"jev/observe"
@@ -66,6 +65,9 @@ func (s *Session) Replay(ctx context.Context, replay Replay) Result {
 	}
 	p := &player{job: s.newJob(replay.secretsAsSecrets()), replay: replay}
 	p.untrusted = replay.Untrusted
+	if replay.BeforeInput != nil {
+		p.listeners = append(p.listeners, &firstInput{announce: replay.BeforeInput})
+	}
 	savesHealed := replay.Heal != nil && replay.OnHealed != nil && s.recording == nil
 	if savesHealed {
 		s.recording = &recording{}
@@ -102,8 +104,6 @@ func (r Replay) secretsAsSecrets() Inputs {
 type player struct {
 	*job
 	replay Replay
-	// announced is set once BeforeInput has been called.
-	announced bool
 	// finished is what a decider must know, and not repeat.
 	finished run
 }
@@ -143,77 +143,58 @@ func (p *player) play(ctx context.Context) error {
 }
 
 func (p *player) step(ctx context.Context, step macros.Step) error {
-	started, address := time.Now(), p.session.runner.Address()
-	stepCtx, abort := context.WithCancel(ctx)
-	defer abort()
-	var forbidden error
-	announce := func() error {
-		if !p.announced && p.replay.BeforeInput != nil && step.Op.Effect() != act.Reads {
-			p.announced = true
-			if forbidden = p.replay.BeforeInput(ctx); forbidden != nil {
-				abort()
-			}
-		}
-		return forbidden
-	}
-	m := move{op: step.Op, find: p.strictly(step.Finder(p.Params), announce)}
+	address := p.session.tabs.Address()
+	m := move{op: step.Op, find: p.redacted(step.Finder(p.Params))}
 	if step.Op.To != nil {
-		m.findTo = p.strictly(step.ToFinder(p.Params), announce)
+		m.findTo = p.redacted(step.ToFinder(p.Params))
 	}
-	var outcome act.Outcome
-	err := p.sameQuestion(ctx, step)
-	if err == nil && step.Op.Target == (observe.Target{}) {
-		err = announce()
+	if step.Op.Is(act.AnswersDialog) && step.Context != nil {
+		m.admit = func(intent act.Intent) error {
+			return step.CheckQuestion(p.session.vault.Scrub(intent.Question), p.Params)
+		}
 	}
-	if err == nil {
-		outcome, err = p.attempt(stepCtx, m)
-	}
-	err = cmp.Or(forbidden, err)
-	p.report(ctx, step.Op, outcome, err, started)
+	outcome, err := p.perform(ctx, m)
 	if err == nil && p.replay.Heal != nil {
 		p.remember(step.Op, address, outcome)
 	}
 	return err
 }
 
-// strictly matches on the page as a recording sees it, with secrets hidden.
-// It announces once the target is there; the page is asked after that whether it is still ready.
-func (p *player) strictly(find observe.Finder, announce func() error) observe.Finder {
+// redacted matches on the page as a recording sees it, with secrets hidden.
+func (p *player) redacted(find observe.Finder) observe.Finder {
 	return func(snap *observe.Snapshot) (observe.Match, error) {
 		match, err := find(p.session.redact(snap))
-		if err != nil {
-			return match, err
+		if err == nil {
+			match.Element = snap.ByRef(match.Element.Ref)
 		}
-		match.Element = snap.ByRef(match.Element.Ref)
-		return match, announce()
+		return match, err
 	}
 }
 
-// dialogWait is as long as a dialog op waits.
-const dialogWait = 5 * time.Second
+// firstInput is the listener that calls Replay.BeforeInput, as late as it can: once the target is there.
+type firstInput struct {
+	listenerBase
+	announce func(context.Context) error
+	done     bool
+}
 
-// sameQuestion waits for the native dialog that a step accepts, and holds it to the recorded one.
-func (p *player) sameQuestion(ctx context.Context, step macros.Step) error {
-	if step.Op.Op != "dialog" || step.Context == nil {
+func (f *firstInput) beforeOp(ctx context.Context, o *operation) error {
+	if o.op.HasTarget() {
 		return nil
 	}
-	page, err := p.session.runner.Page(ctx)
-	if err != nil {
-		return err
+	return f.targetFound(ctx, o)
+}
+
+func (f *firstInput) targetFound(ctx context.Context, o *operation) error {
+	if f.done || o.dryRun || o.op.Effect() == act.Reads {
+		return nil
 	}
-	waiting, cancel := context.WithTimeout(ctx, cmp.Or(time.Duration(step.Op.TimeoutMS)*time.Millisecond, dialogWait))
-	defer cancel()
-	tracker := page.Tab.Tracker()
-	_ = tracker.Await(waiting, func(state browser.State) bool { return state.Dialog != nil })
-	dialog := tracker.State().Dialog
-	if dialog == nil {
-		return cmp.Or[error](ctx.Err(), fault.New(fault.NotFound, "the recorded dialog did not open").WithHint("replay with --heal, or record the macro again"))
-	}
-	return step.CheckQuestion(p.session.vault.Scrub(dialog.Message), p.Params)
+	f.done = true
+	return f.announce(ctx)
 }
 
 // remember tells a decider of a finished step. A press is also withdrawn, so that choosing it again ends the run.
-func (p *player) remember(op act.Op, address string, outcome act.Outcome) {
+func (p *player) remember(op act.Op, address string, outcome runner.Outcome) {
 	op = op.MapText(p.fill)
 	if el := outcome.Element; el != nil {
 		op.Target = observe.Target{Ref: el.Ref, Role: el.Role, Name: el.Name, Within: el.Context}
@@ -222,7 +203,7 @@ func (p *player) remember(op act.Op, address string, outcome act.Outcome) {
 	r.job = p.job
 	r.remember(providers.Step{Op: op, URL: p.session.vault.Scrub(address), Changed: true}, outcome, nil)
 	r.progress.reviewed++
-	if op.Op == "click" || op.Op == "dblclick" || op.Op == "drag" || op.Op == "upload" || op.Submit {
+	if op.Commits() && op.HasTarget() {
 		r.request.Withdrawn = append(r.request.Withdrawn, r.request.History[len(r.request.History)-1])
 	}
 }
@@ -234,12 +215,12 @@ func (p *player) healable(err error) bool {
 	return err != nil && len(steps) > 0 && !steps[len(steps)-1].OK && !steps[len(steps)-1].Sent && slices.Contains(refusals, fault.From(err, "").Code)
 }
 
-// heal goes on as a run that had stopped after the finished steps.
+// heal hands the goal to a decider, which knows the finished steps.
 func (p *player) heal(ctx context.Context) Result {
 	macro := p.replay.Macro
 	p.finished.task = Task{
 		Goal: macro.Goal, Checks: macro.Checks, Decider: p.replay.Heal, Inputs: p.Inputs, MaxSteps: len(p.result.Steps) + defaultMaxSteps,
 	}
-	p.session.stopped = &p.finished
-	return p.session.runTask(ctx, p.job, p.finished.task)
+	p.finished.job = p.job
+	return p.finished.pursue(ctx)
 }

@@ -56,15 +56,18 @@ type run struct {
 func (s *Session) Run(ctx context.Context, task Task) Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.runTask(ctx, s.newJob(task.Inputs), task)
-}
-
-func (s *Session) runTask(ctx context.Context, j *job, task Task) Result {
 	r := &run{}
 	if s.stopped != nil && task.URL == "" && task.Goal == s.stopped.task.Goal {
 		r = s.stopped
 	}
-	r.job, r.task, s.stopped = j, task, nil
+	r.job, r.task = s.newJob(task.Inputs), task
+	return r.pursue(ctx)
+}
+
+// pursue goes on from whatever the run has done so far.
+func (r *run) pursue(ctx context.Context) Result {
+	s, j := r.session, r.job
+	s.stopped = nil
 	if err := r.start(ctx); err != nil {
 		return j.end(ctx, err)
 	}

@@ -5,7 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"jev/act"
+	"jev/act/runner"
+	"jev/act/tabs"
+	"jev/act/toolbox"
 	"jev/internal/secret"
 	"jev/observe"
 )
@@ -16,7 +18,9 @@ const closeLimit = 5 * time.Second
 type Session struct {
 	browser     *Browser
 	ownsBrowser bool
-	runner      *act.Runner
+	tabs        *tabs.Set
+	runner      *runner.Runner
+	toolbox     *toolbox.Toolbox
 	vault       *secret.Vault
 
 	mu sync.Mutex
@@ -37,14 +41,14 @@ type Session struct {
 func (s *Session) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.runner.FinishDownloads()
+	s.toolbox.FinishDownloads()
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	s.runner.Drain(ctx)
 	if s.ownsBrowser && s.browser.options.CDPURL == "" {
 		return s.browser.Close()
 	}
-	err := s.runner.Context.Close(ctx)
+	err := s.tabs.Close(ctx)
 	if s.ownsBrowser {
 		return s.browser.Close()
 	}
@@ -55,7 +59,7 @@ func (s *Session) Close() error {
 func (s *Session) URL() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.vault.Scrub(s.runner.Address())
+	return s.vault.Scrub(s.tabs.Address())
 }
 
 // Alive reports whether the session's browser is still there. A slow one counts as alive.
@@ -69,15 +73,12 @@ func (s *Session) Alive() bool {
 // Scrub hides every secret that the session knows in text.
 func (s *Session) Scrub(text string) string { return s.vault.Scrub(text) }
 
-func (s *Session) isSecret(text string) bool { return s.Scrub(text) != text }
-
 // read returns the page as it is, secrets and all. Only redact's copy may leave the session.
 func (s *Session) read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
-	snap, err := s.runner.Read(ctx, query)
+	snap, err := s.tabs.Read(ctx, query)
 	if err != nil {
-		return nil, err
+		return nil, s.tabs.Explain(ctx, err)
 	}
-	s.learnSecrets(snap)
 	return snap, s.needConsent(ctx, snap.URL)
 }
 
@@ -116,7 +117,7 @@ func (s *Session) look(ctx context.Context) (*observe.Snapshot, error) {
 		return nil, err
 	}
 	noted := *snap
-	noted.Notes = append(s.runner.TakeNotes(), snap.Notes...)
+	noted.Notes = append(s.tabs.TakeNotes(), snap.Notes...)
 	return s.redact(&noted), nil
 }
 
@@ -129,7 +130,7 @@ func (s *Session) lookUntil(ctx context.Context, limit time.Duration, satisfies 
 			return snap, err
 		}
 		for _, note := range snap.Notes {
-			s.runner.Note(note)
+			s.tabs.Note(note)
 		}
 		select {
 		case <-time.After(100 * time.Millisecond):

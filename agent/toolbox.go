@@ -7,15 +7,14 @@ import (
 
 	"jev/act"
 	"jev/internal/fault"
-	"jev/internal/secret"
+	"jev/internal/origin"
 )
 
 const defaultMaxDownload = 500_000_000
 
-// equipped gives a new session's runner what the toolbox needs, and signs it in.
-func (s *Session) equipped(ctx context.Context) (*Session, error) {
+// signedIn gives a new session the storage state of the options.
+func (s *Session) signedIn(ctx context.Context) (*Session, error) {
 	options := s.browser.options
-	s.runner.Tools = act.Tools{Folder: options.Folder, Secrets: s.vault, MarkSecrets: s.learnSecrets}
 	if options.StorageState == nil {
 		return s, nil
 	}
@@ -33,11 +32,11 @@ func (s *Session) StorageState(ctx context.Context, urls ...string) ([]byte, err
 	defer s.mu.Unlock()
 	var origins []string
 	for _, url := range urls {
-		if origin := secret.Origin(act.CompleteURL(url)); origin != "" {
-			origins = append(origins, origin)
+		if site := origin.Of(origin.Complete(url)); site != "" {
+			origins = append(origins, site)
 		}
 	}
-	state, err := s.runner.SaveStorage(ctx, origins)
+	state, err := s.toolbox.SaveStorage(ctx, origins)
 	if err != nil {
 		return nil, s.scrubError(err)
 	}
@@ -48,7 +47,7 @@ func (s *Session) StorageState(ctx context.Context, urls ...string) ([]byte, err
 func (s *Session) LoadStorageState(ctx context.Context, state []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.runner.LoadStorage(ctx, state); err != nil {
+	if err := s.toolbox.LoadStorage(ctx, state); err != nil {
 		return s.scrubError(err)
 	}
 	return nil
@@ -73,10 +72,9 @@ func (j *job) setUp(ctx context.Context, startURL string) error {
 	ops := j.Setup
 	j.Setup = nil
 	for _, op := range ops {
-		p := &passage{job: j, move: move{op: op}}
 		op = j.fillOp(op)
 		op.URL = cmp.Or(op.URL, startURL)
-		if _, err := j.session.runner.Do(ctx, act.Call{Op: op, Permit: p.permit, Reveal: p.reveal}); err != nil {
+		if _, err := j.performUnlisted(ctx, op); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"jev/act"
+	"jev/act/toolbox"
 	"jev/observe"
 	"jev/providers"
 )
@@ -20,6 +21,7 @@ const (
 
 // trace is what a job has done so far. A job with no Inputs.Trace has none, and does none of this work.
 type trace struct {
+	job     *job
 	goal    string
 	entries []traceEntry
 	// next is the step in progress.
@@ -47,7 +49,7 @@ type tracedStep struct {
 	// Given is the text, option, keys or address of each input that passed the gate.
 	Given []string
 	// Picture is from before the input, unless Late.
-	Picture act.Picture
+	Picture toolbox.Picture
 	Late    bool
 	Delta   string
 
@@ -56,97 +58,87 @@ type tracedStep struct {
 	overhead time.Duration
 }
 
-// traceCall has a call pictured once, before its first input.
-func (p *passage) traceCall(ctx context.Context, call *act.Call) {
-	// The dry pass over a form comes before the real one.
-	if p.trace == nil || p.dryRun != p.job.dryRun {
-		return
+func (t *trace) beforeOp(ctx context.Context, o *operation) error {
+	if t.page == nil {
+		t.glance(ctx, func(ctx context.Context) { t.delta(ctx) })
 	}
-	op, permit, find := call.Op, call.Permit, call.Find
-	if p.trace.page == nil {
-		p.glance(ctx, func(ctx context.Context) { p.traceDelta(ctx) })
+	if !o.op.HasTarget() && o.find == nil {
+		t.picture(ctx, nil)
 	}
-	if op.Target == (observe.Target{}) && p.find == nil {
-		p.tracePicture(ctx, nil)
+	return nil
+}
+
+// targetFound pictures an op that is not guarded as it arrives, since that may not wait once it is judged.
+func (t *trace) targetFound(ctx context.Context, o *operation) error {
+	if !o.op.Is(act.Guarded) {
+		t.picture(ctx, o.outcome.Snapshot, o.outcome.Element)
 	}
-	var snap *observe.Snapshot
-	var target *observe.Element
-	// Only a click and typing are guarded as they arrive. No other input may wait for a picture once it is judged.
-	guarded := slices.Contains([]string{"click", "dblclick", "toggle", "type", "hover"}, op.Op)
-	call.Find = func(now *observe.Snapshot) (observe.Match, error) {
-		match, err := find(now)
-		if snap, target = now, match.Element; err == nil && !guarded {
-			p.tracePicture(ctx, snap, target)
-		}
-		return match, err
-	}
-	noted := false
-	call.Permit = func(ctx context.Context, intent act.Intent) error {
-		if target != nil {
-			p.tracePicture(ctx, snap, target)
-		}
-		err := permit(ctx, intent)
-		if given := p.given(op); err == nil && !noted && given != "" {
-			p.trace.next.Given, noted = append(p.trace.next.Given, given), true
-		}
-		return err
+	return nil
+}
+
+func (t *trace) beforeInput(ctx context.Context, o *operation) {
+	if o.outcome.Element != nil {
+		t.picture(ctx, o.outcome.Snapshot, o.outcome.Element)
 	}
 }
 
-func (p *passage) given(op act.Op) string {
+func (t *trace) afterOp(o *operation, _ error) {
+	if given := o.given(); o.permitted != nil && given != "" {
+		t.next.Given = append(t.next.Given, given)
+	}
+}
+
+func (o *operation) given() string {
+	op := o.filled
 	switch {
-	case op.Op != "type":
+	case !op.Is(act.TypesText):
 		return cmp.Or(op.Value, op.URL, op.Tool, strings.Join(slices.Concat(op.Values, op.Keys, op.Paths), ", "))
-	case p.typesIntoSecret && p.secretsNamed() == nil:
+	case o.typesIntoSecret && o.secretsNamed() == nil:
 		return observe.Hidden
-	case p.decided:
+	case o.decided:
 		return op.Text
 	}
-	return p.fill("text", op.Text)
+	return o.fill("text", op.Text)
 }
 
 // glance does work for the trace, which is no part of the step's time and cannot fail it.
-func (j *job) glance(ctx context.Context, work func(context.Context)) {
+func (t *trace) glance(ctx context.Context, work func(context.Context)) {
 	started := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
 	defer cancel()
-	if ctx.Err() == nil && j.session.runner.Address() != "" {
+	if ctx.Err() == nil && t.job.session.tabs.Address() != "" {
 		work(ctx)
 	}
-	j.trace.next.overhead += time.Since(started)
+	t.next.overhead += time.Since(started)
 }
 
-func (j *job) tracePicture(ctx context.Context, snap *observe.Snapshot, marked ...*observe.Element) {
-	t := j.trace
+func (t *trace) picture(ctx context.Context, snap *observe.Snapshot, marked ...*observe.Element) {
 	if t.next.pictured {
 		return
 	}
-	t.next.pictured, t.next.URL = true, j.session.runner.Address()
-	if t.pictures++; t.pictures <= maxTracePictures {
-		j.glance(ctx, func(ctx context.Context) { t.next.Picture, _ = j.session.runner.Picture(ctx, snap, marked...) })
+	t.next.pictured, t.next.URL = true, t.job.session.tabs.Address()
+	t.pictures++
+	if t.pictures <= maxTracePictures {
+		t.glance(ctx, func(ctx context.Context) { t.next.Picture, _ = t.job.session.toolbox.Picture(ctx, snap, marked...) })
 	}
 }
 
-// traceDelta returns what has changed since it was last called.
-func (j *job) traceDelta(ctx context.Context) string {
-	snap, err := j.session.read(ctx, observe.Query{})
+// delta returns what has changed since it was last called.
+func (t *trace) delta(ctx context.Context) string {
+	snap, err := t.job.session.read(ctx, observe.Query{})
 	if err != nil {
 		return ""
 	}
-	previous := j.trace.page
-	j.trace.page = j.session.redact(snap)
-	return j.trace.page.Delta(previous, observe.View{Budget: deltaBudget})
+	previous := t.page
+	t.page = t.job.session.redact(snap)
+	return t.page.Delta(previous, observe.View{Budget: deltaBudget})
 }
 
-func (j *job) traceStep(ctx context.Context, step Step) {
-	t := j.trace
-	if t == nil {
-		return
-	}
+func (t *trace) afterStep(ctx context.Context, step Step) {
 	step.MS = max(0, step.MS-t.next.overhead.Milliseconds())
-	t.next.Step, t.next.Number, t.next.Late = step, len(j.result.Steps), !t.next.pictured && step.Sent
-	j.tracePicture(ctx, nil)
-	j.glance(ctx, func(ctx context.Context) { t.next.Delta = j.traceDelta(ctx) })
+	t.next.Step, t.next.Number, t.next.Late = step, len(t.job.result.Steps), !t.next.pictured && step.Sent
+	t.picture(ctx, nil)
+	t.glance(ctx, func(ctx context.Context) { t.next.Delta = t.delta(ctx) })
 	t.entries, t.next = append(t.entries, traceEntry{Step: new(t.next)}), tracedStep{}
 }
 

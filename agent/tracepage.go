@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"jev/act"
+	"jev/act/toolbox"
 	"jev/observe"
 	"jev/providers"
 )
@@ -28,7 +28,7 @@ type tracePage struct {
 	Goal    string
 	Started time.Time
 	Entries []traceEntry
-	Last    act.Picture
+	Last    toolbox.Picture
 }
 
 // writeTrace scrubs every text as it writes it: a later step may have made a secret of it.
@@ -38,7 +38,7 @@ func (j *job) writeTrace(ctx context.Context) {
 		return
 	}
 	t.next, t.pictures = tracedStep{}, 0
-	j.tracePicture(context.WithoutCancel(ctx), nil)
+	j.trace.picture(context.WithoutCancel(ctx), nil)
 	page := template.Must(template.New("trace").Funcs(template.FuncMap{
 		"text":    func(text string) string { return observe.Clip(j.session.vault.Scrub(text), maxTraceText) },
 		"percent": func(share float64) float64 { return 100 * share },

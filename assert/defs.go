@@ -2,6 +2,8 @@ package assert
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"regexp"
 
 	"jev/internal/fault"
@@ -93,14 +95,33 @@ func Decode(data []byte) ([]Check, error) {
 		return nil, err
 	}
 	for i, check := range checks {
-		if _, err := regexp.Compile(check.Text); check.Regex && err != nil {
-			return nil, fault.New(fault.BadInput, `checks[%d]: %s: field "text": %v`, i, check.Type, err).WithHint("use RE2 syntax, or leave out regex")
-		}
-		if check.Text != "" && observe.Fold(check.Text) == "" {
-			return nil, fault.New(fault.BadInput, `checks[%d]: %s: field "text" is blank`, i, check.Type).WithHint("give some text")
+		if err := checkText(check.Text, check.Regex); err != nil {
+			return nil, fault.New(fault.BadInput, "checks[%d]: %s: %v", i, check.Type, err).
+				WithHint("give some text; with regex, in RE2 syntax")
 		}
 	}
 	return checks, nil
+}
+
+// CanonicalItem validates one decoded check inside an op.
+func CanonicalItem(item any) (any, error) {
+	canonical, err := Table.Canonical(item)
+	if err != nil {
+		return nil, err
+	}
+	fields := canonical.(map[string]any)
+	text, _ := fields["text"].(string)
+	return canonical, checkText(text, fields["regex"] == true)
+}
+
+func checkText(text string, isRegex bool) error {
+	if _, err := regexp.Compile(text); isRegex && err != nil {
+		return fmt.Errorf(`field "text": %w`, err)
+	}
+	if text != "" && observe.Fold(text) == "" {
+		return errors.New(`field "text" is blank`)
+	}
+	return nil
 }
 
 // Validate holds checks that were built in Go to the same definitions.

@@ -20,7 +20,7 @@ const (
 
 // Page reads one tab, and keeps its refs in sequence.
 type Page struct {
-	Tab      browser.Tab
+	Tab      browser.View
 	document string
 	nextRef  int
 	last     *Snapshot

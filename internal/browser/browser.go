@@ -64,9 +64,23 @@ type Context interface {
 // Tab is one page. A call that a dialog, a crash or the tab's closing cuts
 // short returns ErrDialog, ErrCrashed or ErrClosed.
 type Tab interface {
+	View
+	Input
+}
+
+// View is the part of a tab that sends its page nothing.
+type View interface {
 	ID() string
 	Tracker() *Tracker
 	Top() Frame
+	Screenshot(ctx context.Context, shot Shot) ([]byte, error)
+	// Interrupt stops a load or a script that does not end.
+	Interrupt(ctx context.Context) error
+	Close(ctx context.Context) error
+}
+
+// Input is the part of a tab that needs the gate's permit.
+type Input interface {
 	// Navigate returns once the document is committed or has failed; see State.Failure.
 	Navigate(ctx context.Context, url string) error
 	// Traverse starts a move through history; 0 reloads. It returns ErrNoHistory at either end.
@@ -88,10 +102,6 @@ type Tab interface {
 	// Choose calls open, and answers the file chooser that it opens.
 	Choose(ctx context.Context, paths []string, open func() error) error
 	Answer(ctx context.Context, accept bool, text string) error
-	Screenshot(ctx context.Context, shot Shot) ([]byte, error)
-	// Interrupt stops a load or a script that does not end.
-	Interrupt(ctx context.Context) error
-	Close(ctx context.Context) error
 }
 
 // Grip is a drag under way. The page can be read between its moves, and a pause before the first is a hold.

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"jev/internal/fault"
+	"jev/internal/origin"
 	"jev/internal/placeholder"
 )
 
@@ -86,12 +87,12 @@ func normalOrigins(s Secret) ([]string, error) {
 		if !strings.Contains(address, "://") {
 			address = "https://" + address
 		}
-		origin := Origin(address)
-		if origin == "" || strings.Contains(origin, "*") {
+		site := origin.Of(address)
+		if site == "" || strings.Contains(site, "*") {
 			return nil, fault.New(fault.BadInput, "%q is not an origin for the secret %s", given, s.Name).
 				WithHint("name each origin in full, such as https://login.example.com")
 		}
-		origins = append(origins, origin)
+		origins = append(origins, site)
 	}
 	return origins, nil
 }
@@ -103,8 +104,8 @@ func (v *Vault) Names() []string {
 	return slices.Sorted(maps.Keys(v.secrets))
 }
 
-// Reveal returns the text to type on origin: the value, or the current TOTP code.
-func (v *Vault) Reveal(name, origin string) (string, error) {
+// Reveal returns the text to type on a site: the value, or the current TOTP code.
+func (v *Vault) Reveal(name, site string) (string, error) {
 	v.mu.RLock()
 	s, ok := v.secrets[name]
 	v.mu.RUnlock()
@@ -112,8 +113,8 @@ func (v *Vault) Reveal(name, origin string) (string, error) {
 		return "", fault.New(fault.BadInput, "there is no secret named %s", name).
 			WithHint("give it with --secret %s=ENV_VAR", name)
 	}
-	if !slices.Contains(s.Origins, Origin(origin)) {
-		return "", fault.New(fault.BlockedByPolicy, "the secret %s may not be typed on %q: nothing was typed", name, origin).
+	if !slices.Contains(s.Origins, origin.Of(site)) {
+		return "", fault.New(fault.BlockedByPolicy, "the secret %s may not be typed on %q: nothing was typed", name, site).
 			WithHint("it is approved for [%s]; if you trust this origin, name it with --secret-origin", strings.Join(s.Origins, ", "))
 	}
 	if !s.TOTP {

@@ -1,7 +1,6 @@
 package cdp
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +12,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/act"
+	"jev/act/runner/runnertest"
 	"jev/internal/browser"
 	"jev/internal/pagejs"
 	"jev/observe"
@@ -36,7 +36,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func startRunner(t testing.TB) (*act.Runner, *countingWire) {
+func startRunner(t testing.TB) (*runnertest.Rig, *countingWire) {
 	t.Helper()
 	path, err := browser.Find("", false)
 	must(t, err)
@@ -50,20 +50,17 @@ func startRunner(t testing.TB) (*act.Runner, *countingWire) {
 	t.Cleanup(func() { _ = b.Close() })
 	tabs, err := b.Context(t.Context(), false)
 	must(t, err)
-	return &act.Runner{Context: tabs}, wire
+	return runnertest.New(t, tabs, nil), wire
 }
 
-func do(t testing.TB, runner *act.Runner, op act.Op) {
+func do(t testing.TB, runner *runnertest.Rig, op act.Op) {
 	t.Helper()
-	_, err := runner.Do(t.Context(), act.Call{
-		Op: op, Find: op.Find, Permit: func(context.Context, act.Intent) error { return nil },
-		Reveal: func(_ act.Intent, text string) (string, error) { return text, nil },
-	})
+	_, err := runner.Do(t.Context(), op)
 	must(t, err)
 }
 
 // openForm's button replaces itself, so that each click leaves an element behind that nothing should hold.
-func openForm(t testing.TB, runner *act.Runner) {
+func openForm(t testing.TB, runner *runnertest.Rig) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!DOCTYPE HTML><input aria-label="Name"><select aria-label="Size"><option>0<option>1</select>
 			<input type="checkbox" aria-label="Gift"><p><button onclick="this.outerHTML = this.outerHTML">Save</button>`)
@@ -102,7 +99,7 @@ func BenchmarkCallsPerOp(b *testing.B) {
 
 type footprint struct{ goroutines, goHeap, pageHeap, nodes, listeners int }
 
-func measure(t *testing.T, runner *act.Runner) footprint {
+func measure(t *testing.T, runner *runnertest.Rig) footprint {
 	page, err := runner.Page(t.Context())
 	must(t, err)
 	top := page.Tab.(*tab)

@@ -13,6 +13,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/act"
+	"jev/act/runner/runnertest"
 	"jev/observe"
 )
 
@@ -77,7 +78,7 @@ func TestTableAgreesWithChromium(t *testing.T) {
 	}
 }
 
-func (total *tally) add(t *testing.T, runner *act.Runner) {
+func (total *tally) add(t *testing.T, runner *runnertest.Rig) {
 	ctx := t.Context()
 	snap, err := runner.Read(ctx, observe.Query{})
 	must(t, err)

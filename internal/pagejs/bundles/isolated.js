@@ -2639,7 +2639,7 @@
     sessionStorage.clear();
   }
 
-  // js/tools/veil.js
+  // js/tools/mask.js
   var GREY_BLOCK = {
     filter: "contrast(0)",
     backgroundColor: "rgb(0, 0, 0)",
@@ -2648,13 +2648,13 @@
   };
   var UNPAINTED = { visibility: "hidden" };
   var SEE_THROUGH = { opacity: "0" };
-  var VEIL_LIFETIME = 6e4;
+  var MASK_LIFETIME = 6e4;
   var textHolders = [];
   var embeddedFrames = [];
-  var veils = /* @__PURE__ */ new Map();
+  var masks = /* @__PURE__ */ new Map();
   var keptVisible = /* @__PURE__ */ new Map();
-  var focusBeforeVeil = null;
-  var titleBeforeVeil = null;
+  var focusBeforeMask = null;
+  var titleBeforeMask = null;
   function textsDrawnBy(el, printed) {
     const texts = [el.getAttribute("placeholder"), el.getAttribute("alt"), printed ? el.getAttribute("href") : ""];
     if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) texts.push(el.value);
@@ -2687,9 +2687,9 @@
     return embeddedFrames[index];
   }
   function tryStyle(el, style) {
-    const animation = el.animate([style, style], VEIL_LIFETIME);
+    const animation = el.animate([style, style], MASK_LIFETIME);
     const computed = (
-      /** @type {VeilStyle} */
+      /** @type {MaskStyle} */
       /** @type {unknown} */
       getComputedStyle(el)
     );
@@ -2697,35 +2697,35 @@
     animation.cancel();
     return null;
   }
-  function veilStylesFor(el, printed) {
+  function maskStylesFor(el, printed) {
     if (printed || !(el instanceof HTMLElement) || getComputedStyle(el).display === "contents") return [UNPAINTED];
     const isLeaf = matches(el, "select") || !childrenOf(el).some((child) => child instanceof Element);
     if (isLeaf && el !== document.body) return [GREY_BLOCK, SEE_THROUGH];
     return el === focusedElement() && el !== document.body ? [SEE_THROUGH] : [UNPAINTED, SEE_THROUGH];
   }
-  function veilElement(el, printed) {
+  function maskElement(el, printed) {
     keptVisible.get(el)?.cancel();
     const innocent = childrenOf(el).filter(
-      (child) => child instanceof Element && !veils.has(child) && getComputedStyle(child).visibility === "visible"
+      (child) => child instanceof Element && !masks.has(child) && getComputedStyle(child).visibility === "visible"
     );
-    for (const style of veilStylesFor(el, printed)) {
+    for (const style of maskStylesFor(el, printed)) {
       const animation = tryStyle(el, style);
       if (!animation) continue;
-      veils.set(el, animation);
-      if (encloses(el, focusedElement())) focusBeforeVeil = focusedElement();
+      masks.set(el, animation);
+      if (encloses(el, focusedElement())) focusBeforeMask = focusedElement();
       if (style !== UNPAINTED || matches(el, "select")) return true;
       for (
         const child of
         /** @type {Element[]} */
         innocent
       ) {
-        keptVisible.set(child, child.animate({ visibility: ["visible", "visible"] }, VEIL_LIFETIME));
+        keptVisible.set(child, child.animate({ visibility: ["visible", "visible"] }, MASK_LIFETIME));
       }
       return true;
     }
     return false;
   }
-  function drawVeil({ texts = [], refs = [], frames = [], title, printed }) {
+  function drawMask({ texts = [], refs = [], frames = [], title, printed }) {
     const fields = refs.flatMap((ref) => controlOf(ref)?.el ?? []);
     const wanted = /* @__PURE__ */ new Set([
       ...texts.map((index) => textHolders[index]),
@@ -2733,20 +2733,20 @@
       ...fields.filter((el) => "value" in el ? el.value : sourceText(el))
     ]);
     if (title) {
-      titleBeforeVeil ??= document.title;
+      titleBeforeMask ??= document.title;
       document.title = title;
     }
-    const fresh = [...wanted].filter((el) => el.isConnected && !veils.has(el));
-    return { added: fresh.length, failed: fresh.filter((el) => !veilElement(el, printed)).length };
+    const fresh = [...wanted].filter((el) => el.isConnected && !masks.has(el));
+    return { added: fresh.length, failed: fresh.filter((el) => !maskElement(el, printed)).length };
   }
-  function liftVeil() {
-    for (const animation of [...veils.values(), ...keptVisible.values()]) animation.cancel();
-    veils.clear();
+  function liftMask() {
+    for (const animation of [...masks.values(), ...keptVisible.values()]) animation.cancel();
+    masks.clear();
     keptVisible.clear();
-    if (titleBeforeVeil !== null) document.title = titleBeforeVeil;
-    if (focusBeforeVeil instanceof HTMLElement && focusedElement() === document.body)
-      focusBeforeVeil.focus({ preventScroll: true });
-    focusBeforeVeil = titleBeforeVeil = null;
+    if (titleBeforeMask !== null) document.title = titleBeforeMask;
+    if (focusBeforeMask instanceof HTMLElement && focusedElement() === document.body)
+      focusBeforeMask.focus({ preventScroll: true });
+    focusBeforeMask = titleBeforeMask = null;
     textHolders = embeddedFrames = [];
   }
 
@@ -2795,10 +2795,10 @@
     callPageTool,
     clearSessionStorage,
     drawableTexts,
-    drawVeil,
+    drawMask,
     embeddedFrame,
     frameUnder,
-    liftVeil,
+    liftMask,
     listPageTools,
     pageExtent,
     placeOfFrame,

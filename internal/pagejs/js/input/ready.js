@@ -17,7 +17,7 @@ import { typingFacts } from "./typing.js";
 
 /** @typedef {import("../observe/controls.js").Control} Control */
 /**
- * Mirrored by need in locate.go.
+ * Mirrored by Need in aim.go.
  * @typedef {object} Need
  * @property {boolean} enabled
  * @property {boolean} pointer a point where it can be pressed

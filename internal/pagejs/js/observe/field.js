@@ -33,7 +33,7 @@ function declaredCheck(el) {
   return el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
 }
 
-/** Mirrored by checkState in toggle.go. A box for a group is mixed when a part of it is chosen. @param {Element} el */
+/** Mirrored by CheckState in field.go. A box for a group is mixed when a part of it is chosen. @param {Element} el */
 export function checkState(el) {
   const isNative = el instanceof HTMLInputElement && el.type === "checkbox";
   const mixed = isNative ? el.indeterminate : declaredCheck(el) === "mixed";

@@ -3,7 +3,7 @@ import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.j
 import { frameUnder, prepareAtPoint } from "./point.js";
 import { readableFrame, readableTree } from "./readable.js";
 import { clearSessionStorage, storedItems, storeItems } from "./storage.js";
-import { drawableTexts, drawVeil, embeddedFrame, liftVeil } from "./veil.js";
+import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
 import { callPageTool, listPageTools } from "./webmcp.js";
 
 /** @param {string} timeZone @returns {string} its proper spelling, or "" if there is no such zone */
@@ -21,10 +21,10 @@ export const toolFunctions = {
   callPageTool,
   clearSessionStorage,
   drawableTexts,
-  drawVeil,
+  drawMask,
   embeddedFrame,
   frameUnder,
-  liftVeil,
+  liftMask,
   listPageTools,
   pageExtent,
   placeOfFrame,

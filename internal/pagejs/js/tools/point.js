@@ -13,7 +13,7 @@ export function frameUnder({ x, y }) {
   return matches(hit, FRAME_OWNERS) ? hit : null;
 }
 
-/** Guards the frame, as prepare does. Mirrored by pointed in point.go. @param {{x: number, y: number}} point */
+/** Guards the frame, as prepare does. Mirrored by Pointed in aim.go. @param {{x: number, y: number}} point */
 export async function prepareAtPoint(point) {
   liftGuard();
   // The browser routes input between processes by what was last drawn.

@@ -6,7 +6,7 @@ import { childrenOf, FRAME_OWNERS } from "../observe/tree.js";
 import { Walk } from "../observe/walk.js";
 
 /**
- * Mirrored by part in readable.go. It is text, a field, a frame, or a tag with children.
+ * Mirrored by Part in tools.go. It is text, a field, a frame, or a tag with children.
  * @typedef {object} ReadablePart
  * @property {string} [text]
  * @property {number} [ref]

@@ -1,0 +1,52 @@
+package input
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"jev/observe"
+)
+
+var digitRun = regexp.MustCompile(`\d+`)
+
+// took reports whether a field that was given want, and now holds got, has
+// taken it. The field may change case, spacing and punctuation, pad numbers,
+// or add a prefix or a unit. Before is what should have been replaced.
+func took(want, got, before string) bool {
+	if got == want {
+		return true
+	}
+	wanted, held, old := essence(want), essence(got), essence(before)
+	if wanted == "" {
+		return want == "" && strings.Trim(held, "0") == "" || want != "" && strings.Contains(got, strings.TrimSpace(want))
+	}
+	if same, judged := sameAmount(want, got); judged {
+		return same
+	}
+	if old != "" && (held == old+wanted || held == wanted+old || held == old && old != wanted) {
+		return false
+	}
+	return strings.Contains(held, wanted) || !strings.ContainsFunc(want, unicode.IsLetter) && slices.Equal(numbersIn(want), numbersIn(got))
+}
+
+// shows reports whether text is somewhere in what a widget draws.
+func shows(drawn, text string) bool { return strings.Contains(essence(drawn), essence(text)) }
+
+func essence(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, observe.Fold(text))
+}
+
+func numbersIn(text string) []string {
+	numbers := digitRun.FindAllString(text, -1)
+	for i, number := range numbers {
+		numbers[i] = strings.TrimLeft(number, "0")
+	}
+	return numbers
+}

@@ -1,0 +1,120 @@
+// Package runner gives an executor what all ops share: waiting for a target,
+// the gate's permit to send input, and waiting for what that input started.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"jev/act"
+	"jev/act/tabs"
+	"jev/internal/browser"
+	"jev/internal/fault"
+	"jev/observe"
+)
+
+// Executor performs one kind of op.
+type Executor func(context.Context, *Step) error
+
+// Executors holds them by the names of their ops.
+type Executors map[string]Executor
+
+// Supervisor is the session's part in one op.
+type Supervisor interface {
+	// Find and FindTo locate the op's target and its drop target. They are called again until it is ready.
+	Find(context.Context, *observe.Snapshot) (observe.Match, error)
+	FindTo(context.Context, *observe.Snapshot) (observe.Match, error)
+	// Judge is asked before each input, and ends the op with the error that it returns.
+	Judge(context.Context, act.Intent) error
+	// Reveal fills in the placeholders of text that is about to be typed.
+	Reveal(intent act.Intent, text string) (string, error)
+	// IsSecret tells whether revealed text must reach no frame but its field's.
+	IsSecret(text string) bool
+}
+
+// Call is one op to perform.
+type Call struct {
+	Op         act.Op
+	Supervisor Supervisor
+	// DryRun finds the target and asks the gate, and sends nothing.
+	DryRun bool
+}
+
+// Outcome is what an op did, whether or not it failed.
+type Outcome struct {
+	// Snapshot is the one that Element and To were found in.
+	Snapshot    *observe.Snapshot
+	Element, To *observe.Element
+	// Sent is set once input may have reached the page.
+	Sent bool
+	// Output is what an op that reads returns.
+	Output string
+}
+
+// Runner performs ops on a set of tabs. It is not safe for concurrent use.
+type Runner struct {
+	tabs      *tabs.Set
+	executors Executors
+	// lastInput is when the last op that sent something began.
+	lastInput time.Time
+	// dryFocus is what a dry run would have given the focus.
+	dryFocus *observe.Element
+}
+
+// New returns a runner of the ops that have an executor.
+func New(set *tabs.Set, executors Executors) *Runner { return &Runner{tabs: set, executors: executors} }
+
+// Do performs one validated op. Its error is a fault that says whether input was sent.
+func (r *Runner) Do(ctx context.Context, call Call) (Outcome, error) {
+	execute := r.executors[call.Op.Op]
+	if execute == nil {
+		return Outcome{}, fault.New(fault.BadInput, "%q is not an op that runs by itself", call.Op.Op)
+	}
+	s := &Step{Op: call.Op, DryRun: call.DryRun, Tabs: r.tabs, Started: time.Now(), runner: r, supervisor: call.Supervisor}
+	err := s.Follow(ctx)
+	if err == nil && s.Before.Dialog != nil && !s.Op.Is(act.PassesDialog) {
+		err = browser.ErrDialog
+	}
+	if err == nil {
+		err = execute(ctx, s)
+	}
+	if s.Sent {
+		r.lastInput = s.Started
+	}
+	if err == nil || errors.Is(err, errDryRun) {
+		return s.Outcome, nil
+	}
+	return s.Outcome, s.explain(ctx, err)
+}
+
+// explain names the op and its target, and says whether input was sent.
+func (s *Step) explain(ctx context.Context, err error) error {
+	cause := s.Tabs.Explain(ctx, err)
+	outcome := "; nothing was sent"
+	if s.Sent {
+		outcome = "; the input was sent"
+	}
+	if effect := s.Op.Effect(); effect == act.Reads || effect == act.Navigates && s.Sent {
+		outcome = ""
+	}
+	first, rest, more := strings.Cut(cause.Message, "\n")
+	message := fmt.Sprintf("%s: %s%s", s.Describe(s.Op), first, outcome)
+	if more {
+		message += "\n" + rest
+	}
+	return &fault.Error{Code: cause.Code, Message: message, Hint: cause.Hint}
+}
+
+// Describe names an op with the element that it found, or else with the target that it was given.
+func (o Outcome) Describe(op act.Op) string {
+	switch {
+	case o.Element != nil:
+		return op.Op + " " + o.Element.Describe()
+	case op.HasTarget():
+		return op.Op + " " + op.Describe()
+	}
+	return op.Op
+}

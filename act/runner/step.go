@@ -1,0 +1,91 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"jev/act"
+	"jev/act/tabs"
+	"jev/internal/browser"
+	"jev/internal/origin"
+	"jev/internal/pagejs"
+	"jev/observe"
+)
+
+// Step is one op in progress. It can look at the page; only a Permit can send it input.
+type Step struct {
+	Op     act.Op
+	DryRun bool
+	Outcome
+
+	Tabs *tabs.Set
+	// Page is the tab that the op is on, and Before is its state when the op came to it.
+	Page    *observe.Page
+	Before  browser.State
+	Started time.Time
+
+	runner     *Runner
+	supervisor Supervisor
+}
+
+// Follow moves the step to the current tab.
+func (s *Step) Follow(ctx context.Context) error {
+	page, err := s.Tabs.Page(ctx)
+	if err == nil && page != s.Page {
+		s.Page, s.Before = page, page.Tab.Tracker().State()
+	}
+	return err
+}
+
+// Limit is the time that the op may wait: its own, or the usual.
+func (s *Step) Limit(usual time.Duration) time.Duration {
+	return cmp.Or(time.Duration(s.Op.TimeoutMS)*time.Millisecond, usual)
+}
+
+// Tracker is that of the op's tab.
+func (s *Step) Tracker() *browser.Tracker { return s.Page.Tab.Tracker() }
+
+// Top is the scripts of the tab's top frame.
+func (s *Step) Top() pagejs.Frame { return pagejs.In(s.Page.Tab.Top()) }
+
+// Node is an element as its frame's scripts know it. For nil it is the top frame, with no element.
+func (s *Step) Node(el *observe.Element) pagejs.Node {
+	if el == nil {
+		return s.Top().Node(0)
+	}
+	frame, ref := observe.Node(el)
+	return pagejs.In(frame.Frame).Node(ref)
+}
+
+// Resolve completes a path against the current page, and an address typed without its scheme.
+func (s *Step) Resolve(address string) string {
+	base, err := url.Parse(s.Before.URL)
+	if err == nil && base.Host != "" && strings.IndexAny(address, "/?#") == 0 {
+		if resolved, err := base.Parse(address); err == nil {
+			return resolved.String()
+		}
+	}
+	return origin.Complete(address)
+}
+
+// Reveal returns the op's text with its params and secrets filled in.
+func (s *Step) Reveal(intent act.Intent) (string, error) {
+	return s.supervisor.Reveal(intent, s.Op.Text)
+}
+
+// IsSecret tells whether revealed text must reach no frame but its field's.
+func (s *Step) IsSecret(text string) bool { return s.supervisor.IsSecret(text) }
+
+// AssumeFocus notes where the focus will be, for the keys that a dry run judges after this op.
+func (s *Step) AssumeFocus(el *observe.Element) { s.runner.dryFocus = el }
+
+// AssumedFocus is where a dry run would have the focus. In a real run it is nil.
+func (s *Step) AssumedFocus() *observe.Element {
+	if !s.DryRun {
+		return nil
+	}
+	return s.runner.dryFocus
+}

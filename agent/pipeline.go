@@ -1,0 +1,182 @@
+package agent
+
+import (
+	"context"
+	"time"
+
+	"jev/act"
+	"jev/act/runner"
+	"jev/internal/fault"
+	"jev/observe"
+)
+
+// move is an op with where it comes from.
+type move struct {
+	op act.Op
+	// find and findTo replace the search by the op's own targets.
+	find, findTo observe.Finder
+	// admit, if set, may refuse an input before the gate judges it.
+	admit func(act.Intent) error
+	// decided is set for a decider's op. Its text holds no params, and it cannot approve itself.
+	decided bool
+	// irreversible is a model's opinion.
+	irreversible bool
+}
+
+// operation is one move on its way through the pipeline. It implements runner.Supervisor.
+type operation struct {
+	*job
+	move
+	gateState
+	dryRun    bool
+	listeners []listener
+
+	// filled is the op with its params filled in.
+	filled  act.Op
+	outcome runner.Outcome
+}
+
+// perform takes an op through the pipeline, and reports it as a step.
+func (j *job) perform(ctx context.Context, m move) (runner.Outcome, error) {
+	started := time.Now()
+	outcome, err := j.attempt(ctx, m)
+	j.report(ctx, m.op, outcome, err, started)
+	return outcome, err
+}
+
+// attempt is perform for a caller that reports the step itself, or not at all.
+func (j *job) attempt(ctx context.Context, m move) (runner.Outcome, error) {
+	if m.op.Fields != nil {
+		return j.fillForm(ctx, m)
+	}
+	return (&operation{job: j, move: m, dryRun: j.dryRun, listeners: j.listening()}).run(ctx)
+}
+
+// performUnlisted is for what is no step: the setup, opening the start URL, a check's script.
+// No listener hears of it, and it happens in a dry run too.
+func (j *job) performUnlisted(ctx context.Context, op act.Op) (runner.Outcome, error) {
+	return (&operation{job: j, move: move{op: op}, filled: op}).run(ctx)
+}
+
+// run is the one path that every op takes. The runner finds the target through Find, asks
+// Judge for a permit, sends the input once, waits for what that started and reads it back.
+func (o *operation) run(ctx context.Context) (runner.Outcome, error) {
+	if o.filled.Op == "" {
+		o.filled = o.fillMove(o.move)
+	}
+	if o.op.Effect() != act.Navigates {
+		if err := o.session.needConsentHere(ctx); err != nil {
+			return runner.Outcome{}, err
+		}
+	}
+	for _, l := range o.listeners {
+		if err := l.beforeOp(ctx, o); err != nil {
+			return runner.Outcome{}, err
+		}
+	}
+	var err error
+	o.outcome, err = o.session.runner.Do(ctx, runner.Call{Op: o.filled, Supervisor: o, DryRun: o.dryRun})
+	for _, l := range o.listeners {
+		l.afterOp(o, err)
+	}
+	return o.outcome, err
+}
+
+// fillForm tries every field dry before it fills any.
+func (j *job) fillForm(ctx context.Context, form move) (total runner.Outcome, err error) {
+	var fields []*operation
+	for _, field := range form.op.Fields {
+		field.Confirm = field.Confirm || form.op.Confirm
+		fields = append(fields, &operation{job: j, move: move{op: field, decided: form.decided}, dryRun: true})
+	}
+	for _, field := range fields {
+		if _, err := field.run(ctx); err != nil {
+			return total, err
+		}
+	}
+	for _, field := range fields {
+		field.dryRun, field.listeners = j.dryRun, j.listening()
+		outcome, err := field.run(ctx)
+		total.Sent = total.Sent || outcome.Sent
+		if err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
+
+// Find implements runner.Supervisor.
+func (o *operation) Find(ctx context.Context, snap *observe.Snapshot) (observe.Match, error) {
+	match, err := o.search(snap, o.find, o.filled)
+	if err != nil {
+		return match, err
+	}
+	o.outcome.Snapshot, o.outcome.Element = snap, match.Element
+	for _, l := range o.listeners {
+		if err := l.targetFound(ctx, o); err != nil {
+			return match, runner.Final{Cause: err}
+		}
+	}
+	return match, nil
+}
+
+// FindTo implements runner.Supervisor.
+func (o *operation) FindTo(_ context.Context, snap *observe.Snapshot) (observe.Match, error) {
+	return o.search(snap, o.findTo, act.Op{Target: *o.filled.To})
+}
+
+// search refuses a ref from another document, since refs restart with each.
+func (o *operation) search(snap *observe.Snapshot, custom observe.Finder, op act.Op) (observe.Match, error) {
+	s := o.session
+	if s.refDocument == "" {
+		s.refDocument = snap.Document
+	}
+	if custom != nil {
+		return custom(snap)
+	}
+	if op.Ref != "" && snap.Document != s.refDocument {
+		return observe.Match{}, fault.New(fault.StaleRef, "the ref is from another page than this one").
+			WithHint("observe again, or name the target by role and name")
+	}
+	return op.Find(snap)
+}
+
+// Judge implements runner.Supervisor.
+func (o *operation) Judge(ctx context.Context, intent act.Intent) error {
+	if o.admit != nil {
+		if err := o.admit(intent); err != nil {
+			return err
+		}
+	}
+	for _, l := range o.listeners {
+		l.beforeInput(ctx, o)
+	}
+	if err := o.passGate(ctx, intent); err != nil {
+		return err
+	}
+	o.permitted = &intent
+	return nil
+}
+
+// report scrubs a step and adds it to the result.
+func (j *job) report(ctx context.Context, op act.Op, outcome runner.Outcome, err error, started time.Time) {
+	s := j.session
+	target := observe.MapTarget(op.Target, j.fill)
+	if el := outcome.Element; el != nil {
+		target = observe.Target{Ref: el.Ref, Role: el.Role, Name: el.Name, Within: el.Context}
+	}
+	step := Step{
+		Op: op.Op, Ref: target.Ref, Role: target.Role, Name: s.vault.Scrub(target.Name), Within: s.vault.Scrub(target.Within),
+		OK: err == nil, Sent: outcome.Sent, MS: time.Since(started).Milliseconds(), Output: s.vault.Scrub(outcome.Output),
+	}
+	if err != nil {
+		step.Error = s.scrubError(err)
+	}
+	j.result.Steps = append(j.result.Steps, step)
+	for _, l := range j.listening() {
+		l.afterStep(ctx, step)
+	}
+	if j.OnStep != nil {
+		j.OnStep(step)
+	}
+}
