@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // defaultUser is the user context that the profile's cookies belong to.
@@ -22,7 +23,7 @@ type firefox struct {
 	ready   chan struct{}
 	abandon context.CancelFunc
 	failure error
-	conn    *conn
+	conn    conn
 	version string
 	closing sync.Once
 	// pausing turns the interception of requests on.
@@ -69,7 +70,7 @@ func (b *firefox) Close() error {
 // stop ends the session and the process.
 func (b *firefox) stop() {
 	b.closing.Do(func() {
-		if b.conn == nil {
+		if b.conn.Conn == nil {
 			b.process.Stop(0)
 			return
 		}
@@ -81,7 +82,7 @@ func (b *firefox) stop() {
 		ctx, cancel := context.WithTimeout(context.Background(), wait)
 		defer cancel()
 		_ = b.conn.call(ctx, method, object{}, nil)
-		_ = b.conn.socket.CloseNow()
+		_ = b.conn.Close()
 		b.process.Stop(grace)
 	})
 }
@@ -106,7 +107,7 @@ func (b *firefox) own(id string, t *tab) {
 	b.byContext[id] = t
 }
 
-func (b *firefox) route(m message) {
+func (b *firefox) route(m *engine.Event) {
 	var e event
 	// What does not fit stays zero.
 	_ = json.Unmarshal(m.Params, &e)

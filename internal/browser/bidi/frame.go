@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 const worldName = "jev"
@@ -13,7 +14,7 @@ const worldName = "jev"
 // remoteValue is a JavaScript value as BiDi spells it.
 type remoteValue struct {
 	Type, SharedID string
-	Value          json.RawMessage
+	Value          engine.Raw
 }
 
 // text returns a string's value, and "" for anything else.
@@ -27,7 +28,7 @@ func (v remoteValue) text() string {
 func (v remoteValue) plain() any {
 	switch v.Type {
 	case "string", "boolean", "number", "bigint", "date":
-		return v.Value
+		return json.RawMessage(v.Value)
 	case "array":
 		var items []remoteValue
 		_ = json.Unmarshal(v.Value, &items)
@@ -37,7 +38,7 @@ func (v remoteValue) plain() any {
 		}
 		return list
 	case "object":
-		var pairs [][2]json.RawMessage
+		var pairs [][2]engine.Raw
 		_ = json.Unmarshal(v.Value, &pairs)
 		members := object{}
 		for _, pair := range pairs {
@@ -108,7 +109,7 @@ func (f frame) Call(ctx context.Context, result any, name string, args ...any) e
 	if err != nil || result == nil {
 		return err
 	}
-	return json.Unmarshal([]byte(value.text()), result)
+	return value.Value.DecodeText(result)
 }
 
 // child returns a frame with no id if the page function returns no frame's element.

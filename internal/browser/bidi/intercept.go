@@ -8,6 +8,7 @@ import (
 
 	"jev/internal/browser"
 	"jev/internal/browser/engine"
+	"jev/internal/origin"
 )
 
 const (
@@ -98,7 +99,7 @@ func (b *firefox) answerChallenge(t *tab, e event) {
 		// The proxy lets no site's 407 through.
 		login = engine.Login{User: browser.ProxyUser, Password: b.options.ProxyPassword}
 	} else if t != nil {
-		login, _ = t.group.logins.For(e.Request.Request, engine.OriginOf(e.Request.URL))
+		login, _ = t.group.logins.For(e.Request.Request, origin.Of(e.Request.URL))
 	}
 	params := object{"request": e.Request.Request, "action": "cancel"}
 	if login.User != "" {

@@ -41,9 +41,9 @@ func (b *firefox) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.conn = newConn(socket)
+	b.conn = conn{engine.NewConn(engine.WebSocket(socket), explain)}
 	go func() {
-		b.conn.read(b.route)
+		_ = b.conn.Serve(b.route)
 		b.crashed()
 	}()
 	prompts := object{"default": "ignore", "alert": "accept", "beforeUnload": "accept", "file": "dismiss"}
@@ -69,13 +69,13 @@ func (b *firefox) connect(ctx context.Context) error {
 
 // setUp prepares every tab that will ever open.
 func (b *firefox) setUp(ctx context.Context) error {
-	preload := func(params object) pending { return b.conn.start(ctx, "script.addPreloadScript", params) }
+	preload := func(params object) engine.Pending { return b.conn.start(ctx, "script.addPreloadScript", params) }
 	channel := func(name string) []object { return []object{{"type": "channel", "value": object{"channel": name}}} }
 	scripts := b.options.Scripts
-	bind := func(name string) pending {
+	bind := func(name string) engine.Pending {
 		return preload(object{"functionDeclaration": fmt.Sprintf("(%s)(%q)", function(bindingScript), name), "arguments": channel(name), "sandbox": worldName})
 	}
-	replies := []pending{bind(engine.DownloadBinding)}
+	replies := []engine.Pending{bind(engine.DownloadBinding)}
 	if b.options.Report != nil {
 		replies = append(replies, bind(reportBinding))
 	}

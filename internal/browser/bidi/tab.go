@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // blankPopupWait is how long a popup may take to ask for a document before it counts as a blank one.
@@ -92,7 +93,7 @@ func (t *tab) Navigate(ctx context.Context, url string) error {
 
 // unlessTold drops the refusal of a load that began, since the state tells how it went.
 func (t *tab) unlessTold(err error, navigationsBefore int) error {
-	if _, refused := errors.AsType[refusal](err); refused && t.tracker.State().Navigations != navigationsBefore {
+	if _, refused := errors.AsType[engine.Refusal](err); refused && t.tracker.State().Navigations != navigationsBefore {
 		return nil
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 	"jev/internal/fault"
 )
 
@@ -27,8 +28,7 @@ func Attach(ctx context.Context, options browser.Options) (browser.Browser, erro
 		return nil, fault.New(fault.BrowserUnavailable, "no browser answers at %q", endpoint.Host).
 			WithHint("start Chromium with --remote-debugging-port=9222 and --user-data-dir=DIR, and give --cdp-url http://127.0.0.1:9222")
 	}
-	socket.SetReadLimit(-1)
-	b := newBrowser(webSocket{socket}, options, nil)
+	b := newBrowser(engine.WebSocket(socket), options, nil)
 	discover := proto.TargetSetDiscoverTargets{Discover: true, Filter: proto.TargetTargetFilter{{Type: "page"}}}
 	if err := b.conn.call(ctx, "", discover, nil); err != nil {
 		_ = b.Close()
@@ -62,21 +62,6 @@ func dial(ctx context.Context, endpoint string) (*websocket.Conn, error) {
 	socket, _, err := websocket.Dial(ctx, endpoint, nil) //nolint:bodyclose // The library owns the body.
 	return socket, err
 }
-
-type webSocket struct{ conn *websocket.Conn }
-
-func (w webSocket) Send(message []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), longestCall)
-	defer cancel()
-	return w.conn.Write(ctx, websocket.MessageText, message)
-}
-
-func (w webSocket) Read() ([]byte, error) {
-	_, message, err := w.conn.Read(context.Background())
-	return message, err
-}
-
-func (w webSocket) Close() error { return w.conn.CloseNow() }
 
 // discovered attaches to a popup of one of our tabs.
 func (b *chromium) discovered(info targetInfo) {

@@ -8,15 +8,15 @@ import (
 	"sync"
 	"time"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // chromium routes each target's events to the tab that owns it.
 type chromium struct {
-	conn    *conn
+	conn    conn
 	options browser.Options
 	// process is nil for an attached browser.
 	process *browser.Process
@@ -43,18 +43,19 @@ type attachedEvent struct {
 	TargetInfo targetInfo
 }
 
-func newBrowser(wire transport, options browser.Options, process *browser.Process) *chromium {
+func newBrowser(wire engine.Transport, options browser.Options, process *browser.Process) *chromium {
 	b := &chromium{options: options, process: process, bySession: map[string]*tab{}, byTarget: map[string]*tab{}}
 	b.started, b.downloads = func() error { return nil }, map[string]*group{}
 	b.workers = map[string]worker{}
-	b.conn = newConn(wire, b.route)
-	context.AfterFunc(b.conn.lost, func() {
+	b.conn = conn{engine.NewConn(wire, explain)}
+	go func() {
+		cause := b.conn.Serve(b.route)
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		for _, t := range b.byTarget {
-			t.end(browser.ErrCrashed)
+			t.end(cause)
 		}
-	})
+	}()
 	return b
 }
 
@@ -79,17 +80,18 @@ func (b *chromium) Close() error {
 		if b.process != nil {
 			b.process.Stop(grace)
 		}
-		_ = b.conn.wire.Close()
+		_ = b.conn.Close()
 	})
 	return nil
 }
 
 // post sends a request whose reply nobody needs. It is safe in an event handler.
-func (b *chromium) post(session string, requests ...proto.Request) {
-	go func() { _ = b.conn.pipeline(context.Background(), session, requests...) }()
+func (b *chromium) post(session string, request proto.Request) {
+	reply := b.conn.start(context.Background(), session, request)
+	go func() { _ = reply(nil) }()
 }
 
-func (b *chromium) route(event *rod.Event) {
+func (b *chromium) route(event *engine.Event) {
 	b.mu.Lock()
 	owner := cmp.Or(b.bySession[event.SessionID], b.workers[event.SessionID].tab)
 	b.mu.Unlock()

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	rod "github.com/go-rod/rod/lib/cdp"
-
 	"jev/internal/browser"
 	"jev/internal/browser/engine"
 )
@@ -36,7 +34,7 @@ func (o remoteObject) String() string {
 }
 
 // noteRuntime takes the Runtime events that are not about contexts.
-func (g *group) noteRuntime(event *rod.Event) {
+func (g *group) noteRuntime(event *engine.Event) {
 	var line browser.LogLine
 	switch event.Method {
 	case "Runtime.consoleAPICalled":

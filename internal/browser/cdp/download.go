@@ -5,10 +5,10 @@ import (
 	"os"
 	"path/filepath"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // staging is the folder where the browser puts each download, under its id. A guest
@@ -37,7 +37,7 @@ type downloadEvent struct {
 }
 
 // downloadBegan gives a download to the group of its frame. Any other is the user's own.
-func (b *chromium) downloadBegan(event *rod.Event) {
+func (b *chromium) downloadBegan(event *engine.Event) {
 	began := decode[downloadEvent](event)
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -62,7 +62,7 @@ func (g *group) addDownload(began downloadEvent) {
 	g.DownloadBegan(began.GUID, began.SuggestedFilename, path)
 }
 
-func (b *chromium) downloadMoved(event *rod.Event) {
+func (b *chromium) downloadMoved(event *engine.Event) {
 	moved := decode[downloadEvent](event)
 	b.mu.Lock()
 	g := b.downloads[moved.GUID]

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"time"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // handle turns an event of the tab, or of one of its frames, into its state.
-func (t *tab) handle(event *rod.Event) {
+func (t *tab) handle(event *engine.Event) {
 	if t.browser.options.Report != nil {
 		t.report(event)
 	}
@@ -46,7 +46,7 @@ type pageEvent struct {
 	Frame                                                   struct{ ID, URL, URLFragment, UnreachableURL string }
 }
 
-func (t *tab) handlePage(event *rod.Event) {
+func (t *tab) handlePage(event *engine.Event) {
 	page := decode[pageEvent](event)
 	switch event.Method {
 	case "Page.javascriptDialogOpening":

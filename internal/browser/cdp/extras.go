@@ -27,7 +27,7 @@ func (t *tab) equip(session string) {
 	if g == nil {
 		return
 	}
-	g.acceptDownloads.Do(func() { t.browser.conn.start(context.Background(), "", g.downloadBehavior()) })
+	g.acceptDownloads.Do(func() { t.browser.post("", g.downloadBehavior()) })
 	requests := []proto.Request{proto.RuntimeAddBinding{Name: engine.DownloadBinding, ExecutionContextName: worldName}}
 	if emulation := g.emulation.Load(); emulation != nil {
 		requests = append(requests, emulating(*emulation, session == t.session)...)
@@ -36,7 +36,7 @@ func (t *tab) equip(session string) {
 		requests = append(requests, interception)
 	}
 	for _, request := range requests {
-		t.browser.conn.start(context.Background(), session, request)
+		t.browser.post(session, request)
 	}
 }
 

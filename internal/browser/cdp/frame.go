@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"maps"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 const worldName = "jev"
@@ -25,7 +25,7 @@ type worldKey struct {
 	isolated bool
 }
 
-func (t *tab) handleRuntime(event *rod.Event) {
+func (t *tab) handleRuntime(event *engine.Event) {
 	switch event.Method {
 	case "Runtime.executionContextCreated":
 		created := decode[struct {
@@ -92,7 +92,7 @@ func (f frame) world(ctx context.Context, isolated bool) (world, error) {
 type evaluation struct {
 	Result struct {
 		Type     string
-		Value    json.RawMessage
+		Value    engine.Raw
 		ObjectID proto.RuntimeRemoteObjectID
 	}
 	ExceptionDetails *struct {
@@ -135,13 +135,8 @@ func (f frame) Call(ctx context.Context, result any, name string, args ...any) e
 	if err != nil || result == nil {
 		return err
 	}
-	return json.Unmarshal(reply.Result.Value, &embeddedJSON{result})
+	return reply.Result.Value.DecodeText(result)
 }
-
-// embeddedJSON decodes a string that holds JSON, without a copy of it: a large page's is megabytes long.
-type embeddedJSON struct{ into any }
-
-func (e *embeddedJSON) UnmarshalText(text []byte) error { return json.Unmarshal(text, e.into) }
 
 // onNode sends a request about the element that a page function returns.
 func (f frame) onNode(ctx context.Context, name string, args []any, request func(proto.RuntimeRemoteObjectID) proto.Request, result any) error {
@@ -182,5 +177,5 @@ func (f frame) Eval(ctx context.Context, expression string) (json.RawMessage, er
 	if err == nil && reply.Result.Value == nil {
 		return json.RawMessage("null"), nil
 	}
-	return reply.Result.Value, err
+	return json.RawMessage(reply.Result.Value), err
 }

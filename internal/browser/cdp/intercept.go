@@ -6,11 +6,11 @@ import (
 	"maps"
 	"net/http"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
 	"jev/internal/browser/engine"
+	"jev/internal/origin"
 )
 
 // Intercept implements browser.Context. Requests stay paused once a rule is removed: a document
@@ -93,7 +93,7 @@ type fetchEvent struct {
 }
 
 // handleFetch settles a paused request. The browser pauses each hop of a redirect anew, without what we added to the last.
-func (t *tab) handleFetch(event *rod.Event) {
+func (t *tab) handleFetch(event *engine.Event) {
 	go func() {
 		paused, g := decode[fetchEvent](event), t.group.Load()
 		var reply proto.Request
@@ -127,7 +127,7 @@ func (g *group) decide(t *tab, paused fetchEvent) browser.Verdict {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	maps.Copy(verdict.Header, g.headers[engine.OriginOf(request.URL)])
+	maps.Copy(verdict.Header, g.headers[origin.Of(request.URL)])
 	return verdict
 }
 
@@ -175,7 +175,7 @@ func (g *group) answerChallenge(paused fetchEvent) proto.Request {
 	}
 	var login engine.Login
 	if challenge.Source != "Proxy" {
-		login, _ = g.logins.For(string(paused.RequestID), challenge.Origin)
+		login, _ = g.logins.For(string(paused.RequestID), origin.Of(challenge.Origin))
 	} else if challenge.Origin == "http://"+options.Proxy {
 		login = engine.Login{User: browser.ProxyUser, Password: options.ProxyPassword}
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 // networkEvent has the fields that we read of all Network events.
@@ -47,7 +47,7 @@ func kindOf(resourceType, method string) browser.Kind {
 	return browser.Other
 }
 
-func (t *tab) handleNetwork(event *rod.Event) {
+func (t *tab) handleNetwork(event *engine.Event) {
 	switch event.Method {
 	case "Network.requestWillBeSent":
 		t.requestBegan(decode[networkEvent](event))

@@ -3,15 +3,16 @@ package cdp
 import (
 	"encoding/json"
 
-	rod "github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
+
+	"jev/internal/browser/engine"
 )
 
 // reportBinding is the function that observe/js/witness.js looks for. Only the isolated world has it.
 var reportBinding = proto.RuntimeAddBinding{Name: "jevReport", ExecutionContextName: worldName}
 
 // report passes on what a person did in the tab.
-func (t *tab) report(event *rod.Event) {
+func (t *tab) report(event *engine.Event) {
 	switch event.Method {
 	case "Runtime.bindingCalled":
 		if called := decode[proto.RuntimeBindingCalled](event); called.Name == reportBinding.Name {

@@ -130,8 +130,8 @@ func (t *tab) Screenshot(ctx context.Context, shot browser.Shot) ([]byte, error)
 	}
 	// A tab behind another in a real window is drawn only while it is being cast (Chromium 156).
 	if t.browser.process == nil || t.browser.options.Headed {
-		t.browser.conn.start(ctx, t.session, proto.PageStartScreencast{MaxWidth: new(16), MaxHeight: new(16)})
-		defer t.browser.conn.start(context.WithoutCancel(ctx), t.session, proto.PageStopScreencast{})
+		t.browser.post(t.session, proto.PageStartScreencast{MaxWidth: new(16), MaxHeight: new(16)})
+		defer t.browser.post(t.session, proto.PageStopScreencast{})
 	}
 	var picture proto.PageCaptureScreenshotResult
 	err := t.call(ctx, t.session, request, &picture)

@@ -2,12 +2,12 @@
 package engine
 
 import (
-	"net/url"
 	"slices"
 	"sync"
 	"time"
 
 	"jev/internal/browser"
+	"jev/internal/origin"
 )
 
 const (
@@ -63,7 +63,7 @@ func (j *Journal) Exchanges() []browser.Exchange {
 
 // Visited notes the origin of a top document.
 func (j *Journal) Visited(address string) {
-	site := OriginOf(address)
+	site := origin.Of(address)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if site != "" && !slices.Contains(j.origins, site) {
@@ -76,13 +76,4 @@ func (j *Journal) Origins() []string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return slices.Clone(j.origins)
-}
-
-// OriginOf is empty for an address that is not on the web.
-func OriginOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
 }

@@ -1,4 +1,4 @@
-package cdp
+package runnertest_test
 
 import (
 	"fmt"
@@ -6,28 +6,15 @@ import (
 	"net/http/httptest"
 	"os"
 	"runtime"
-	"sync/atomic"
 	"testing"
-
-	"github.com/go-rod/rod/lib/proto"
 
 	"jev/act"
 	"jev/act/runner/runnertest"
 	"jev/internal/browser"
+	"jev/internal/browser/cdp"
 	"jev/internal/pagejs"
 	"jev/observe"
 )
-
-// countingWire counts the calls that are sent.
-type countingWire struct {
-	transport
-	sent atomic.Int64
-}
-
-func (w *countingWire) Send(message []byte) error {
-	w.sent.Add(1)
-	return w.transport.Send(message)
-}
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -36,21 +23,23 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func startRunner(t testing.TB) (*runnertest.Rig, *countingWire) {
+func startRunner(t testing.TB) *runnertest.Rig {
 	t.Helper()
 	path, err := browser.Find("", false)
 	must(t, err)
 	options := browser.Options{Path: path, NoSandbox: os.Geteuid() == 0, Width: 1280, Height: 860, Scripts: pagejs.Scripts()}
-	process, err := browser.NewProcess(options)
+	b, err := cdp.Launch(t.Context(), options)
 	must(t, err)
-	pipe, err := startOnPipe(process, options)
-	must(t, err)
-	wire := &countingWire{transport: pipe}
-	b := newBrowser(wire, options, process)
 	t.Cleanup(func() { _ = b.Close() })
 	tabs, err := b.Context(t.Context(), false)
 	must(t, err)
-	return runnertest.New(t, tabs, nil), wire
+	return runnertest.New(t, tabs, nil)
+}
+
+func inspect(t testing.TB, runner *runnertest.Rig) cdp.Inspector {
+	page, err := runner.Page(t.Context())
+	must(t, err)
+	return cdp.Inspect(page.Tab)
 }
 
 func do(t testing.TB, runner *runnertest.Rig, op act.Op) {
@@ -79,18 +68,19 @@ func formOps(round int) []act.Op {
 }
 
 func BenchmarkCallsPerOp(b *testing.B) {
-	runner, wire := startRunner(b)
+	runner := startRunner(b)
 	openForm(b, runner)
+	tab := inspect(b, runner)
 	for i, op := range formOps(0) {
 		b.Run(op.Op, func(b *testing.B) {
-			calls, round := int64(0), 0
+			calls, round := 0, 0
 			for b.Loop() {
 				_, err := runner.Read(b.Context(), observe.Query{})
 				must(b, err)
 				round++
-				before := wire.sent.Load()
+				before := tab.Calls()
 				do(b, runner, formOps(round)[i])
-				calls += wire.sent.Load() - before
+				calls += tab.Calls() - before
 			}
 			b.ReportMetric(float64(calls)/float64(round), "calls/op")
 		})
@@ -100,14 +90,14 @@ func BenchmarkCallsPerOp(b *testing.B) {
 type footprint struct{ goroutines, goHeap, pageHeap, nodes, listeners int }
 
 func measure(t *testing.T, runner *runnertest.Rig) footprint {
-	page, err := runner.Page(t.Context())
-	must(t, err)
-	top := page.Tab.(*tab)
-	var heap proto.RuntimeGetHeapUsageResult
-	var dom proto.MemoryGetDOMCountersResult
-	must(t, top.pipeline(t.Context(), proto.HeapProfilerCollectGarbage{}, proto.HeapProfilerCollectGarbage{}))
-	must(t, top.call(t.Context(), top.session, proto.RuntimeGetHeapUsage{}, &heap))
-	must(t, top.call(t.Context(), top.session, proto.MemoryGetDOMCounters{}, &dom))
+	tab := inspect(t, runner)
+	var heap struct{ UsedSize float64 }
+	var dom struct{ Nodes, JsEventListeners int }
+	for range 2 {
+		must(t, tab.Ask(t.Context(), "HeapProfiler.collectGarbage", map[string]any{}, nil))
+	}
+	must(t, tab.Ask(t.Context(), "Runtime.getHeapUsage", map[string]any{}, &heap))
+	must(t, tab.Ask(t.Context(), "Memory.getDOMCounters", map[string]any{}, &dom))
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
@@ -115,7 +105,7 @@ func measure(t *testing.T, runner *runnertest.Rig) footprint {
 }
 
 func TestAThousandOpsLeakNothing(t *testing.T) {
-	runner, _ := startRunner(t)
+	runner := startRunner(t)
 	openForm(t, runner)
 	rounds := func(count int) footprint {
 		for round := range count {

@@ -1,6 +1,6 @@
 //go:build apps
 
-package cdp
+package runnertest_test
 
 import (
 	"context"
@@ -10,17 +10,16 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"jev/act"
 	"jev/act/runner/runnertest"
+	"jev/internal/browser/cdp"
 	"jev/observe"
 )
 
 type axNode struct {
 	Ignored          bool
 	Role, Name       struct{ Value string }
-	BackendDOMNodeID proto.DOMBackendNodeID
+	BackendDOMNodeID int
 }
 
 var interactiveRoles = strings.Fields(`button link textbox searchbox combobox checkbox radio switch tab menuitem
@@ -44,7 +43,7 @@ type tally struct{ visible, held, compared, roles, names, unnamed, namedByUs int
 
 // TestTableAgreesWithChromium scores the table against the accessibility tree. Run it with `make apps`.
 func TestTableAgreesWithChromium(t *testing.T) {
-	runner, _ := startRunner(t)
+	runner := startRunner(t)
 	django, gitea, widgets := os.Getenv("DJANGO_URL")+"/admin/", os.Getenv("GITEA_URL"), os.Getenv("WIDGETS_URL")+"/widgets/"
 	signIn := func(field, user string) []act.Op {
 		return []act.Op{
@@ -82,20 +81,16 @@ func (total *tally) add(t *testing.T, runner *runnertest.Rig) {
 	ctx := t.Context()
 	snap, err := runner.Read(ctx, observe.Query{})
 	must(t, err)
-	page, err := runner.Page(ctx)
-	must(t, err)
-	top := page.Tab.(*tab)
+	top := inspect(t, runner)
 	var tree struct{ Nodes []axNode }
-	must(t, top.call(ctx, top.session, proto.AccessibilityGetFullAXTree{}, &tree))
+	must(t, top.Ask(ctx, "Accessibility.getFullAXTree", map[string]any{}, &tree))
 
-	held := map[proto.DOMBackendNodeID]bool{}
+	held := map[int]bool{}
 	for i := range snap.Elements {
 		el := &snap.Elements[i]
 		owner, ref := observe.Node(el)
 		var partial struct{ Nodes []axNode }
-		err := owner.Frame.(frame).onNode(ctx, "element", []any{ref}, func(id proto.RuntimeRemoteObjectID) proto.Request {
-			return command{"Accessibility.getPartialAXTree", map[string]any{"objectId": id, "fetchRelatives": false}}
-		}, &partial)
+		err := top.AskAbout(ctx, owner.Frame, ref, "Accessibility.getPartialAXTree", map[string]any{"fetchRelatives": false}, &partial)
 		must(t, err)
 		held[partial.Nodes[0].BackendDOMNodeID] = true
 		total.compare(t, el, partial.Nodes[0])
@@ -135,12 +130,12 @@ func (total *tally) compare(t *testing.T, el *observe.Element, node axNode) {
 	}
 }
 
-func seenByPerson(ctx context.Context, top *tab, node axNode) bool {
-	var resolved proto.DOMResolveNodeResult
-	if top.call(ctx, top.session, proto.DOMResolveNode{BackendNodeID: node.BackendDOMNodeID}, &resolved) != nil {
+func seenByPerson(ctx context.Context, top cdp.Inspector, node axNode) bool {
+	var resolved struct{ Object struct{ ObjectID string } }
+	if top.Ask(ctx, "DOM.resolveNode", map[string]any{"backendNodeId": node.BackendDOMNodeID}, &resolved) != nil {
 		return false
 	}
-	var verdict evaluation
-	request := proto.RuntimeCallFunctionOn{FunctionDeclaration: isVisible, ObjectID: resolved.Object.ObjectID, AwaitPromise: true}
-	return top.call(ctx, top.session, request, &verdict) == nil && string(verdict.Result.Value) == "true"
+	var verdict struct{ Result struct{ Value bool } }
+	call := map[string]any{"functionDeclaration": isVisible, "objectId": resolved.Object.ObjectID, "awaitPromise": true}
+	return top.Ask(ctx, "Runtime.callFunctionOn", call, &verdict) == nil && verdict.Result.Value
 }
