@@ -59,6 +59,11 @@ func (t Target) Find(s *Snapshot) (Match, error) { return t.FindFit(s, nil) }
 
 // FindFit is Find for a purpose: where several elements match and some fit it, only those count.
 func (t Target) FindFit(s *Snapshot, fits func(*Element) bool) (Match, error) {
+	return t.FindAmong(s, nil, fits)
+}
+
+// FindAmong is FindFit on the elements that among accepts, such as those of one record. A nil among accepts all.
+func (t Target) FindAmong(s *Snapshot, among, fits func(*Element) bool) (Match, error) {
 	if t.Ref != "" {
 		if el := s.ByRef(t.Ref); el != nil {
 			return Match{Element: el}, nil
@@ -67,7 +72,7 @@ func (t Target) FindFit(s *Snapshot, fits func(*Element) bool) (Match, error) {
 			WithHint("observe again and use a current ref")
 	}
 	for _, tier := range t.tiers() {
-		found := s.indexes(tier.matches)
+		found := s.indexes(func(el *Element) bool { return tier.matches(el) && (among == nil || among(el)) })
 		if fits != nil && slices.ContainsFunc(found, func(i int) bool { return fits(&s.Elements[i]) }) {
 			found = slices.DeleteFunc(found, func(i int) bool { return !fits(&s.Elements[i]) })
 		}
@@ -150,10 +155,10 @@ func (s *Snapshot) withoutWrappers(found []int) []int {
 
 // Within returns those of the elements that keep accepts which stand within the text.
 func (s *Snapshot) Within(text string, keep func(*Element) bool) []*Element {
-	found, within := s.indexes(keep), Normalize(text)
+	found := s.indexes(keep)
 	var inside []*Element
 	for self, i := range found {
-		if text == "" || s.surroundings(found, self).closeness(within) > 0 {
+		if text == "" || s.surroundings(found, self).Fit(text).Rank > Absent {
 			inside = append(inside, &s.Elements[i])
 		}
 	}
@@ -164,11 +169,10 @@ func (s *Snapshot) Within(text string, keep func(*Element) bool) []*Element {
 // the ones in a dialog if the others lie covered behind it.
 func (s *Snapshot) narrow(twins []int, within string) []int {
 	if within != "" {
-		within = Normalize(within)
 		var closest []int
 		best := 1
 		for self, i := range twins {
-			score := s.surroundings(twins, self).closeness(within)
+			score := s.surroundings(twins, self).Fit(within).score()
 			if score > best {
 				best, closest = score, nil
 			}
@@ -182,23 +186,6 @@ func (s *Snapshot) narrow(twins []int, within string) []int {
 		return slices.DeleteFunc(twins, func(i int) bool { return s.Elements[i].Covered })
 	}
 	return twins
-}
-
-// closeness is 0 when the normalized text is not around, and highest when it
-// is the whole of a cell or of the nearest label.
-func (a Surroundings) closeness(text string) int {
-	equal := func(piece string) bool { return Normalize(piece) == text }
-	switch {
-	case slices.ContainsFunc(a.Own, equal) || len(a.Labels) > 0 && equal(a.Labels[0]):
-		return 4
-	case slices.ContainsFunc(a.Labels, equal):
-		return 3
-	case ContainsWords(Fold(strings.Join(a.Own, " ")), text):
-		return 2
-	case ContainsWords(Fold(strings.Join(a.Labels, " ")), text):
-		return 1
-	}
-	return 0
 }
 
 func (s *Snapshot) notFound(t Target) error {

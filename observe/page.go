@@ -39,6 +39,8 @@ type Frame struct {
 type Query struct {
 	Role string `json:"role"`
 	Name string `json:"name"`
+	// Shape is a Collection's. It keeps a run of cards a collection when only one is left.
+	Shape string `json:"shape,omitempty"`
 }
 
 // Query returns what to read beside the controls in order to find the target.
@@ -109,7 +111,7 @@ func (p *Page) read(ctx context.Context, query Query) error {
 	}
 	snap.add(&r, top, frameOwner{})
 	p.readChildren(ctx, snap, top, r.Frames, query)
-	snap.describeTwins()
+	snap.interpret()
 	p.last = snap
 	return ctx.Err()
 }

@@ -51,6 +51,10 @@ func (s *Snapshot) Redacted(scrubber Scrubber) *Snapshot {
 	for i := range out.scopes {
 		each(&out.scopes[i].label)
 	}
+	out.drawn = slices.Clone(s.drawn)
+	for i := range out.drawn {
+		each(&out.drawn[i].Label)
+	}
 	for i := range out.Dialogs {
 		each(&out.Dialogs[i].Name)
 	}
@@ -67,6 +71,6 @@ func (s *Snapshot) Redacted(scrubber Scrubber) *Snapshot {
 		each(&out.Prompt.Message, &out.Prompt.Default)
 	}
 	// Contexts are cut short, and half a secret would not be recognised.
-	out.describeTwins()
+	out.interpret()
 	return &out
 }

@@ -23,6 +23,9 @@ func (s *Snapshot) Settings(twins []int) []Setting {
 	settings := make([]Setting, len(twins))
 	for self, i := range twins {
 		el, setting := &s.Elements[i], &settings[self]
+		if row := el.tableRow(); row != nil && s.settingInRow(setting, el, row) {
+			continue
+		}
 		spans, inRow := s.ownSpans(twins, self)
 		setting.InRow, setting.Labels, setting.Boxes = inRow, s.labels(el), make([][2]int, len(spans))
 		if len(spans) == 0 {
@@ -45,6 +48,24 @@ func (s *Snapshot) Settings(twins []int) []Setting {
 	return settings
 }
 
+// settingInRow reads all the parts of a table's row. It reports whether they say anything.
+func (s *Snapshot) settingInRow(setting *Setting, el *Element, row *Record) bool {
+	var found Setting
+	for _, span := range row.spans {
+		for at := span.textFrom; at < min(span.textTo, span.textFrom+10*maxCardPieces); at++ {
+			if s.tells(el, at) {
+				found.add(s.Text[at], at, el.At, nil)
+			}
+		}
+	}
+	if !slices.ContainsFunc(found.Text, func(p Piece) bool { return !p.InControl || p.InLink }) {
+		return false
+	}
+	found.InRow, found.Labels, found.Boxes = true, s.labels(el), [][2]int{{0, len(found.Text)}}
+	*setting = found
+	return true
+}
+
 // add appends the piece at an index, and counts it for each edge that it lies before.
 func (s *Setting) add(piece Piece, at, control int, spans [][2]int) {
 	s.Text = append(s.Text, piece)
@@ -63,7 +84,9 @@ func (s *Setting) add(piece Piece, at, control int, spans [][2]int) {
 // tells reports whether a piece says something other than el's name.
 func (s *Snapshot) tells(el *Element, at int) bool {
 	piece := &s.Text[at]
-	return hasWord(piece.Text) && piece.Text != el.Name && (!piece.InControl || at != el.At)
+	// A field has no text of its own: the piece at its place is the next control's.
+	isOwn := piece.InControl && at == el.At && (el.Field == nil || !piece.InLink)
+	return hasWord(piece.Text) && piece.Text != el.Name && !isOwn
 }
 
 // ownSpans returns the spans of Snapshot.Text of the containers of twins[self] that hold no other twin.
@@ -98,7 +121,7 @@ func (s *Snapshot) ownSpans(twins []int, self int) (spans [][2]int, inRow bool) 
 			return bareRow(spans, row)
 		}
 	}
-	if !hasText && row == 0 {
+	if !hasText && row == 0 && !s.inRow(el) {
 		if lead := s.leadIn(el, before); len(lead) > 0 {
 			return [][2]int{{lead[0], el.At}}, false
 		}

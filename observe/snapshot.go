@@ -26,6 +26,11 @@ type Snapshot struct {
 	// Notes tell what happened beside the page: a new tab, an alert, a download.
 	Notes []string
 
+	// Collections are the tables, lists and runs of cards, in document order.
+	Collections []*Collection
+
+	// drawn is what Collections are made from.
+	drawn  []drawnCollection
 	scopes []scope
 	// headingAbove leads from a heading to the one that it stands under; see Element.heading.
 	headingAbove map[int]int
@@ -56,6 +61,9 @@ type Element struct {
 	State
 
 	scope int
+	// record is the innermost that holds the element, and column its cell there, or -1.
+	record *Record
+	column int
 	// heading is 1 + the index in Snapshot.Text of the heading above, or 0.
 	heading int
 	frame   *Frame

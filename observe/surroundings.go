@@ -13,6 +13,8 @@ type scope struct {
 	parent           int
 	textFrom, textTo int
 	first, end       int
+	// inTable is set for a table's row, whether or not it is a record.
+	inTable bool
 }
 
 // scopeKind mirrors the constants of js/scopes.js.
@@ -45,6 +47,8 @@ type Surroundings struct {
 	Labels []string
 	// Twins counts the other controls of the same role and name.
 	Twins int
+	// Record is the innermost that holds the control, or nil.
+	Record *Record
 }
 
 // Surroundings describes where el, an element of this snapshot, stands.
@@ -67,6 +71,7 @@ func (s *Snapshot) Surroundings(el *Element) Surroundings {
 func (s *Snapshot) surroundings(twins []int, self int) Surroundings {
 	own, inRow := s.ownText(twins, self)
 	around := Surroundings{InRow: inRow, Twins: len(twins) - 1, Labels: s.labels(&s.Elements[twins[self]])}
+	around.Record = s.Elements[twins[self]].record
 	for _, i := range own {
 		around.Own = append(around.Own, s.Text[i].Text)
 	}
@@ -76,6 +81,15 @@ func (s *Snapshot) surroundings(twins []int, self int) Surroundings {
 // ownText returns the indexes of the pieces that belong to twins[self] alone.
 func (s *Snapshot) ownText(twins []int, self int) (pieces []int, inRow bool) {
 	el := &s.Elements[twins[self]]
+	if row := el.tableRow(); row != nil {
+		for _, span := range row.spans {
+			pieces = append(pieces, s.readable(el, span.textFrom, span.textTo)...)
+		}
+		if slices.ContainsFunc(pieces, func(i int) bool { return !s.Text[i].InLabel }) {
+			return pieces, true
+		}
+		pieces = nil
+	}
 	before, after := -1, len(s.Elements)
 	if self > 0 {
 		before = twins[self-1]
@@ -95,10 +109,20 @@ func (s *Snapshot) ownText(twins []int, self int) (pieces []int, inRow bool) {
 			return pieces, box.kind == scopeRow || box.kind == scopeCard
 		}
 	}
-	if len(pieces) == 0 && len(twins) > 1 {
+	// What stands before a row is another row's.
+	if len(pieces) == 0 && len(twins) > 1 && !s.inRow(el) {
 		return s.leadIn(el, before), false
 	}
 	return pieces, false
+}
+
+func (s *Snapshot) inRow(el *Element) bool {
+	for id := el.scope; id < len(s.scopes) && s.scopes[id].parent != id; id = s.scopes[id].parent {
+		if s.scopes[id].kind == scopeRow {
+			return s.scopes[id].inTable
+		}
+	}
+	return false
 }
 
 // standsAlone reports whether text beyond a scope would be about something

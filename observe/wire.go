@@ -21,6 +21,7 @@ type reading struct {
 	Dialogs            []Dialog
 	Messages           []Message
 	Frames             []frameOwner
+	Collections        []drawnCollection
 	Scopes             []int32
 	ScopeLabels        map[int]string
 	Roles, Names       []string
@@ -40,6 +41,8 @@ type frameOwner struct {
 }
 
 const (
+	// inTableBit is added to the kind of a scope that is a table's row.
+	inTableBit     = 8
 	scopeColumns   = 6
 	controlColumns = 7
 )
@@ -67,7 +70,8 @@ func (s *Snapshot) add(r *reading, frame *Frame, owner frameOwner) {
 	for id := range len(r.Scopes) / scopeColumns {
 		n := r.Scopes[id*scopeColumns:]
 		s.scopes = append(s.scopes, scope{
-			kind: scopeKind(n[0]), label: r.ScopeLabels[id], parent: scopeBase + int(n[1]),
+			kind: scopeKind(n[0] &^ inTableBit), inTable: n[0]&inTableBit != 0,
+			label: r.ScopeLabels[id], parent: scopeBase + int(n[1]),
 			textFrom: textBase + int(n[2]), textTo: textBase + int(n[3]),
 			first: elementBase + int(n[4]), end: elementBase + int(n[5]),
 		})
@@ -90,6 +94,11 @@ func (s *Snapshot) add(r *reading, frame *Frame, owner frameOwner) {
 	for _, extra := range r.Extras {
 		el := &s.Elements[elementBase+extra.Index]
 		el.Alias, el.Value, el.Href, el.Field = extra.Alias, extra.Value, extra.Href, extra.Field
+	}
+	for _, drawn := range r.Collections {
+		drawn.textBase, drawn.elementBase = textBase, elementBase
+		drawn.Heading, drawn.Bits = shift(drawn.Heading), drawn.Bits|owner.Bits
+		s.drawn = append(s.drawn, drawn)
 	}
 	s.Dialogs = append(s.Dialogs, r.Dialogs...)
 	s.Messages = append(s.Messages, r.Messages...)

@@ -31,7 +31,7 @@ func (p *Page) Witnessed(ctx context.Context, sent json.RawMessage, top bool, re
 		// Each frame numbered its own.
 		el.Ref = "e" + strconv.Itoa(i+1)
 	}
-	snap.describeTwins()
+	snap.interpret()
 	return snap, found, nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-var plainPunctuation = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-")
+var plainPunctuation = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "−", "-")
 
 // Normalize folds what a person would not notice in a name: letter case,
 // spacing, full-width forms, and a colon, star, ellipsis or icon at either end.
@@ -22,12 +22,15 @@ func Normalize(name string) string {
 }
 
 // Fold lowers text and evens out its spacing and character forms.
-func Fold(text string) string {
+func Fold(text string) string { return strings.ToLower(Plain(text)) }
+
+// Plain evens out spacing and character forms, and keeps the letter case.
+func Plain(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 			return -1
 		}
-		return unicode.ToLower(r)
+		return r
 	}, norm.NFKC.String(text))
 	return strings.Join(strings.Fields(plainPunctuation.Replace(text)), " ")
 }
@@ -38,7 +41,8 @@ func isDecoration(r rune) bool {
 }
 
 // ContainsWords reports whether part stands in text as whole words, so that
-// "Ann Lee" is not in "Ann Leeds" and "T-20" is not in "T-20-1". Both must be folded.
+// "Ann Lee" is not in "Ann Leeds" "T-20" is not in "T-20-1", and "5" is
+// not in "-5" or "5,000". Both must be folded, or both plain.
 func ContainsWords(text, part string) bool {
 	if part == "" {
 		return false
@@ -71,6 +75,12 @@ func runsOn(edge rune, rest string, backward bool) bool {
 		return r
 	}
 	r := next()
+	if unicode.IsDigit(edge) && backward && r == '-' {
+		return true
+	}
+	if unicode.IsDigit(edge) && r == ',' {
+		return unicode.IsDigit(next())
+	}
 	if strings.ContainsRune("-_.@", r) {
 		r = next()
 	}

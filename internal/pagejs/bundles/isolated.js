@@ -1041,6 +1041,315 @@
     return scope?.textFrom ?? 0;
   }
 
+  // js/observe/cards.js
+  var MAX_CARD_PIECES = 60;
+  function looks(el) {
+    return `${tagOf(el)}.${el?.classList[0] ?? ""}`;
+  }
+  function shapeOf(el) {
+    return `${looks(parentElementOf(el))} ${looks(el)}`;
+  }
+  function saysSomething({ textFrom, textTo }, { text }) {
+    for (let i = textFrom; i < textTo; i++) {
+      const bits = text.bits[i];
+      if (!(bits & (PieceBit.inControl | PieceBit.inLabel)) || bits & (PieceBit.inLink | PieceBit.heading)) return true;
+    }
+    return false;
+  }
+  function repeatControl(blocks, { text, controls }) {
+    const owners = /* @__PURE__ */ new Map();
+    for (const block of blocks) {
+      for (const { el, role, at, textEnd, kept } of controls.slice(block.first, block.end)) {
+        const isLabelled = (FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role)) && isLabel(text, at);
+        if (!kept || FIELD_ROLES.has(role) || isLabelled) continue;
+        const action = `${role} ${text.between(at, textEnd) || el.getAttribute("title") || ""}`;
+        if ((owners.get(action) ?? block) !== block) return true;
+        owners.set(action, block);
+      }
+    }
+    return false;
+  }
+  function isLabel(text, at) {
+    return !!((text.bits[at] | text.bits[at - 1]) & PieceBit.inLabel);
+  }
+  function areBuiltAlike(blocks, { controls }) {
+    const [{ el }] = blocks;
+    const hasField = (block) => controls.slice(block.first, block.end).some(({ role }) => FIELD_ROLES.has(role));
+    const isAlike = (block) => block.textTo - block.textFrom > 1 && looks(block.el.firstElementChild) === looks(el.firstElementChild);
+    return !!el.classList[0] && !!el.firstElementChild && blocks.every((block) => isAlike(block) && !hasField(block));
+  }
+  function cardsAmong(children, content, shape) {
+    const runs = [];
+    for (const blocks of Map.groupBy(children, (block) => looks(block.el)).values()) {
+      const isKnown = !!shape && shapeOf(blocks[0].el) === shape;
+      if (blocks.length < 2 && !isKnown) continue;
+      const isSmall = (block) => block.textTo - block.textFrom <= MAX_CARD_PIECES || block.cards;
+      const cards = blocks.filter((block) => saysSomething(block, content));
+      if (!blocks.every(isSmall) || !cards.length) continue;
+      const repeats = cards.length > 1 && repeatControl(cards, content);
+      if (repeats || isKnown || cards.length > 1 && areBuiltAlike(cards, content)) runs.push({ cards, repeats });
+    }
+    return runs;
+  }
+
+  // js/observe/grid.js
+  var MAX_COLUMNS = 200;
+  var SLACK = 2;
+  function spanOf(cell, name) {
+    return Math.max(1, Number(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`)) || 1);
+  }
+  function boxOfRow(row) {
+    return row.parts[0].el.getBoundingClientRect();
+  }
+  function areLevel(a, b) {
+    const [one, other] = [boxOfRow(a), boxOfRow(b)];
+    const sameBand = Math.abs(one.top - other.top) <= SLACK && Math.abs(one.bottom - other.bottom) <= SLACK;
+    return sameBand && one.height > SLACK && Math.abs(one.left - other.left) > SLACK;
+  }
+  function absorb(row, part) {
+    const comesFirst = boxOfRow(part).left < boxOfRow(row).left;
+    row.cells = comesFirst ? [...part.cells, ...row.cells] : [...row.cells, ...part.cells];
+    row.parts.push(...part.parts);
+  }
+  function joinByIndex(rows) {
+    const byIndex = /* @__PURE__ */ new Map();
+    const joined = [];
+    for (const row of rows) {
+      const known = byIndex.get(row.index);
+      if (known && areLevel(known, row)) absorb(known, row);
+      else {
+        byIndex.set(row.index, row);
+        joined.push(row);
+      }
+    }
+    return joined.sort((a, b) => a.index - b.index);
+  }
+  function joinByHeight(rows) {
+    const byTop = /* @__PURE__ */ new Map();
+    return rows.filter((row) => {
+      const top2 = Math.round(boxOfRow(row).top);
+      const known = byTop.get(top2) ?? byTop.get(top2 - 1) ?? byTop.get(top2 + 1);
+      const isPart = known && parentElementOf(known.parts[0].el) !== parentElementOf(row.parts[0].el);
+      if (isPart && areLevel(known, row)) {
+        absorb(known, row);
+        return false;
+      }
+      byTop.set(top2, row);
+      return true;
+    });
+  }
+  function joinRows(rows) {
+    return rows.every((row) => row.index) ? joinByIndex(rows) : joinByHeight(rows);
+  }
+  function isHeaderRow({ cells }) {
+    const isHeader = (cell) => cell.role === "columnheader";
+    return cells.some(isHeader) && cells.every((cell) => isHeader(cell) || cell.textFrom === cell.textTo);
+  }
+  function isBlank({ cells }) {
+    return cells.every((cell) => cell.textFrom === cell.textTo);
+  }
+  function joinTables(table, next) {
+    const [one, other] = [table.el.getBoundingClientRect(), next.el.getBoundingClientRect()];
+    const body = next.rows.filter((row) => !isBlank(row) || !isHeaderRow(row));
+    const isOnlyHeader = table.rows.every(isHeaderRow) && table.textTo === next.textFrom;
+    if (isOnlyHeader && body.length && !isHeaderRow(body[0]) && Math.abs(one.left - other.left) <= 2 * SLACK) {
+      table.rows = [...table.rows, ...body];
+      return true;
+    }
+    const touch = other.left <= one.right + SLACK && one.left <= other.right + SLACK;
+    const areTwo = table.label && next.label && table.label !== next.label;
+    if (!touch || areTwo || table.rows.length !== next.rows.length || table.rows.length < 2) return false;
+    if (!table.rows.every((row, i) => areLevel(row, next.rows[i]))) return false;
+    for (const [i, row] of table.rows.entries()) absorb(row, next.rows[i]);
+    return true;
+  }
+  function layOut(rows) {
+    const places = rows.map(() => []);
+    for (const [r, row] of rows.entries()) {
+      let column = 0;
+      for (const cell of row.cells) {
+        const plain = !cell.el.hasAttributes();
+        const declared = plain ? 0 : Number(cell.el.getAttribute("aria-colindex"));
+        if (declared > 0 && declared <= MAX_COLUMNS) column = declared - 1;
+        while (places[r][column]) column++;
+        cell.column = column;
+        const right = Math.min(MAX_COLUMNS, column + (plain ? 1 : spanOf(cell.el, "colspan")));
+        const bottom = Math.min(rows.length, r + (plain ? 1 : spanOf(cell.el, "rowspan")));
+        for (; column < right; column++) for (let below = r; below < bottom; below++) places[below][column] = cell;
+      }
+    }
+    return places;
+  }
+
+  // js/observe/records.js
+  var CELL_ROLES = setOf("cell gridcell columnheader rowheader");
+  var TABLE_ROLES = setOf("table grid treegrid");
+  var ITEM_ROLES = setOf("listitem article");
+  var RowKind = { record: 0, header: 1, other: 2 };
+  function takeFrom(stack, from) {
+    return stack.length > from ? stack.splice(from) : [];
+  }
+  function rowsOfBlocks(blocks) {
+    return blocks.map((block) => ({ parts: [block], cells: [], index: 0 }));
+  }
+  var Records = class {
+    /** @type {Collection[]} */
+    collections = [];
+    /** Tables that have become part of another. @type {Set<Element>} */
+    absorbed = /* @__PURE__ */ new Set();
+    /** Those whose row, table or parent is still to come. @type {Cell[]} */
+    cells = [];
+    /** @type {Row[]} */
+    rows = [];
+    /** @type {Block[]} */
+    blocks = [];
+    #content;
+    #shape;
+    /** @param {import("./cards.js").Content} content @param {string} shape */
+    constructor(content, shape) {
+      this.#content = content;
+      this.#shape = shape;
+    }
+    /** @param {Element} el @param {string} role @param {import("./walk.js").Mark} start @param {number} bits */
+    leave(el, role, start, bits) {
+      const [textFrom, textTo] = [start.text, this.#content.text.pieces.length];
+      const [first, end] = [start.controls, this.#content.controls.length];
+      const children = takeFrom(this.blocks, start.blocks);
+      const weight = textTo - textFrom + Math.min(1, end - first);
+      if (weight < 2 && !role) return;
+      const span = { el, textFrom, textTo, first, end };
+      const cards = children.length ? this.#gather(span, children, start.heading, bits) : void 0;
+      if (CELL_ROLES.has(role)) this.cells.push({ el, textFrom, textTo, first, end, role, column: 0 });
+      else if (role === "row") {
+        const index = Number(el.getAttribute("aria-rowindex"));
+        this.rows.push({ parts: [span], cells: takeFrom(this.cells, start.cells), index });
+      } else if (TABLE_ROLES.has(role)) {
+        this.#table({
+          ...span,
+          kind: "table",
+          label: "",
+          heading: start.heading,
+          bits,
+          rows: this.rows.splice(start.rows)
+        });
+      } else if (textTo > textFrom && (weight > 1 || ITEM_ROLES.has(role)) && this.rows.length === start.rows) {
+        this.blocks.push({ el, textFrom, textTo, first, end, role, cards, children });
+      }
+    }
+    /** @param {Collection} table */
+    #table(table) {
+      const { el, textFrom } = table;
+      const drawn = table.rows.filter((row) => row.cells.length);
+      if (!drawn.length) return;
+      const caption = el instanceof HTMLTableElement && el.caption?.checkVisibility() ? sourceText(el.caption) : "";
+      const captionEnd = Math.min(...drawn.slice(0, 1).map((row) => row.parts[0].textFrom));
+      table.label = authoredName(el) || caption && (this.#content.text.between(textFrom, captionEnd) || caption.trim());
+      table.rearranged = tagOf(el) !== "table";
+      table.rows = table.rearranged ? joinRows(drawn) : drawn;
+      const before = this.collections.at(-1);
+      if (before?.kind === "table" && before.textTo <= textFrom && joinTables(before, table)) {
+        Object.assign(before, { textTo: table.textTo, end: table.end, rearranged: true });
+        before.label ||= table.label;
+        this.absorbed.add(el);
+      } else this.collections.push(table);
+    }
+    /**
+     * Notes the lists among an element's children.
+     * @param {Span} span @param {Block[]} children @param {number} heading @param {number} bits
+     * @returns {Block[] | undefined} the cards, if the element is nothing but a row of them
+     */
+    #gather(span, children, heading, bits) {
+      const add = (kind, blocks) => this.collections.push({ ...span, kind, label: authoredName(span.el), heading, bits, rows: rowsOfBlocks(blocks) });
+      const items = children.filter((block) => ITEM_ROLES.has(block.role));
+      if (items.length) add("list", items);
+      if (children.length - items.length < (this.#shape ? 1 : 2)) return void 0;
+      const others = children.filter((block) => !ITEM_ROLES.has(block.role));
+      let whole;
+      for (const { cards, repeats } of cardsAmong(others, this.#content, this.#shape)) {
+        add("cards", this.#withoutLayoutRows(cards));
+        if (repeats && cards[0].textFrom === span.textFrom && cards.at(-1)?.textTo === span.textTo) whole = cards;
+      }
+      return whole;
+    }
+    /** A gallery puts its cards in rows, which are no records. @param {Block[]} blocks */
+    #withoutLayoutRows(blocks) {
+      const inner = blocks[0].cards;
+      const shape = inner && shapeOf(inner[0].el);
+      const isRow = ({ children }) => children.length > 0 && children.every((child) => shapeOf(child.el) === shape);
+      if (!inner || !blocks.every(isRow)) return blocks;
+      const rows = new Set(blocks.map((block) => block.el));
+      this.collections = this.collections.filter(({ el }) => !rows.has(el));
+      return blocks.flatMap((block) => block.children);
+    }
+  };
+  function declaredCount({ el, rows }) {
+    return Number(el.getAttribute("aria-rowcount") ?? rows[0].parts[0].el.getAttribute("aria-setsize")) || 0;
+  }
+  function keepsRoom({ el, rows }) {
+    const last = rows[rows.length - 1].parts[0].el;
+    const [top2, bottom] = [rows[0].parts[0].el.getBoundingClientRect(), last.getBoundingClientRect()];
+    const drawn = Math.abs(bottom.bottom - top2.top);
+    const isAlone = (inner) => childElements(parentElementOf(inner) ?? inner).every((other) => other === inner || !sourceText(other).trim());
+    for (let box = parentElementOf(last), depth = 0; box && box !== document.body && depth < 5; depth++) {
+      const blank = box.scrollHeight - drawn;
+      const scrolls = box.scrollHeight > box.clientHeight + bottom.height;
+      if (blank > 4 * bottom.height && (scrolls || blank > innerHeight)) return true;
+      box = box !== el && contains(el, box) || isAlone(box) ? parentElementOf(box) : null;
+    }
+    return false;
+  }
+  function kindOf(row, headersEnded) {
+    const { el } = row.parts[0];
+    if (closest(parentElementOf(el), "tfoot, thead, table")?.localName === "tfoot") return RowKind.other;
+    if (tagOf(parentElementOf(el)) === "thead") return isHeaderRow(row) || !headersEnded ? RowKind.header : RowKind.other;
+    if (isHeaderRow(row) && !row.cells.some((cell) => cell.el.getAttribute("scope") === "row")) {
+      return headersEnded ? RowKind.other : RowKind.header;
+    }
+    return RowKind.record;
+  }
+  function encodeRows({ kind, rows }, keptBefore) {
+    const numbers = [];
+    let [text, control, hasRecord, hasHeader] = [0, 0, false, false];
+    const addSpan = ({ textFrom, textTo, first, end }) => {
+      numbers.push(textFrom - text, textTo - textFrom, keptBefore[first] - control, keptBefore[end] - keptBefore[first]);
+      [text, control] = [textFrom, keptBefore[first]];
+    };
+    const places = layOut(rows);
+    for (const [r, row] of rows.entries()) {
+      const inHead = tagOf(parentElementOf(row.parts[0].el)) === "thead";
+      const rowKind = kind === "table" ? kindOf(row, inHead ? hasHeader : hasRecord) : RowKind.record;
+      hasHeader ||= rowKind === RowKind.header;
+      hasRecord ||= rowKind === RowKind.record && row.cells.length > 1;
+      numbers.push(rowKind, row.parts.length, places[r].filter(Boolean).length);
+      row.parts.forEach(addSpan);
+      for (const [column, cell] of places[r].entries()) {
+        if (!cell) continue;
+        numbers.push(2 * column + Number(cell.role.endsWith("header")));
+        addSpan(cell);
+      }
+    }
+    return numbers;
+  }
+  function encodeCollections({ records, controls }, keptBefore) {
+    const panes = controls.filter(({ bits, kept }) => kept && bits & (StateBit.scrollsDown | StateBit.scrollsUp));
+    return records.collections.map((collection) => {
+      const { kind, label, heading, bits, rows } = collection;
+      const declared = declaredCount(collection);
+      const last = rows[rows.length - 1].parts[0].el;
+      const pane = panes.findLast(({ el }) => contains(el, last));
+      return {
+        kind,
+        label,
+        heading,
+        bits,
+        partial: declared < 0 || declared > rows.length || rows.length > 3 && keepsRoom(collection),
+        pane: pane ? 1 + keptBefore[controls.indexOf(pane)] : 0,
+        shape: kind === "cards" ? shapeOf(last) : "",
+        rows: encodeRows(collection, keptBefore)
+      };
+    });
+  }
+
   // js/observe/refs.js
   var meanings = /* @__PURE__ */ new WeakMap();
   var controlsByRef = /* @__PURE__ */ new Map();
@@ -1298,6 +1607,7 @@
     /** @param {Query} query */
     constructor(query) {
       this.#query = query;
+      this.records = new Records(this, query.shape ?? "");
       const root = document.documentElement;
       if (!root) return;
       this.#visit(root, topOfPage(root));
@@ -1312,7 +1622,7 @@
       const role = roleOf(el);
       if (display === "none") return this.#hiddenField(el, role, outer);
       const visit = enterElement(el, style, display, role, outer, this.#notes);
-      const isBlock = display !== "contents" && !display.startsWith("inline");
+      const isBlock = display !== "contents" && !display.startsWith("inline") || CELL_ROLES.has(role);
       const marksPieces = isBlock || visit.inner.pieceBits !== outer.pieceBits || LEAF_TAGS.has(tag);
       if (marksPieces) this.text.cut(isBlock);
       else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
@@ -1328,6 +1638,7 @@
       if (control) this.#closeControl(control, this.#kept - keptBefore);
       if (marksPieces || control) this.text.cut(isBlock);
       else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
+      this.records.leave(el, role, start, visit.inner.stateBits);
       this.#leave(visit, start, outer);
     }
     /** @returns {Mark} */
@@ -1339,7 +1650,10 @@
         loose: this.#loose.length,
         orphans: this.#orphans.length,
         messages: this.messages.length,
-        heading: this.#heading
+        heading: this.#heading,
+        cells: this.records.cells.length,
+        rows: this.records.rows.length,
+        blocks: this.records.blocks.length
       };
     }
     /** @param {Visit} visit */
@@ -1499,7 +1813,7 @@
         const modal = matches(el, ":modal, [aria-modal=true]");
         this.dialogs.push({ el, name: scopeLabel(el, kind, this.text, start.text), modal });
       }
-      if (kind !== ScopeKind.none) this.#closeScope(el, kind, start);
+      if (kind !== ScopeKind.none) this.#closeScope(el, role, kind, start);
       if (pieces > 3 || kind !== ScopeKind.none && kind !== ScopeKind.box) this.#heading = start.heading;
       if (pieces && pieces <= MAX_MESSAGE_PIECES && (role === "status" || el.hasAttributes())) {
         const message = messageKind(el, role);
@@ -1517,14 +1831,15 @@
       this.#heading = piece + 1;
       this.headings.set(this.#heading, { level, above });
     }
-    /** @param {Element} el @param {number} kind @param {Mark} start */
-    #closeScope(el, kind, start) {
+    /** @param {Element} el @param {string} role @param {number} kind @param {Mark} start */
+    #closeScope(el, role, kind, start) {
       const label = scopeLabel(el, kind, this.text, start.text);
       const [textFrom, textTo] = [start.text, this.text.pieces.length];
       const only = this.#orphans.length === start.orphans + 1 && this.#loose.length === start.loose && this.#orphans.at(-1);
       if (kind === ScopeKind.box && !label && only && only.textFrom === textFrom && only.textTo === textTo) return;
       const scope = {
         kind,
+        inTable: role === "row",
         label,
         parent: null,
         textFrom,
@@ -1542,6 +1857,7 @@
 
   // js/observe/read.js
   var DOCUMENT_ID = Math.random().toString(36).slice(2);
+  var IN_TABLE = 8;
   var MAX_ELEMENTS = 1e6;
   var frameIds = /* @__PURE__ */ new WeakMap();
   var framesById = /* @__PURE__ */ new Map();
@@ -1618,16 +1934,26 @@
     }
     return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
   }
-  function encodeScopes({ scopes, controls }) {
+  function countKept(controls) {
+    const keptBefore = [0];
+    for (const control of controls) keptBefore.push(keptBefore[keptBefore.length - 1] + Number(control.kept));
+    return keptBefore;
+  }
+  function encodeScopes({ scopes }, keptBefore) {
     scopes.reverse().forEach((scope, id) => {
       scope.id = id;
     });
-    const keptBefore = [0];
-    for (const control of controls) keptBefore.push(keptBefore[keptBefore.length - 1] + Number(control.kept));
     const numbers = [];
     const scopeLabels = {};
-    for (const { id, kind, label, parent, textFrom, textTo, first, end } of scopes) {
-      numbers.push(kind, parent?.id ?? 0, textFrom, textTo, keptBefore[first], keptBefore[end]);
+    for (const { id, kind, inTable, label, parent, textFrom, textTo, first, end } of scopes) {
+      numbers.push(
+        kind | (inTable ? IN_TABLE : 0),
+        parent?.id ?? 0,
+        textFrom,
+        textTo,
+        keptBefore[first],
+        keptBefore[end]
+      );
       if (label) scopeLabels[id] = label;
     }
     return { scopes: numbers, scopeLabels };
@@ -1648,7 +1974,9 @@
     forgetSuspects();
     markWalked();
     const walk = new Walk(query);
-    const scopes = encodeScopes(walk);
+    const keptBefore = countKept(walk.controls);
+    const scopes = encodeScopes(walk, keptBefore);
+    const collections = encodeCollections(walk, keptBefore);
     walk.controls = walk.controls.filter((control) => control.kept);
     markCovered(walk);
     dropBuriedText(walk);
@@ -1670,6 +1998,7 @@
       dialogs: walk.dialogs.map(({ name, modal }) => ({ name, modal })),
       messages: walk.messages.slice(0, 20),
       frames: encodeFrames(walk),
+      collections,
       ...scopes,
       ...encodeControls(walk)
     };
@@ -2575,6 +2904,10 @@
     ["listitem", "li"]
   ]);
   var readableFrames = [];
+  var rearranged = (
+    /** @type {Map<Element, import("../observe/grid.js").Row[]>} */
+    /* @__PURE__ */ new Map()
+  );
   function readableFrame(number) {
     return readableFrames[number - 1];
   }
@@ -2593,11 +2926,23 @@
     if (el instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(el.href)) attributes.href = el.href;
     return attributes;
   }
+  function joinedTable(rows, shown) {
+    const children = layOut(rows).map((cells) => ({
+      tag: "tr",
+      children: Array.from(cells, (cell) => ({
+        tag: cell?.role === "columnheader" ? "th" : "td",
+        children: cell ? childrenOf(cell.el).flatMap((child) => readableParts(child, shown)) : []
+      }))
+    }));
+    return rows.length ? [{ tag: "table", children }] : [];
+  }
   function readableParts(node, shown) {
     if (node instanceof Text) return shown.has(node) || !node.data.trim() ? [{ text: node.data }] : [];
     if (!(node instanceof Element)) return [];
     const { display } = getComputedStyle(node);
     if (display === "none") return [];
+    const rows = rearranged.get(node);
+    if (rows) return joinedTable(rows, shown);
     if (matches(node, "br, hr")) return [{ tag: tagOf(node) }];
     if (matches(node, FRAME_OWNERS)) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
     if (matches(node, "input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
@@ -2624,6 +2969,8 @@
     const texts = [...pieceOf].filter(([, piece]) => walk.text.pieces[piece]).map(([node]) => node);
     const root = ref ? controlOf(ref)?.el : document.documentElement;
     readableFrames = [];
+    rearranged = new Map([...walk.records.absorbed].filter((el) => el !== root).map((el) => [el, []]));
+    for (const table of walk.records.collections) if (table.rearranged) rearranged.set(table.el, table.rows);
     return root ? readableParts(root, /* @__PURE__ */ new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
   }
 

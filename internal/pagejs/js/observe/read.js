@@ -8,6 +8,7 @@ import { describeField, fieldValue, isField } from "./field.js";
 import { codeName, guessName, pictureName } from "./guess.js";
 import { countSuspects, forgetSuspects } from "./hollow.js";
 import { accessibleName, forgetLabels } from "./name.js";
+import { encodeCollections } from "./records.js";
 import { assignRefs } from "./refs.js";
 import { focusedElement, referredTo, squeeze } from "./tree.js";
 import { Walk } from "./walk.js";
@@ -15,6 +16,8 @@ import { Walk } from "./walk.js";
 /** @typedef {import("./controls.js").Control} Control */
 
 const DOCUMENT_ID = Math.random().toString(36).slice(2);
+/** Mirrored by inTableBit in wire.go. */
+const IN_TABLE = 8;
 const MAX_ELEMENTS = 1_000_000;
 
 /** @type {WeakMap<Element, number>} */
@@ -110,19 +113,31 @@ function encodeControls({ controls, drawnValues }) {
   return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
 }
 
-/** @param {Walk} walk */
-function encodeScopes({ scopes, controls }) {
+/** @param {Control[]} controls @returns {number[]} for each, its index once the wrappers are dropped */
+function countKept(controls) {
+  const keptBefore = [0];
+  for (const control of controls) keptBefore.push(keptBefore[keptBefore.length - 1] + Number(control.kept));
+  return keptBefore;
+}
+
+/** @param {Walk} walk @param {number[]} keptBefore */
+function encodeScopes({ scopes }, keptBefore) {
   // Parents close last, so counting down makes the page scope 0.
   scopes.reverse().forEach((scope, id) => {
     scope.id = id;
   });
-  const keptBefore = [0];
-  for (const control of controls) keptBefore.push(keptBefore[keptBefore.length - 1] + Number(control.kept));
   const numbers = [];
   /** @type {Record<number, string>} */
   const scopeLabels = {};
-  for (const { id, kind, label, parent, textFrom, textTo, first, end } of scopes) {
-    numbers.push(kind, parent?.id ?? 0, textFrom, textTo, keptBefore[first], keptBefore[end]);
+  for (const { id, kind, inTable, label, parent, textFrom, textTo, first, end } of scopes) {
+    numbers.push(
+      kind | (inTable ? IN_TABLE : 0),
+      parent?.id ?? 0,
+      textFrom,
+      textTo,
+      keptBefore[first],
+      keptBefore[end],
+    );
     if (label) scopeLabels[id] = label;
   }
   return { scopes: numbers, scopeLabels };
@@ -151,7 +166,9 @@ export function read(query, top, next) {
   forgetSuspects();
   markWalked();
   const walk = new Walk(query);
-  const scopes = encodeScopes(walk);
+  const keptBefore = countKept(walk.controls);
+  const scopes = encodeScopes(walk, keptBefore);
+  const collections = encodeCollections(walk, keptBefore);
   walk.controls = walk.controls.filter((control) => control.kept);
   markCovered(walk);
   dropBuriedText(walk);
@@ -174,6 +191,7 @@ export function read(query, top, next) {
     dialogs: walk.dialogs.map(({ name, modal }) => ({ name, modal })),
     messages: walk.messages.slice(0, 20),
     frames: encodeFrames(walk),
+    collections,
     ...scopes,
     ...encodeControls(walk),
   };

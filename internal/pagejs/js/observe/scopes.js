@@ -10,6 +10,7 @@ export const ScopeKind = { none: -1, page: 0, box: 1, row: 2, group: 3, dialog: 
 /**
  * @typedef {object} Scope
  * @property {number} kind
+ * @property {boolean} inTable
  * @property {string} label
  * @property {Scope | null} parent
  * @property {number} textFrom

@@ -9,6 +9,7 @@ import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
 import { areasOf, boxOfArea, imageOf } from "./imagemap.js";
 import { authoredName } from "./name.js";
+import { CELL_ROLES, Records } from "./records.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
 import { messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
 import { boxOf, FAINTEST, pageSight, showsIn } from "./sight.js";
@@ -21,13 +22,14 @@ import { enterElement, paneBits, topOfPage } from "./visit.js";
 /** @typedef {import("./scopes.js").Scope} Scope */
 /**
  * Elements to read although they are no controls. onText hears of each visible text node, and its piece.
- * @typedef {{role: string, name: string, onText?: (node: Text, piece: number) => void}} Query
+ * shape is that of a list's cards, which then count even where only one is left.
+ * @typedef {{role: string, name: string, shape?: string, onText?: (node: Text, piece: number) => void}} Query
  */
 /** @typedef {import("./visit.js").Inherited} Inherited */
 /** @typedef {import("./visit.js").Visit} Visit */
 /**
  * How much had been collected when the walk entered an element.
- * @typedef {Record<"text" | "controls" | "kept" | "loose" | "orphans" | "messages" | "heading", number>} Mark
+ * @typedef {Record<"text" | "controls" | "kept" | "loose" | "orphans" | "messages" | "heading" | "cells" | "rows" | "blocks", number>} Mark
  */
 
 const SKIPPED_TAGS = setOf("head script style noscript template title desc defs metadata symbol datalist area");
@@ -85,6 +87,7 @@ export class Walk {
   /** @param {Query} query */
   constructor(query) {
     this.#query = query;
+    this.records = new Records(this, query.shape ?? "");
     const root = document.documentElement;
     if (!root) return;
     this.#visit(root, topOfPage(root));
@@ -100,7 +103,7 @@ export class Walk {
     const role = roleOf(el);
     if (display === "none") return this.#hiddenField(el, role, outer);
     const visit = enterElement(el, style, display, role, outer, this.#notes);
-    const isBlock = display !== "contents" && !display.startsWith("inline");
+    const isBlock = (display !== "contents" && !display.startsWith("inline")) || CELL_ROLES.has(role);
     const marksPieces = isBlock || visit.inner.pieceBits !== outer.pieceBits || LEAF_TAGS.has(tag);
     if (marksPieces) this.text.cut(isBlock);
     else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
@@ -118,6 +121,7 @@ export class Walk {
 
     if (marksPieces || control) this.text.cut(isBlock);
     else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
+    this.records.leave(el, role, start, visit.inner.stateBits);
     this.#leave(visit, start, outer);
   }
 
@@ -131,6 +135,9 @@ export class Walk {
       orphans: this.#orphans.length,
       messages: this.messages.length,
       heading: this.#heading,
+      cells: this.records.cells.length,
+      rows: this.records.rows.length,
+      blocks: this.records.blocks.length,
     };
   }
 
@@ -311,7 +318,7 @@ export class Walk {
       const modal = matches(el, ":modal, [aria-modal=true]");
       this.dialogs.push({ el, name: scopeLabel(el, kind, this.text, start.text), modal });
     }
-    if (kind !== ScopeKind.none) this.#closeScope(el, kind, start);
+    if (kind !== ScopeKind.none) this.#closeScope(el, role, kind, start);
     // A heading titles what follows it in its container; a short header only wraps it.
     if (pieces > 3 || (kind !== ScopeKind.none && kind !== ScopeKind.box)) this.#heading = start.heading;
     if (pieces && pieces <= MAX_MESSAGE_PIECES && (role === "status" || el.hasAttributes())) {
@@ -332,8 +339,8 @@ export class Walk {
     this.headings.set(this.#heading, { level, above });
   }
 
-  /** @param {Element} el @param {number} kind @param {Mark} start */
-  #closeScope(el, kind, start) {
+  /** @param {Element} el @param {string} role @param {number} kind @param {Mark} start */
+  #closeScope(el, role, kind, start) {
     const label = scopeLabel(el, kind, this.text, start.text);
     const [textFrom, textTo] = [start.text, this.text.pieces.length];
     const only =
@@ -342,6 +349,7 @@ export class Walk {
     /** @type {Scope} */
     const scope = {
       kind,
+      inTable: role === "row",
       label,
       parent: null,
       textFrom,

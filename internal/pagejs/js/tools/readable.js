@@ -1,6 +1,7 @@
 // The visible content of a frame as a small tree, for Markdown and for tables.
 import { dropBuriedText } from "../observe/cover.js";
 import { closest, matches, tagOf } from "../observe/dom.js";
+import { layOut } from "../observe/grid.js";
 import { controlAt, controlOf } from "../observe/refs.js";
 import { childrenOf, FRAME_OWNERS } from "../observe/tree.js";
 import { Walk } from "../observe/walk.js";
@@ -32,6 +33,8 @@ const TAG_BY_ROLE = new Map([
 
 /** @type {Element[]} */
 let readableFrames = [];
+/** The tables whose rows are not those of their markup; no rows for one that is part of another. */
+let rearranged = /** @type {Map<Element, import("../observe/grid.js").Row[]>} */ (new Map());
 
 /** @param {number} number */
 export function readableFrame(number) {
@@ -58,12 +61,26 @@ function meaningfulAttributes(el) {
   return attributes;
 }
 
+/** @param {import("../observe/grid.js").Row[]} rows @param {Set<Node>} shown @returns {ReadablePart[]} */
+function joinedTable(rows, shown) {
+  const children = layOut(rows).map((cells) => ({
+    tag: "tr",
+    children: Array.from(cells, (cell) => ({
+      tag: cell?.role === "columnheader" ? "th" : "td",
+      children: cell ? childrenOf(cell.el).flatMap((child) => readableParts(child, shown)) : [],
+    })),
+  }));
+  return rows.length ? [{ tag: "table", children }] : [];
+}
+
 /** @param {Node} node @param {Set<Node>} shown @returns {ReadablePart[]} */
 function readableParts(node, shown) {
   if (node instanceof Text) return shown.has(node) || !node.data.trim() ? [{ text: node.data }] : [];
   if (!(node instanceof Element)) return [];
   const { display } = getComputedStyle(node);
   if (display === "none") return [];
+  const rows = rearranged.get(node);
+  if (rows) return joinedTable(rows, shown);
   if (matches(node, "br, hr")) return [{ tag: tagOf(node) }];
   if (matches(node, FRAME_OWNERS)) return shown.has(node) ? [{ frame: readableFrames.push(node) }] : [];
   if (matches(node, "input, select, textarea")) return controlAt(node) ? [{ ref: controlAt(node)?.ref }] : [];
@@ -94,5 +111,7 @@ export function readableTree(ref) {
   const texts = [...pieceOf].filter(([, piece]) => walk.text.pieces[piece]).map(([node]) => node);
   const root = ref ? controlOf(ref)?.el : document.documentElement;
   readableFrames = [];
+  rearranged = new Map([...walk.records.absorbed].filter((el) => el !== root).map((el) => [el, []]));
+  for (const table of walk.records.collections) if (table.rearranged) rearranged.set(table.el, table.rows);
   return root ? readableParts(root, new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
 }
