@@ -51,7 +51,7 @@ linters:
           deny: [{ pkg: go.temporal.io, desc: Temporal stays out of the jev binary }]
         # The layers, from the top. Each imports only those below it.
         fronts:
-          files: ["${config-path}/cmd/internal/mcp/**", "${config-path}/cmd/internal/batch/**", "${config-path}/cmd/internal/daemon/**", "${config-path}/evals/**", "!$test"]
+          files: ["${config-path}/evals/**", "!$test"]
           deny: [{ pkg: jev/cmd }]
         agent:
           files: ["${config-path}/agent/**", "!$test"]

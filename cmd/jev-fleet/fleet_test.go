@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"jev/cmd/internal/fleet"
 	"jev/internal/testsite"
 	"jev/macros"
 )
@@ -35,46 +36,51 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// fleet is a Temporal dev server of its own, a site, and a folder with the macro and the rows.
-type fleet struct {
+// testFleet is a Temporal dev server of its own, a site, and a folder with the macro and the rows.
+type testFleet struct {
 	*testing.T
 	dir, address string
 	site         *testsite.Register
 	server       *exec.Cmd
 }
 
-func newFleet(t *testing.T, rows int) *fleet {
+func newFleet(t *testing.T, rows int) *testFleet {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	listener.Close()
-	f := &fleet{T: t, dir: t.TempDir(), address: listener.Addr().String(), site: testsite.ServeRegister(t)}
+	f := &testFleet{T: t, dir: t.TempDir(), address: listener.Addr().String(), site: testsite.ServeRegister(t)}
 	testsite.WriteRows(t, f.dir, rows)
-	macro, importErr := macros.Import(strings.NewReader(testsite.RegisterMacro))
-	store, err := macros.OpenStore(t.Context(), f.dir)
-	if err != nil || importErr != nil {
-		t.Fatal(err, importErr)
-	}
-	defer store.Close()
-	if _, err := store.Save(t.Context(), macro); err != nil {
-		t.Fatal(err)
-	}
+	f.save(testsite.RegisterMacro)
 	f.startServer()
 	return f
 }
 
-func (f *fleet) command(program string, args ...string) *exec.Cmd {
+func (f *testFleet) save(file string) {
+	macro, importErr := macros.Import(strings.NewReader(file))
+	store, err := macros.OpenStore(f.Context(), f.dir)
+	if err != nil || importErr != nil {
+		f.Fatal(err, importErr)
+	}
+	defer store.Close()
+	if _, err := store.Save(f.Context(), macro); err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *testFleet) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TEMPORAL_") })
 	command.Env = append(command.Env, asFleet+"=1", "JEV_HOME="+f.dir, "TEMPORAL_ADDRESS="+f.address,
-		"TEMPORAL_CONFIG_FILE="+filepath.Join(f.dir, "none.toml"), "TEMPORAL_VERSION_CHECK_DISABLED=1", "PIN="+testsite.RegisterPIN)
+		"TEMPORAL_CONFIG_FILE="+filepath.Join(f.dir, "none.toml"), "TEMPORAL_VERSION_CHECK_DISABLED=1", "PIN="+testsite.RegisterPIN,
+		"JEV_FLEET_KEY="+strings.Repeat("0123", 8))
 	command.Dir = f.dir
 	return command
 }
 
 // start runs a program until the test ends, and shows what it printed if the test fails.
-func (f *fleet) start(program string, args ...string) *exec.Cmd {
+func (f *testFleet) start(program string, args ...string) *exec.Cmd {
 	command := f.command(program, args...)
 	log, err := os.CreateTemp(f.dir, "*.log")
 	if err == nil {
@@ -104,7 +110,7 @@ func kill(command *exec.Cmd) {
 }
 
 // startServer suggests continue-as-new after a few rows, where a real server would after some hundred.
-func (f *fleet) startServer() {
+func (f *testFleet) startServer() {
 	_, port, _ := net.SplitHostPort(f.address)
 	f.server = f.start("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", port, "--headless", "--db-filename", "temporal.db",
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
@@ -127,7 +133,7 @@ func self() string {
 	return program
 }
 
-func (f *fleet) until(what string, holds func() bool) {
+func (f *testFleet) until(what string, holds func() bool) {
 	f.Helper()
 	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -136,15 +142,15 @@ func (f *fleet) until(what string, holds func() bool) {
 	}
 }
 
-func (f *fleet) startWorker() *exec.Cmd {
+func (f *testFleet) startWorker() *exec.Cmd {
 	return f.start(self(), "worker", "--jobs", fmt.Sprint(*trialJobs), "--secret", "pin=PIN")
 }
 
-func (f *fleet) runArgs(more ...string) []string {
+func (f *testFleet) runArgs(more ...string) []string {
 	return append([]string{"run", "enter", "--url", f.site.URL, "--rows", "rows.csv", "--out", "out.jsonl"}, more...)
 }
 
-func (f *fleet) output(wantExit int, program string, args ...string) string {
+func (f *testFleet) output(wantExit int, program string, args ...string) string {
 	f.Helper()
 	command := f.command(program, args...)
 	output, err := command.CombinedOutput()
@@ -154,15 +160,15 @@ func (f *fleet) output(wantExit int, program string, args ...string) string {
 	return string(output)
 }
 
-func (f *fleet) newestJob() (job jobStatus) {
-	var jobs []jobStatus
+func (f *testFleet) newestJob() (job fleet.Job) {
+	var jobs []fleet.Job
 	if json.Unmarshal([]byte(f.output(0, self(), "status", "--json")), &jobs) != nil || len(jobs) == 0 {
 		return job
 	}
-	return slices.MaxFunc(jobs, func(a, b jobStatus) int { return strings.Compare(a.Job, b.Job) })
+	return slices.MaxFunc(jobs, func(a, b fleet.Job) int { return strings.Compare(a.Name, b.Name) })
 }
 
-func (f *fleet) audit(rows int) map[string][]string {
+func (f *testFleet) audit(rows int) map[string][]string {
 	f.Helper()
 	return f.site.Audit(f, filepath.Join(f.dir, "out.jsonl"), rows)
 }
@@ -171,7 +177,7 @@ func TestNoRowIsEnteredTwiceWhenAWorkerAndTheServerAreKilled(t *testing.T) {
 	t.Parallel()
 	n := *trialRows
 	f := newFleet(t, n)
-	args := f.runArgs("--jobs", fmt.Sprint(3**trialJobs), "--part-rows", fmt.Sprint(min(n*3/8, maxPartRows)), "--lost-after", "12s")
+	args := f.runArgs("--jobs", fmt.Sprint(3**trialJobs), "--part-rows", fmt.Sprint(min(n*3/8, fleet.MaxPartRows)), "--lost-after", "12s")
 	workers := []*exec.Cmd{f.startWorker(), f.startWorker()}
 	submitter := f.start(self(), args...)
 	f.site.AwaitHeld(t, 2*time.Minute+time.Duration(n)*time.Second)
@@ -197,8 +203,8 @@ func TestNoRowIsEnteredTwiceWhenAWorkerAndTheServerAreKilled(t *testing.T) {
 }
 
 // holdsRow reports whether the worker has the oldest activity that is running in the part of a row.
-func (f *fleet) holdsRow(worker *exec.Cmd, row int) bool {
-	id := fmt.Sprintf("%s/%06d", f.newestJob().Job, 1+row/min(*trialRows*3/8, maxPartRows))
+func (f *testFleet) holdsRow(worker *exec.Cmd, row int) bool {
+	id := fmt.Sprintf("%s/%06d", f.newestJob().Name, 1+row/min(*trialRows*3/8, fleet.MaxPartRows))
 	var described struct {
 		PendingActivities []struct{ LastStartedTime, LastWorkerIdentity string }
 	}
@@ -222,7 +228,7 @@ func TestCancelApproveAndSecrets(t *testing.T) {
 	// With no worker, nothing of a job starts before it is canceled.
 	submitter := f.start(self(), args...)
 	f.until("the job is listed", func() bool { return f.newestJob().Rows == 4 })
-	f.output(0, self(), "cancel", f.newestJob().Job)
+	f.output(0, self(), "cancel", f.newestJob().Name)
 	f.startWorker()
 	if _ = submitter.Wait(); submitter.ProcessState.ExitCode() != 1 || f.site.Times("bo") > 0 {
 		t.Fatalf("after cancel: %v, and bo was entered %d times", submitter.ProcessState, f.site.Times("bo"))
@@ -233,7 +239,7 @@ func TestCancelApproveAndSecrets(t *testing.T) {
 		t.Fatalf("statuses: %v", rows)
 	}
 	f.until("both waiting rows are listed", func() bool { return f.newestJob().Waiting == 2 })
-	job := f.newestJob().Job
+	job := f.newestJob().Name
 	if status := f.output(0, self(), "status", job); !strings.Contains(status, `row 4 waits before "Pay now"`) {
 		t.Errorf("status: %s", status)
 	}
@@ -243,11 +249,7 @@ func TestCancelApproveAndSecrets(t *testing.T) {
 		t.Errorf("statuses: %v", rows)
 	}
 
-	history := f.output(0, "temporal", "workflow", "show", "--workflow-id", job+"/000001", "--output", "json")
-	for _, payload := range regexp.MustCompile(`"data": *"([^"]+)"`).FindAllStringSubmatch(history, -1) {
-		plain, _ := base64.StdEncoding.DecodeString(payload[1])
-		history += string(plain)
-	}
+	history := f.history(job)
 	if !strings.Contains(history, "{{pin}}") || strings.Contains(history, testsite.RegisterPIN) {
 		t.Error("the history must hold the secret's name, and not its value")
 	}
@@ -272,5 +274,40 @@ func TestARowWhoseWorkerIsLostBeforeInputRunsAgain(t *testing.T) {
 	f.startWorker()
 	if err := submitter.Wait(); err != nil || len(f.audit(1)["done"]) != 1 {
 		t.Errorf("the row did not run again: %v", err)
+	}
+}
+
+// history is that of a job's first part, with its payloads decoded.
+func (f *testFleet) history(job string) string {
+	history := f.output(0, "temporal", "workflow", "show", "--workflow-id", job+"/000001", "--output", "json")
+	for _, payload := range regexp.MustCompile(`"data": *"([^"]+)"`).FindAllStringSubmatch(history, -1) {
+		plain, _ := base64.StdEncoding.DecodeString(payload[1])
+		history += string(plain)
+	}
+	return history
+}
+
+func TestALargeMacroFitsAndARowsSecretIsSealed(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, 0)
+	notice := fmt.Sprintf(`{"type": "text_absent", "text": %q},`, strings.Repeat("never shown ", 250))
+	f.save(strings.Replace(testsite.RegisterMacro, `"checks": [`, `"checks": [`+strings.Repeat(notice, 10), 1))
+	rows := "name,button,pin\n"
+	for i := range 160 {
+		rows += fmt.Sprintf("row%d,Save,%s\n", i, testsite.RegisterPIN)
+	}
+	testsite.Write(t, f.dir, "rows.csv", rows)
+	f.start(self(), "worker", "--jobs", "1")
+	submitter := f.start(self(), f.runArgs("--jobs", "150", "--secret-column", "pin")...)
+	f.until("rows arrive", func() bool { return f.newestJob().Done >= 2 })
+	job := f.newestJob().Name
+	if strings.Contains(f.history(job), testsite.RegisterPIN) {
+		t.Error("the history holds a row's secret")
+	}
+	f.output(0, "temporal", "workflow", "terminate", "--workflow-id", job+"/000001")
+	_ = submitter.Wait()
+	results, _ := os.ReadFile(filepath.Join(f.dir, "out.jsonl"))
+	if unknown := strings.Count(string(results), `"unknown"`); unknown > 1 || !strings.Contains(string(results), `"done"`) {
+		t.Errorf("one worker had one row when the job was terminated:\n%.2000s", results)
 	}
 }

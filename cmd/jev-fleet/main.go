@@ -18,11 +18,13 @@ import (
 
 	"jev/agent"
 	"jev/cmd/internal/cli"
+	"jev/cmd/internal/fleet"
 	"jev/internal/fault"
 )
 
 // app is one invocation's world.
 type app struct {
+	stdin          io.Reader
 	stdout, stderr io.Writer
 	env            cli.Env
 	terminal       bool
@@ -33,7 +35,7 @@ type app struct {
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	a := &app{stdout: os.Stdout, stderr: os.Stderr, env: os.Getenv, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, env: os.Getenv, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
 	code := a.execute(ctx, os.Args[1:])
 	stop()
 	os.Exit(code)
@@ -75,7 +77,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		cause = cause.WithHint("see %s --help", command.CommandPath())
 	}
 	status := agent.Failure(cause).Status
-	if cause.Code == temporalUnavailable {
+	if cause.Code == fleet.Unavailable {
 		status = agent.Unavailable
 	}
 	if a.json {
@@ -107,7 +109,7 @@ func (a *app) withTemporal(ctx context.Context, use func(client.Client) error) e
 	options.Logger = log.NewStructuredLogger(slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
 	temporal, err := client.DialContext(ctx, options)
 	if err != nil {
-		return unreachable(err)
+		return fleet.Unreachable(err)
 	}
 	defer temporal.Close()
 	return use(temporal)

@@ -3,16 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
 
 	"jev/cmd/internal/batch"
+	"jev/cmd/internal/batch/rows"
 	"jev/cmd/internal/cli"
+	"jev/cmd/internal/fleet"
 	"jev/internal/fault"
 	"jev/macros"
 )
@@ -40,7 +40,7 @@ The job goes on if this command ends. The same command follows it again, and sub
 	flags.StringVar(&f.url, "url", "", "start on this page instead of the macro's")
 	flags.IntVar(&f.version, "version", 0, "use this version of the macro (default: the newest)")
 	flags.IntVar(&f.jobs, "jobs", 32, "hand at most this many rows to workers at once")
-	flags.IntVar(&f.partRows, "part-rows", maxPartRows, "put at most this many rows in one workflow")
+	flags.IntVar(&f.partRows, "part-rows", fleet.MaxPartRows, "put at most this many rows in one workflow")
 	flags.Var(&f.timeout, "timeout", "give up on a row after this long (default 5m)")
 	flags.Var(&f.lostAfter, "lost-after", "count a worker as lost after this long without a heartbeat")
 	f.rows.Register(command)
@@ -48,9 +48,9 @@ The job goes on if this command ends. The same command follows it again, and sub
 	return command
 }
 
-func (a *app) openBook(ctx context.Context, name string, f *runFlags) (*batch.Book, error) {
-	if f.jobs < 1 || f.partRows < 1 || f.partRows > maxPartRows || time.Duration(f.lostAfter) < 10*time.Second {
-		return nil, fault.New(fault.BadInput, "a limit is out of range").WithHint("--jobs is 1 or more, --part-rows 1 to %d, and --lost-after 10s or more", maxPartRows)
+func (a *app) openRows(ctx context.Context, name string, f *runFlags) (*batch.Tracker, error) {
+	if f.jobs < 1 || f.partRows < 1 || f.partRows > fleet.MaxPartRows || time.Duration(f.lostAfter) < 10*time.Second {
+		return nil, fault.New(fault.BadInput, "a limit is out of range").WithHint("--jobs is 1 or more, --part-rows 1 to %d, and --lost-after 10s or more", fleet.MaxPartRows)
 	}
 	store, err := macros.OpenStore(ctx, a.env.Home())
 	if err != nil {
@@ -74,29 +74,38 @@ func (a *app) openBook(ctx context.Context, name string, f *runFlags) (*batch.Bo
 				WithHint("start each worker with --secret %s=VARIABLE", secret)
 		}
 	}
-	job := batch.Job{Macro: saved.Macro, URL: f.url, Approve: inputs.Approve, Timeout: time.Duration(f.timeout)}
-	return f.rows.Open(ctx, job, inputs.Params, saved.Macro.Secrets)
+	plan := &f.rows.Plan
+	if err := a.key().Check(); err != nil && len(plan.SecretColumns) > 0 {
+		return nil, err
+	}
+	plan.Job = batch.Job{Macro: saved.Macro, URL: f.url, Approve: inputs.Approve, Timeout: time.Duration(f.timeout)}
+	plan.Params, plan.Home, plan.Rows.Stdin = inputs.Params, a.env.Home(), a.stdin
+	// The workers have the secrets that no column gives.
+	plan.Secrets = slices.DeleteFunc(slices.Clone(saved.Macro.Secrets), func(name string) bool {
+		return slices.ContainsFunc(plan.SecretColumns, func(column string) bool { return rows.ColumnID(column) == rows.ColumnID(name) })
+	})
+	return f.rows.Open(ctx, a.stderr)
 }
 
 func (a *app) run(ctx context.Context, name string, f *runFlags) error {
-	book, err := a.openBook(ctx, name, f)
+	tracker, err := a.openRows(ctx, name, f)
 	if err != nil {
 		return err
 	}
-	defer book.Close()
+	defer tracker.Close()
 	return a.withTemporal(ctx, func(temporal client.Client) error {
-		s := &submission{
-			temporal: temporal, queue: a.queue, book: book, partRows: f.partRows, seen: map[string]summary{},
-			template: part{Job: book.Job(), Window: f.jobs, MaxFailures: f.rows.MaxFailures, LostAfter: time.Duration(f.lostAfter)},
-			note:     func(text string) { cli.PrintLines(a.stderr, text) },
+		submission := &fleet.Submission{
+			Temporal: temporal, Queue: a.queue, Tracker: tracker, Key: a.key(),
+			Window: f.jobs, PartRows: f.partRows, MaxFailures: f.rows.MaxFailures, LostAfter: time.Duration(f.lostAfter),
 		}
-		started, stopWatching := time.Now(), cli.Watch(a.stderr, a.terminal, book)
-		stopped := s.run(ctx, newJobID(name, strings.ToLower(rand.Text()[:4])))
+		started, stopWatching := time.Now(), cli.Watch(a.stderr, a.terminal, tracker)
+		stopped := submission.Run(ctx)
 		stopWatching()
 		if ctx.Err() != nil {
-			s.note("the job goes on without this command; jev-fleet cancel stops it")
+			tracker.Note("the job goes on without this command; jev-fleet cancel stops it")
 		}
-		approval := fmt.Sprintf("jev-fleet status JOB shows them, and jev-fleet approve JOB --all lets them go on; then run the same command to collect them in %s", f.rows.Plan.Out)
-		return cli.NewRowsResult(book.Tally(), f.rows.Plan.Out, time.Since(started), stopped, approval).Print(a.stdout, a.stderr, a.json)
+		approval := "jev-fleet status JOB shows them, and jev-fleet approve JOB --all lets them go on; " +
+			"then run the same command to collect them in " + tracker.Out
+		return cli.NewRowsResult(tracker.Tally(), tracker.Out, time.Since(started), stopped, approval).Print(a.stdout, a.stderr, a.json)
 	})
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +12,6 @@ import (
 	"jev/act"
 	"jev/agent"
 	"jev/cmd/internal/cli"
-	"jev/internal/fault"
 	"jev/observe"
 )
 
@@ -29,7 +28,7 @@ func (f *inputFlags) register(command *cobra.Command) {
 	command.Flags().StringVar(&f.trace, "trace", "", "write every step, with screenshots, to this `FILE.html`")
 }
 
-// inputs reads the flags. The caller closes the trace file with done.
+// inputs reads the flags. The caller calls done to write the trace.
 func (a *app) inputs(f *inputFlags) (in agent.Inputs, done func(), err error) {
 	if in, err = f.Resolve(a.getenv); err != nil {
 		return in, nil, err
@@ -56,12 +55,14 @@ func (a *app) inputs(f *inputFlags) (in agent.Inputs, done func(), err error) {
 	if f.trace == "" {
 		return in, func() {}, nil
 	}
-	file, err := os.OpenFile(f.trace, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return in, nil, fault.New(fault.BadInput, "the trace cannot be written: %v", err).WithHint("give a path in a folder that exists")
+	var trace bytes.Buffer
+	in.Trace = &trace
+	done = func() {
+		if trace.Len() > 0 {
+			a.writeTrace(f.trace, trace.Bytes())
+		}
 	}
-	in.Trace = file
-	return in, func() { _ = file.Close() }, nil
+	return in, done, checkTracePath(f.trace)
 }
 
 func (a *app) askApproval(ctx context.Context, pending agent.Pending) bool {

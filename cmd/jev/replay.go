@@ -75,6 +75,9 @@ func (a *app) replay(ctx context.Context, name string, f *replayFlags) (err erro
 		}
 		replay.OnHealed = func(draft macros.Draft) { healed = &draft }
 	}
+	if f.rows.Plan.Rows.Path != "" {
+		f.rows.trace, f.inputs.trace = f.inputs.trace, ""
+	}
 	var done func()
 	if replay.Inputs, done, err = a.inputs(&f.inputs); err != nil {
 		return err

@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,20 +21,23 @@ type rowsFlags struct {
 	cli.RowsFlags
 	jobs int
 	rate cli.Rate
+	// trace is --trace, which with rows names one file for each row that fails.
+	trace string
 }
 
 func (f *rowsFlags) register(command *cobra.Command) {
 	f.Register(command)
 	command.Flags().IntVar(&f.jobs, "jobs", 1, "with --rows, run this many at once")
 	command.Flags().Var(&f.rate, "rate", "with --rows, start at most this many a second, or 30/m, or 500/h")
-	for _, single := range []string{"heal", "trace", "session", "tab"} {
+	for _, single := range []string{"heal", "session", "tab"} {
 		command.MarkFlagsMutuallyExclusive("rows", single)
 	}
 }
 
 // checkUnused refuses a flag about rows when there are none, since one replay is not what the user meant.
 func (f *rowsFlags) checkUnused(command *cobra.Command) error {
-	for _, name := range []string{"rows", "out", "jobs", "rate", "retry", "sheet", "dates", "max-failures"} {
+	const names = "rows out key secret-column jobs rate retry restart sheet encoding dates numbers hidden max-failures"
+	for name := range strings.FieldsSeq(names) {
 		if f.Plan.Rows.Path == "" && command.Flags().Changed(name) {
 			return fault.New(fault.BadInput, "--%s needs a file of rows", name).WithHint("add --rows FILE")
 		}
@@ -47,17 +53,34 @@ func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlag
 	if err != nil {
 		return err
 	}
-	job := batch.Job{Macro: replay.Macro, URL: replay.URL, Approve: replay.Approve, Timeout: time.Duration(f.browser.timeout)}
-	book, err := f.rows.Open(ctx, job, replay.Params, replay.SecretNames())
+	plan := &f.rows.Plan
+	plan.Job = batch.Job{Macro: replay.Macro, URL: replay.URL, Approve: replay.Approve, Timeout: time.Duration(f.browser.timeout)}
+	plan.Params, plan.Secrets, plan.Home, plan.Rows.Stdin = replay.Params, replay.SecretNames(), a.home(), a.stdin
+	tracker, err := f.rows.Open(ctx, a.stderr)
 	if err != nil {
 		return err
 	}
-	defer book.Close()
-	player := &batch.Player{Options: options, Access: replay.Inputs}
+	defer tracker.Close()
+	player := batch.NewPlayer(options)
 	defer player.Close()
-	started, stopWatching := time.Now(), cli.Watch(a.stderr, a.colour, book)
-	stopped := batch.Run(ctx, book, player, batch.Pace{Jobs: f.rows.jobs, PerSecond: float64(f.rows.rate), MaxFailures: f.rows.MaxFailures})
+	player.Access, player.SecretOrigins = replay.Inputs, f.inputs.OriginsFor
+	if f.rows.trace != "" {
+		player.KeepTrace = func(row int, trace []byte) string { return a.keepRowTrace(f.rows.trace, row, trace) }
+	}
+	pace := batch.Pace{Jobs: f.rows.jobs, PerSecond: float64(f.rows.rate), MaxFailures: f.rows.MaxFailures}
+	started, stopWatching := time.Now(), cli.Watch(a.stderr, a.colour, tracker)
+	stopped := batch.Run(ctx, tracker, player, pace)
 	stopWatching()
-	const approval = "add --approve with the control's name; a row that had already pressed something also needs --retry needs_confirmation, since it starts again from its first step"
-	return cli.NewRowsResult(book.Tally(), f.rows.Plan.Out, time.Since(started), stopped, approval).Print(a.stdout, a.stderr, a.json)
+	const approval = "add --approve with the control's name; a row that had already pressed something " +
+		"also needs --retry needs_confirmation, since it starts again from its first step"
+	return cli.NewRowsResult(tracker.Tally(), plan.Out, time.Since(started), stopped, approval).Print(a.stdout, a.stderr, a.json)
+}
+
+// keepRowTrace writes row 7's trace of --trace failed.html to failed-row7.html, and returns that path.
+func (a *app) keepRowTrace(given string, row int, trace []byte) string {
+	path := fmt.Sprintf("%s-row%d.html", strings.TrimSuffix(given, filepath.Ext(given)), row)
+	if !a.writeTrace(path, trace) {
+		return ""
+	}
+	return path
 }

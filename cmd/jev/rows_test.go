@@ -90,7 +90,7 @@ func TestARowAtTheGateWaitsAndTheFileMayBeEdited(t *testing.T) {
 	}
 
 	testsite.Write(t, sh.dir, "other.csv", "name,button\nbo,Save\n")
-	wantText(t, sh.run(2, append(args, "--rows", "other.csv")...), "holds the results of macro enter over rows.csv")
+	wantText(t, sh.run(0, append(args, "--rows", "other.csv")...), "1 of 1 rows done")
 	wantText(t, sh.run(2, append(args, "--out", "rows.csv")...), "choose another --out")
 	testsite.Write(t, sh.dir, "rows.csv", "name,button\ndi,Save\ned,\n")
 	if wantText(t, sh.run(2, args...), `row 3: the param "button" is empty`); site.Times("di") > 0 {
@@ -143,4 +143,19 @@ func TestRowsStartFromTheProfilesSignInAndShareNothingElse(t *testing.T) {
 	testsite.Write(t, sh.dir, "rows.csv", "name\nbo\ncy\n")
 	sh.run(0, "macro", "run", "m", "--profile", "profile", "--rows", "rows.csv", "--out", "out.csv")
 	site.WantReports(t, "ann,,,", "bo,user=ada,t,", "cy,user=ada,t,")
+}
+
+func TestEachRowCanHaveItsOwnSecretAndAFailedOneLeavesATrace(t *testing.T) {
+	sh, site, args := rowsShell(t, 0)
+	testsite.Write(t, sh.dir, "rows.csv", "name,button,PIN\nann,Save,"+testsite.RegisterPIN+"\nbo,Save,heron-9902\n")
+	wantText(t, sh.run(2, args...), `the column "PIN" is not used`, "--secret-column pin")
+	said := sh.run(1, "macro", "run", "enter", "--url", site.URL, "--rows", "rows.csv", "--out", "out.jsonl",
+		"--secret-column", "pin", "--trace", "failed.html")
+	if rows := site.Audit(t, filepath.Join(sh.dir, "out.jsonl"), 2); !slices.Equal(rows["done"], []string{"ann"}) {
+		t.Errorf("statuses: %v", rows)
+	}
+	written := said + sh.read("out.jsonl") + sh.read("out.jsonl.progress") + sh.read("failed-row3.html")
+	if strings.Contains(written, testsite.RegisterPIN) || strings.Contains(written, "heron-9902") {
+		t.Error("a row's secret was written")
+	}
 }

@@ -19,6 +19,8 @@ const (
 	NoSuchOption       = "no_such_option"
 	WrongTarget        = "wrong_target"
 	NoEffect           = "no_effect"
+	Refused            = "refused"
+	SignedOut          = "signed_out"
 	DialogOpen         = "dialog_open"
 	Timeout            = "timeout"
 	Canceled           = "canceled"

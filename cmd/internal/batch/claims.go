@@ -1,49 +1,52 @@
 package batch
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"maps"
+	"slices"
 
-	"jev/macros/ledger"
+	"jev/cmd/internal/batch/progress"
+	"jev/cmd/internal/batch/rows"
 )
 
 // Claim hands rows to someone else, such as a workflow. They are not due again until settled or released.
-func (b *Book) Claim(ctx context.Context, holder string, rows []Row) error {
-	entries := make([]ledger.Entry, len(rows))
-	for i, row := range rows {
-		data, err := json.Marshal(Outcome{Row: row.Number, Params: row.Params})
-		if err != nil {
-			return err
-		}
-		entries[i] = ledger.Entry{Key: row.Key, Claim: holder, Outcome: string(data)}
+func (t *Tracker) Claim(ctx context.Context, holder string, given []Row) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	stored := make([]progress.Entry, len(given))
+	for i, row := range given {
+		e := t.byKey[row.Key]
+		e.Claim = holder
+		stored[i] = e.Entry
 	}
-	return b.ledger.Put(ctx, entries...)
+	return t.progress.Put(ctx, stored...)
 }
+
+// Release leaves rows that were never run as they were before they were claimed or marked as sending.
+func (t *Tracker) Release(ctx context.Context, unrun []Row) error { return t.Claim(ctx, "", unrun) }
 
 // Holders lists, in order, those who still hold a row.
-func (b *Book) Holders(ctx context.Context) ([]string, error) { return b.ledger.Claims(ctx) }
-
-// Held returns the rows that a holder has not reported on.
-func (b *Book) Held(ctx context.Context, holder string) ([]Row, error) {
-	entries, err := b.ledger.Claimed(ctx, holder)
-	if err != nil {
-		return nil, err
+func (t *Tracker) Holders() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	holders := map[string]bool{}
+	for _, e := range t.byKey {
+		holders[e.Claim] = true
 	}
-	rows := make([]Row, len(entries))
-	for i, entry := range entries {
-		if err := json.Unmarshal([]byte(entry.Outcome), &rows[i]); err != nil {
-			return nil, err
-		}
-		rows[i].Key = entry.Key
-	}
-	return rows, nil
+	delete(holders, "")
+	return slices.Sorted(maps.Keys(holders))
 }
 
-// Release makes rows that were never run due again.
-func (b *Book) Release(ctx context.Context, rows []Row) error {
-	entries := make([]ledger.Entry, len(rows))
-	for i, row := range rows {
-		entries[i].Key = row.Key
+// Held returns the rows that a holder has not reported on, without their values.
+func (t *Tracker) Held(holder string) (held []Row) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, e := range t.byKey {
+		if e.Claim == holder {
+			held = append(held, Row{Key: e.Key, Number: cmp.Or(e.row, &rows.Row{}).Number})
+		}
 	}
-	return b.ledger.Put(ctx, entries...)
+	slices.SortFunc(held, func(a, b Row) int { return a.Number - b.Number })
+	return held
 }

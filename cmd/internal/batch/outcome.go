@@ -1,4 +1,3 @@
-// Package batch replays a macro once for each row of a file, so that no row is entered twice and none is passed over.
 package batch
 
 import (
@@ -20,10 +19,12 @@ const (
 
 // Row is one replay to do.
 type Row struct {
-	// Key identifies it in the ledger, wherever it stands in the file.
+	// Key identifies it in the progress file, wherever it stands in the file.
 	Key    string            `json:"key"`
 	Number int               `json:"row"`
 	Params map[string]string `json:"params"`
+	// Secrets are the row's own. They are never encoded.
+	Secrets map[string]string `json:"-"`
 }
 
 // Outcome is what became of a row: one line of the results.
@@ -39,9 +40,18 @@ type Outcome struct {
 	MS        int64        `json:"ms"`
 	Error     *fault.Error `json:"error,omitempty"`
 	// Output is what the steps that read or download returned.
-	Output  string   `json:"output,omitempty"`
-	Pending *Pending `json:"pending,omitempty"`
+	Output string `json:"output,omitempty"`
+	// Outputs are the values that a flow kept.
+	Outputs map[string]string `json:"outputs,omitempty"`
+	Pending *Pending          `json:"pending,omitempty"`
+	// Trace is the file that shows a failed row's steps.
+	Trace string `json:"trace,omitempty"`
 }
+
+func (o Outcome) hasCode(code string) bool { return o.Error != nil && o.Error.Code == code }
+
+// Withdrawn reports whether the row was stopped before it began, and so is still to be run.
+func (o Outcome) Withdrawn() bool { return !o.InputSent && o.hasCode(fault.Canceled) }
 
 // Pending is the op before which a row waits.
 type Pending struct {
@@ -81,10 +91,13 @@ type Tally struct {
 	Earlier   int `json:"earlier"`
 }
 
-// Count moves one of the remaining rows to its status.
-func (t *Tally) Count(status string) {
+// Count moves one of the remaining rows to its status. A row that met a sign-in page is untouched, and remains.
+func (t *Tally) Count(outcome Outcome) {
+	if outcome.hasCode(fault.SignedOut) && !outcome.InputSent {
+		return
+	}
 	t.Remaining--
-	switch status {
+	switch outcome.Status {
 	case Done:
 		t.Done++
 	case Waiting:

@@ -1,13 +1,13 @@
 package batch
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"jev/act"
 	"jev/agent"
 	"jev/internal/fault"
 )
@@ -17,98 +17,30 @@ const finishWait = 30 * time.Second
 
 // Player replays rows in one browser, each in a context of its own. It is safe for concurrent use.
 type Player struct {
-	Options agent.Options
 	// Access holds the secrets and the files that rows may use.
 	Access agent.Inputs
+	// SecretOrigins says where else a row's own secret may be typed.
+	SecretOrigins func(name string) []string
 	// Untrusted says that the macros come from elsewhere, and may upload only Access.Files.
 	Untrusted bool
+	// KeepTrace, if set, gets the trace of each row that is not done, and returns where it put it.
+	KeepTrace func(row int, trace []byte) string
 
-	mu      sync.Mutex
-	browser *agent.Browser
-	// signIns holds, for the latest start URL, the storage state of a profile or an attached browser.
-	signIns map[string][]byte
+	options  agent.Options
+	sessions *sessions
+	signIns  signIns
 }
 
-// open starts the browser when it is first needed, and again if it has died.
-func (p *Player) open(ctx context.Context) (*agent.Session, error) {
-	p.mu.Lock()
-	browser := p.browser
-	p.mu.Unlock()
-	if browser != nil {
-		if session, err := browser.Open(ctx); err == nil || ctx.Err() != nil {
-			return session, err
-		}
-	}
-	browser, err := p.replace(ctx, browser)
-	if err != nil {
-		return nil, err
-	}
-	return browser.Open(ctx)
-}
-
-func (p *Player) replace(ctx context.Context, dead *agent.Browser) (_ *agent.Browser, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.browser == dead {
-		if dead != nil {
-			_ = dead.Close()
-		}
-		p.browser, err = agent.Launch(context.WithoutCancel(ctx), p.Options)
-	}
-	return p.browser, err
-}
-
-// signIn copies the browser's own sign-ins, which a fresh context lacks. A storage state needs no copying.
-func (p *Player) signIn(ctx context.Context, session *agent.Session, url string) error {
-	if p.Options.Profile == "" && p.Options.CDPURL == "" || p.Options.StorageState != nil {
-		return nil
-	}
-	state, err := p.ownState(ctx, url)
-	if err != nil {
-		return err
-	}
-	return session.LoadStorageState(ctx, state)
-}
-
-func (p *Player) ownState(ctx context.Context, url string) ([]byte, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if state, known := p.signIns[url]; known {
-		return state, nil
-	}
-	if p.browser == nil {
-		return nil, fault.New(fault.BrowserUnavailable, "the browser has ended").WithHint("run the same command again")
-	}
-	own, err := p.browser.OpenShared(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer own.Close()
-	state, err := own.StorageState(ctx, url)
-	if err == nil {
-		p.signIns = map[string][]byte{url: state}
-	}
-	return state, err
+// NewPlayer starts no browser yet.
+func NewPlayer(options agent.Options) *Player {
+	return &Player{options: options, sessions: newSessions(options)}
 }
 
 // Start reports a browser that cannot be used, before any row depends on it.
-func (p *Player) Start(ctx context.Context) error {
-	session, err := p.open(ctx)
-	if err != nil {
-		return err
-	}
-	return session.Close()
-}
+func (p *Player) Start(ctx context.Context) error { return p.sessions.prepare(ctx) }
 
 // Close ends the browser.
-func (p *Player) Close() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.browser == nil {
-		return nil
-	}
-	return p.browser.Close()
-}
+func (p *Player) Close() error { return p.sessions.close() }
 
 // Play runs one row. beforeInput must make it durable that input is about to be sent.
 // Cancelling ctx ends a row at once if it has sent nothing, and otherwise gives it time to finish.
@@ -127,27 +59,54 @@ func (p *Player) Play(ctx context.Context, job Job, row Row, beforeInput func(co
 		}
 		abort()
 	})()
-	session, err := p.open(playing)
-	if err != nil {
-		return outcomeOf(job, agent.Failure(err))
+	replay := p.replayOf(job, row)
+	replay.BeforeInput = func(playing context.Context) error {
+		close(sending)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		return beforeInput(playing)
 	}
-	defer session.Close()
-	if err := p.signIn(playing, session, cmp.Or(job.URL, job.Macro.URL)); err != nil {
-		return outcomeOf(job, agent.Failure(err))
+	var trace bytes.Buffer
+	if p.KeepTrace != nil {
+		replay.Trace = &trace
 	}
+	outcome := outcomeOf(job, p.replay(playing, job, replay))
+	if outcome.Status != Done && !outcome.Withdrawn() && trace.Len() > 0 {
+		outcome.Trace = p.KeepTrace(row.Number, trace.Bytes())
+	}
+	return outcome
+}
+
+func (p *Player) replayOf(job Job, row Row) agent.Replay {
 	inputs := p.Access
 	inputs.Params, inputs.Approve, inputs.Ask, inputs.OnStep = row.Params, job.Approve, nil, nil
-	return outcomeOf(job, session.Replay(playing, agent.Replay{
-		Macro: job.Macro, URL: job.URL, Untrusted: p.Untrusted,
-		Inputs: inputs,
-		BeforeInput: func(playing context.Context) error {
-			close(sending)
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			return beforeInput(playing)
-		},
-	}))
+	inputs.Secrets = slices.DeleteFunc(slices.Clone(inputs.Secrets), func(s agent.Secret) bool { return row.Secrets[s.Name] != "" })
+	for name, value := range row.Secrets {
+		origins := p.SecretOrigins(name)
+		secret := agent.Secret{Name: name, Value: value, Origins: origins, OnlyOrigins: p.Untrusted && len(origins) > 0}
+		inputs.Secrets = append(inputs.Secrets, secret)
+	}
+	return agent.Replay{Macro: job.Macro, URL: job.URL, Untrusted: p.Untrusted, Inputs: inputs}
+}
+
+// replay runs in a fresh session that has the job's sign-in.
+func (p *Player) replay(ctx context.Context, job Job, replay agent.Replay) agent.Result {
+	state, err := p.signIn(ctx, job)
+	if err != nil {
+		return agent.Failure(err)
+	}
+	session, err := p.sessions.take(ctx)
+	if err != nil {
+		return agent.Failure(err)
+	}
+	defer p.sessions.discard(session)
+	if state != nil {
+		if err := session.LoadStorageState(ctx, state); err != nil {
+			return agent.Failure(err)
+		}
+	}
+	return session.Replay(ctx, replay)
 }
 
 func outcomeOf(job Job, result agent.Result) Outcome {
@@ -162,7 +121,8 @@ func outcomeOf(job Job, result agent.Result) Outcome {
 	case result.Status == agent.Invalid:
 		outcome.Status = Failed
 	case result.Status == agent.NeedsConfirmation && result.Pending != nil:
-		outcome.Pending = &Pending{Name: result.Pending.Name, Reason: result.Pending.Reason, Context: result.Pending.Context, Pressed: pressed(job, result.Steps)}
+		stop := result.Pending
+		outcome.Pending = &Pending{Name: stop.Name, Reason: stop.Reason, Context: stop.Context, Pressed: pressed(result.Steps, job.ops())}
 	case result.Error != nil && outcome.InputSent && slices.Contains(cutOffCodes, result.Error.Code):
 		cut := CutOff(result.Error.Message)
 		outcome.Status, outcome.Error = cut.Status, cut.Error
@@ -172,20 +132,13 @@ func outcomeOf(job Job, result agent.Result) Outcome {
 }
 
 // pressed is false for a row that has only filled in fields, and so can start again without repeating anything.
-func pressed(job Job, steps []agent.Step) bool {
-	for i, step := range steps {
-		op := job.Macro.Steps[i].Op
-		if step.Sent && (step.OK && op.Submit || !slices.Contains([]string{"type", "select", "toggle", "hover", "scroll"}, op.Op)) {
-			return true
-		}
-	}
-	return false
+func pressed(steps []agent.Step, ops []act.Op) bool {
+	submits := map[string]bool{}
+	act.Walk(ops, func(_ string, op *act.Op) { submits[op.Op] = submits[op.Op] || op.Submit })
+	return slices.ContainsFunc(steps, func(step agent.Step) bool {
+		return step.Sent && act.Op{Op: step.Op, Submit: step.OK && submits[step.Op]}.Commits()
+	})
 }
 
 // After these, nobody saw what the site made of the input.
 var cutOffCodes = []string{fault.Canceled, fault.Timeout, fault.BrowserError, fault.BrowserUnavailable, fault.NavigationFailed}
-
-// Withdrawn reports whether the row was stopped before it began, and so is still to be run.
-func (o Outcome) Withdrawn() bool {
-	return !o.InputSent && o.Error != nil && o.Error.Code == fault.Canceled
-}

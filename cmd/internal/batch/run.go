@@ -21,13 +21,13 @@ type Pace struct {
 	MaxFailures int
 }
 
-// Run plays the rows of the book that are due. Its error says why some were left.
-func Run(ctx context.Context, book *Book, player *Player, pace Pace) error {
-	if book.Tally().Remaining == 0 {
+// Run plays the rows that are due. Its error says why some were left.
+func Run(ctx context.Context, tracker *Tracker, player *Player, pace Pace) error {
+	if tracker.Tally().Remaining == 0 {
 		return nil
 	}
-	if holders, err := book.Holders(ctx); err != nil || len(holders) > 0 {
-		return errors.Join(err, fault.New(fault.BadInput, "a fleet holds some of these rows").WithHint("collect them with the same jev-fleet run first"))
+	if len(tracker.Holders()) > 0 {
+		return fault.New(fault.BadInput, "a fleet holds some of these rows").WithHint("collect them with the same jev-fleet run first")
 	}
 	if err := player.Start(ctx); err != nil {
 		return err
@@ -41,16 +41,13 @@ func Run(ctx context.Context, book *Book, player *Player, pace Pace) error {
 	var group errgroup.Group
 	group.SetLimit(pace.Jobs)
 	streak := failureStreak{limit: pace.MaxFailures}
-	for row, err := range book.Due(running) {
-		if err != nil {
-			stop(err)
-		}
+	for row := range tracker.Due() {
 		if running.Err() != nil {
 			break
 		}
 		group.Go(func() error {
 			if limiter.Wait(running) == nil {
-				if err := playAndSettle(running, book, player, row, &streak); err != nil {
+				if err := playAndSettle(running, tracker, player, row, &streak); err != nil {
 					stop(err)
 				}
 			}
@@ -60,22 +57,27 @@ func Run(ctx context.Context, book *Book, player *Player, pace Pace) error {
 	return errors.Join(group.Wait(), context.Cause(running))
 }
 
-func playAndSettle(ctx context.Context, book *Book, player *Player, row Row, streak *failureStreak) error {
-	marked := false
-	outcome := player.Play(ctx, book.plan.Job, row, func(ctx context.Context) error {
-		marked = true
-		return book.Sending(ctx, row)
-	})
-	switch {
-	case outcome.Withdrawn() && marked:
-		return book.Release(context.WithoutCancel(ctx), []Row{row})
-	case outcome.Withdrawn():
-		return nil
+func playAndSettle(ctx context.Context, tracker *Tracker, player *Player, row Row, streak *failureStreak) error {
+	outcome := player.Play(ctx, tracker.Job, row, func(ctx context.Context) error { return tracker.Sending(ctx, row) })
+	if outcome.Withdrawn() {
+		return tracker.Release(context.WithoutCancel(ctx), []Row{row})
 	}
-	if err := book.Settle(ctx, row, outcome); err != nil {
+	if err := tracker.Settle(ctx, row, outcome); err != nil {
 		return err
 	}
+	if tracker.StopsAt(outcome) {
+		return SignedOut(outcome.Error.Message)
+	}
 	return streak.note(outcome)
+}
+
+// StopsAt reports whether the rows after this outcome would all meet a sign-in page too.
+func (j Job) StopsAt(outcome Outcome) bool { return outcome.hasCode(fault.SignedOut) }
+
+// SignedOut is the error of a job that a sign-in page has stopped.
+func SignedOut(cause string) error {
+	return fault.New(fault.SignedOut, "stopped, and the remaining rows are untouched: %s", cause).
+		WithHint("sign in again, or give --sign-in MACRO, and run the same command")
 }
 
 type failureStreak struct {
@@ -86,7 +88,8 @@ type failureStreak struct {
 func (s *failureStreak) note(outcome Outcome) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.count = outcome.Streak(s.count); s.limit == 0 || s.count < s.limit {
+	s.count = outcome.Streak(s.count)
+	if s.limit == 0 || s.count < s.limit {
 		return nil
 	}
 	return fault.New(fault.LimitReached, "stopped after %d rows failed one after another; the last: %v", s.count, outcome.Error).

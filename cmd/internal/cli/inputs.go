@@ -50,7 +50,7 @@ func (f *InputFlags) Resolve(env Env) (in agent.Inputs, err error) {
 			return in, fault.New(fault.BadInput, "secret %d does not name an environment variable that is set", i+1).
 				WithHint("export MY_PASSWORD=…, then give --secret PASSWORD=MY_PASSWORD")
 		}
-		in.Secrets = append(in.Secrets, agent.Secret{Name: name, Value: env(variable), TOTP: i >= len(f.Secrets), Origins: originsFor(name, f.origins)})
+		in.Secrets = append(in.Secrets, agent.Secret{Name: name, Value: env(variable), TOTP: i >= len(f.Secrets), Origins: f.OriginsFor(name)})
 	}
 	in.Files, err = existingPaths(f.files)
 	return in, err
@@ -74,9 +74,9 @@ func (f *InputFlags) SecretWords(names []string) (words []string) {
 	return words
 }
 
-// originsFor picks those that are for every secret, and those written NAME=ORIGIN for this one.
-func originsFor(name string, given []string) (origins []string) {
-	for _, origin := range given {
+// OriginsFor picks the origins that are for every secret, and those written NAME=ORIGIN for this one.
+func (f *InputFlags) OriginsFor(name string) (origins []string) {
+	for _, origin := range f.origins {
 		if owner, rest, named := strings.Cut(origin, "="); !named || !placeholder.ValidName(owner) {
 			origins = append(origins, origin)
 		} else if owner == name {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,29 +29,50 @@ type RowsFlags struct {
 
 // Register adds the flags.
 func (f *RowsFlags) Register(command *cobra.Command) {
-	flags := command.Flags()
-	flags.StringVar(&f.Plan.Rows.Path, "rows", "", "replay once for each row of this CSV, TSV, JSON Lines or xlsx `FILE`")
-	flags.StringVar(&f.Plan.Out, "out", "", "write each row's result to this .csv or .jsonl `FILE`; progress is kept beside it")
-	flags.StringVar(&f.Plan.Rows.Sheet, "sheet", "", "read this sheet of a workbook")
-	flags.StringVar(&f.Plan.Rows.DateOrder, "dates", "", "read dates such as 03/04/2026 as dmy or mdy")
-	flags.StringSliceVar(&f.Plan.Retry, "retry", nil, "also run again rows that had sent input and are failed, unknown or needs_confirmation")
+	flags, plan, file := command.Flags(), &f.Plan, &f.Plan.Rows
+	flags.StringVar(&file.Path, "rows", "", "replay once for each row of this CSV, TSV, JSON Lines or xlsx `FILE`; - is standard input")
+	flags.StringVar(&plan.Out, "out", "", "write each row's result to this .csv or .jsonl `FILE`; progress is kept beside it")
+	flags.StringArrayVar(&plan.Key, "key", nil, "know each row by this `COLUMN`, and not by all of its cells (repeats)")
+	flags.StringArrayVar(&plan.SecretColumns, "secret-column", nil, "take the secret `NAME` from each row, and never show it (repeats)")
+	flags.StringVar(&file.Sheet, "sheet", "", "read this sheet of a workbook")
+	flags.StringVar(&file.Encoding, "encoding", "", "read text in this encoding, such as windows-1252 (default: UTF-8)")
+	flags.StringVar(&file.Dates, "dates", "", "read dates such as 03/04/2026 as dmy or mdy")
+	flags.StringVar(&file.Numbers, "numbers", "", "type a number that a workbook rounds as shown or as stored")
+	flags.StringVar(&file.Hidden, "hidden", "", "skip or run a workbook's hidden rows")
+	flags.StringSliceVar(&plan.Retry, "retry", nil, "also run again rows that had sent input and are failed, unknown or needs_confirmation")
+	flags.BoolVar(&plan.Restart, "restart", false, "start afresh although an earlier job on these rows is unfinished")
 	flags.IntVar(&f.MaxFailures, "max-failures", 10, "stop after this many rows fail one after another; 0 never stops")
 }
 
-// Open checks the flags and every row, and opens the results.
-func (f *RowsFlags) Open(ctx context.Context, job batch.Job, params map[string]string, secrets []string) (*batch.Book, error) {
+// Open checks the flags and every row, and opens the results. The caller has filled in what Plan has no flag for.
+func (f *RowsFlags) Open(ctx context.Context, stderr io.Writer) (*batch.Tracker, error) {
 	plan := f.Plan
-	job.Timeout = cmp.Or(job.Timeout, defaultRowTimeout)
-	plan.Job, plan.Params, plan.Secrets, plan.Rows.DateOrder = job, params, secrets, strings.ToLower(plan.Rows.DateOrder)
-	switch order := plan.Rows.DateOrder; {
+	plan.Timeout = cmp.Or(plan.Timeout, defaultRowTimeout)
+	plan.Note = func(text string) { PrintLines(stderr, "note: "+text) }
+	switch {
 	case plan.Rows.Path == "":
 		return nil, fault.New(fault.BadInput, "--rows is missing").WithHint("give a file with a column for each param")
-	case order != "" && order != "dmy" && order != "mdy":
-		return nil, fault.New(fault.BadInput, "--dates is %q", order).WithHint("give dmy for day first, or mdy for month first")
 	case f.MaxFailures < 0:
 		return nil, fault.New(fault.BadInput, "--max-failures is negative").WithHint("give 0 never to stop")
 	}
-	return batch.OpenBook(ctx, plan)
+	err := cmp.Or(
+		checkChoice("dates", &plan.Rows.Dates, "dmy", "mdy"),
+		checkChoice("numbers", &plan.Rows.Numbers, "shown", "stored"),
+		checkChoice("hidden", &plan.Rows.Hidden, "skip", "run"),
+	)
+	if err != nil {
+		return nil, err
+	}
+	return batch.Open(ctx, plan)
+}
+
+// checkChoice folds a flag's case, and lets it be empty.
+func checkChoice(flag string, value *string, choices ...string) error {
+	*value = strings.ToLower(*value)
+	if *value == "" || slices.Contains(choices, *value) {
+		return nil
+	}
+	return fault.New(fault.BadInput, "--%s is %q", flag, *value).WithHint("give %s", strings.Join(choices, " or "))
 }
 
 // Rate is a flag of rows a second, which also takes 30/m and 500/h.
@@ -73,14 +95,14 @@ func (r *Rate) Set(text string) error {
 	return nil
 }
 
-// Watch prints a book's progress until the function that it returns is called.
+// Watch prints a job's progress until the function that it returns is called.
 // On a terminal it rewrites one line; elsewhere it adds a line now and then.
-func Watch(w io.Writer, terminal bool, book *batch.Book) (stop func()) {
+func Watch(w io.Writer, terminal bool, tracker *batch.Tracker) (stop func()) {
 	every, format := 5*time.Second, "%s\n"
 	if terminal {
 		every, format = 250*time.Millisecond, "\r\x1b[K%s"
 	}
-	started, first := time.Now(), book.Tally()
+	started, first := time.Now(), tracker.Tally()
 	if first.Earlier > 0 {
 		fmt.Fprintf(w, "going on from an earlier run: %s\n", first)
 	}
@@ -90,7 +112,7 @@ func Watch(w io.Writer, terminal bool, book *batch.Book) (stop func()) {
 		for {
 			select {
 			case <-ticker.C:
-				fmt.Fprintf(w, format, progressLine(book.Tally(), first, time.Since(started)))
+				fmt.Fprintf(w, format, progressLine(tracker.Tally(), first, time.Since(started)))
 			case <-done:
 				return
 			}
@@ -99,7 +121,8 @@ func Watch(w io.Writer, terminal bool, book *batch.Book) (stop func()) {
 	return func() {
 		ticker.Stop()
 		close(done)
-		if printing.Wait(); terminal {
+		printing.Wait()
+		if terminal {
 			fmt.Fprintf(w, format, "")
 		}
 	}
@@ -130,9 +153,10 @@ func NewRowsResult(tally batch.Tally, out string, elapsed time.Duration, stopped
 		r.Status = agent.Done
 	case stopped != nil:
 		failure := agent.Failure(stopped)
-		if r.Error = failure.Error; r.Error.Code == fault.Canceled {
+		r.Error = failure.Error
+		if r.Error.Code == fault.Canceled {
 			r.Error = r.Error.WithHint("run the same command to go on")
-		} else if failure.Status == agent.Unavailable {
+		} else if failure.Status == agent.Unavailable || failure.Status == agent.Blocked {
 			r.Status = failure.Status
 		}
 	case tally.Unknown > 0:

@@ -1,157 +1,197 @@
-// Package rows streams the values of a macro's params from a CSV, TSV, JSON Lines or xlsx file.
+// Package rows reads the values of a macro's params from a CSV, TSV, JSON Lines or xlsx file.
 package rows
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"iter"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"jev/internal/fault"
 	"jev/observe"
 )
 
-// MaxRowBytes is the most that one row may hold.
-const MaxRowBytes = 256 << 10
+// The most that one row and one file may hold.
+const (
+	MaxRowBytes  = 256 << 10
+	MaxFileBytes = 512 << 20
+)
 
-// Column is a value that each row gives.
-type Column struct {
+// Param is a value that each row gives.
+type Param struct {
 	Name string
-	// Date columns are read in any usual spelling and given as YYYY-MM-DD.
+	// Date values are read in any usual spelling and given as YYYY-MM-DD.
 	Date bool
+	// Secret values are quoted in no message.
+	Secret bool
 }
 
-// File says what to read.
+// File says what to read, and settles what the file leaves open. Without a setting that it needs, it is refused.
 type File struct {
-	Path    string
-	Columns []Column
-	// Sheet names the sheet of a workbook. Without it, the one that has the columns is read.
-	Sheet string
-	// DateOrder is "dmy" or "mdy" for dates such as 03/04/2026, which are otherwise refused.
-	DateOrder string
+	// Path is "-" for Stdin.
+	Path   string
+	Stdin  io.Reader
+	Params []Param
+	// Outputs name the columns that this macro adds to its results, in case the file is such results.
+	Outputs []string
+
+	Sheet, Encoding string
+	// Dates is "dmy" or "mdy", for dates such as 03/04/2026.
+	Dates string
+	// Numbers is "shown" or "stored", for a number that a workbook shows rounded.
+	Numbers string
+	// Hidden is "skip" or "run", for a workbook's hidden rows.
+	Hidden string
 }
 
-// Row is one row of a file.
+// Table is a file's rows.
+type Table struct {
+	// Columns are the headers as they are written. No two have the same ColumnID.
+	Columns []string
+	Rows    []Row
+	// ParamColumn gives the index of each param's column.
+	ParamColumn map[string]int
+}
+
+// Row is one row of a Table.
 type Row struct {
 	// Number is the line or row that an editor shows.
 	Number int
-	Values map[string]string
+	// Cells has a value for each column.
+	Cells []string
+	// Skipped rows are hidden ones that are not to run.
+	Skipped bool
+	// FirstReading holds, by column, what the first release read where that differs. Its progress files go by that.
+	FirstReading map[int]string
 }
 
-// All yields the rows in order, and stops after an error.
-func (f File) All() iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		err := f.read(func(row Row) error {
-			if err := f.finish(row); err != nil {
-				return err
-			}
-			if !yield(row, nil) {
-				return errStopped
-			}
-			return nil
-		})
-		if err == nil || errors.Is(err, errStopped) {
-			return
-		}
-		known, ok := errors.AsType[*fault.Error](err)
-		if !ok {
-			known = fault.New(fault.BadInput, "%v", err).WithHint("give a CSV, TSV, JSON Lines or xlsx file")
-		}
-		yield(Row{}, fault.New(known.Code, "%s: %s", f.Path, known.Message).WithHint("%s", known.Hint))
+// Name words the file for a message.
+func (f File) Name() string {
+	if f.Path == "-" {
+		return "standard input"
 	}
+	return f.Path
 }
 
-var errStopped = errors.New("the reader wants no more rows")
+// Read returns the whole file, or the first problem in it.
+func (f File) Read() (*Table, error) {
+	table, err := f.read()
+	if err == nil {
+		return table, nil
+	}
+	known, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		known = fault.New(fault.BadInput, "%v", err).WithHint("give a CSV, TSV, JSON Lines or xlsx file")
+	}
+	return nil, fault.New(known.Code, "%s: %s", f.Name(), known.Message).WithHint("%s", known.Hint)
+}
 
-func (f File) read(emit func(Row) error) error {
-	for i, column := range f.Columns {
-		if j := f.columnOf(column.Name); j != i {
-			return fault.New(fault.BadInput, "no header can tell %q from %q", f.Columns[j].Name, column.Name).WithHint("rename one of the params")
+func (f File) read() (*Table, error) {
+	for i, param := range f.Params {
+		if j := f.paramOf(param.Name); j != i {
+			return nil, fault.New(fault.BadInput, "no header can tell %q from %q", f.Params[j].Name, param.Name).
+				WithHint("rename one of the params")
 		}
 	}
-	switch strings.ToLower(filepath.Ext(f.Path)) {
+	data, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	var read grid
+	switch f.extension(data) {
 	case ".xlsx", ".xlsm":
-		return f.readWorkbook(emit)
+		read, err = f.readWorkbook(data)
 	case ".jsonl", ".ndjson", ".json":
-		return f.readLines(emit)
+		read, err = f.readLines(data)
 	case ".xls", ".ods", ".numbers":
-		return fault.New(fault.BadInput, "this kind of spreadsheet cannot be read").WithHint("save it as xlsx or CSV")
+		err = fault.New(fault.BadInput, "this kind of spreadsheet cannot be read").WithHint("save it as xlsx or CSV")
+	default:
+		read, err = f.readDelimited(data)
 	}
-	return f.readDelimited(emit)
+	if err != nil {
+		return nil, err
+	}
+	return f.table(read)
 }
 
-var plainSpacing = strings.NewReplacer("\r\n", "\n", "\u00a0", " ")
-
-// finish trims a row's values and spells its dates one way.
-func (f File) finish(row Row) error {
-	size, filled := 0, false
-	for _, column := range f.Columns {
-		value, given := row.Values[column.Name]
-		if !given {
-			continue
+func (f File) load() ([]byte, error) {
+	tooLarge := fault.New(fault.BadInput, "it is over the limit of %d MiB", MaxFileBytes>>20).WithHint("split it")
+	source := f.Stdin
+	if f.Path != "-" {
+		file, err := os.Open(f.Path)
+		if err != nil {
+			return nil, errors.Unwrap(err)
 		}
-		if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
-			return notUTF8(row.Number)
+		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
+			return nil, tooLarge
 		}
-		value = plainSpacing.Replace(strings.TrimSpace(value))
-		if column.Date && value != "" {
-			date, problem := isoDate(value, f.DateOrder)
-			if problem != nil {
-				return fault.New(fault.BadInput, "row %d, column %s: %s", row.Number, column.Name, problem.Message).WithHint("%s", problem.Hint)
-			}
-			value = date
-		}
-		row.Values[column.Name], size, filled = value, size+len(value), filled || value != ""
+		source = file
 	}
-	if size > MaxRowBytes {
-		return tooLong(row.Number)
+	data, err := io.ReadAll(io.LimitReader(source, MaxFileBytes+1))
+	if len(data) > MaxFileBytes {
+		return nil, tooLarge
 	}
-	if !filled {
-		return fault.New(fault.BadInput, "row %d has text, but none in the columns that the macro takes", row.Number).WithHint("fill it in or delete it")
-	}
-	return nil
+	return data, err
 }
 
-func notUTF8(row int) error {
-	return fault.New(fault.BadInput, "row %d is not UTF-8 text", row).WithHint("save the file as \"CSV UTF-8\"")
+// extension goes by the first bytes of a stream, which has no name.
+func (f File) extension(data []byte) string {
+	extension := strings.ToLower(filepath.Ext(f.Path))
+	switch {
+	case extension == "" && bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return ".xlsx"
+	case extension == "" && bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \r\n"), []byte("{")):
+		return ".jsonl"
+	}
+	return extension
 }
 
 func tooLong(row int) error {
-	return fault.New(fault.BadInput, "row %d is over the limit of %d KiB", row, MaxRowBytes>>10).WithHint("look for a quote that is never closed")
+	return fault.New(fault.BadInput, "row %d is over the limit of %d KiB", row, MaxRowBytes>>10).
+		WithHint("look for a quote that is never closed")
 }
 
-// columnOf returns the index of the column that a header names, or -1. Case, spaces and punctuation do not count.
-func (f File) columnOf(header string) int {
-	header = letters(header)
-	return slices.IndexFunc(f.Columns, func(column Column) bool { return letters(column.Name) == header })
+// paramOf returns the index of the param that a header names, or -1.
+func (f File) paramOf(header string) int {
+	id := ColumnID(header)
+	return slices.IndexFunc(f.Params, func(param Param) bool { return ColumnID(param.Name) == id })
 }
 
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
+// ColumnID is what is left of a header without its case, spaces and punctuation.
+func ColumnID(header string) string {
+	letters := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r
 		}
 		return -1
-	}, observe.Fold(text))
+	}, observe.Fold(header))
+	if letters == "" {
+		return strings.TrimSpace(header)
+	}
+	return letters
 }
 
-func (f File) missing(row int, has func(Column) bool, headers []string) error {
-	var lacking []string
-	for _, column := range f.Columns {
-		if !has(column) {
-			lacking = append(lacking, fmt.Sprintf("%q", column.Name))
-		}
+// Column returns the index of the column with this header, or -1.
+func (t *Table) Column(header string) int {
+	id := ColumnID(header)
+	return slices.IndexFunc(t.Columns, func(column string) bool { return ColumnID(column) == id })
+}
+
+// addColumn names a column that has no header by its place, and numbers one whose header is taken.
+func (t *Table) addColumn(header string, place int) {
+	header = strings.TrimSpace(header)
+	if header == "" {
+		header = fmt.Sprint("column_", place+1)
 	}
-	if lacking == nil {
-		return nil
+	name := header
+	for n := 2; t.Column(name) >= 0; n++ {
+		name = fmt.Sprint(header, "_", n)
 	}
-	if !utf8.ValidString(strings.Join(headers, "")) || strings.ContainsRune(strings.Join(headers, ""), 0) {
-		return notUTF8(row)
-	}
-	return fault.New(fault.BadInput, "row %d has no column %s; it has %.40q", row, strings.Join(lacking, " or "), headers[:min(len(headers), 12)]).
-		WithHint("name a column after each param, or give a value for every row with --param")
+	t.Columns = append(t.Columns, name)
 }

@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +12,7 @@ import (
 )
 
 func people(path string) File {
-	return File{Path: path, Columns: []Column{{Name: "full_name"}, {Name: "zip"}, {Name: "start", Date: true}}}
+	return File{Path: path, Params: []Param{{Name: "full_name"}, {Name: "zip"}, {Name: "start", Date: true}}}
 }
 
 func write(t *testing.T, name, content string) File {
@@ -24,13 +23,21 @@ func write(t *testing.T, name, content string) File {
 	return people(path)
 }
 
+// read spells each row that is to run as its params, in order.
 func read(file File) (string, error) {
+	table, err := file.Read()
+	if err != nil {
+		return "", err
+	}
 	var got []string
-	for row, err := range file.All() {
-		if err != nil {
-			return "", err
+	for _, row := range table.Rows {
+		var cells []string
+		for _, param := range file.Params {
+			cells = append(cells, row.Cells[table.ParamColumn[param.Name]])
 		}
-		got = append(got, fmt.Sprintf("%s/%s/%s", row.Values["full_name"], row.Values["zip"], row.Values["start"]))
+		if !row.Skipped {
+			got = append(got, strings.Join(cells, "/"))
+		}
 	}
 	return strings.Join(got, " "), nil
 }
@@ -50,7 +57,7 @@ func TestFilesAsPeopleSaveThemReadLikeTheCleanOne(t *testing.T) {
 		"semicolons.csv": "sep=;\nFull Name; ZIP ;Start\nRoy, Zoë;00501;25.03.2026\n;;\n\nBo;10001;4.4.2026",
 		"tabs.tsv":       "notes\tStart\tfull-name\tzip\n\t3/25/2026\tRoy, Zoë\t00501\nx\t04/04/2026\tBo\t10001\n",
 		"title.csv":      "The \"new\" staff\nMarch, 2026\n\n" + clean,
-		"spaces.csv":     "full_name, zip, start,\n\"Roy, Zoë\", 00501, \"March 25th, 2026\",\nfull_name, zip, start,\nBo , 10001, Sat 4 Apr 2026,\n",
+		"spaces.csv":     "full_name, zip, start,\n\"Roy, Zoë\", 00501, \"March 25th, 2026\",\nBo , 10001, Sat 4 Apr 2026,\n",
 		"rows.jsonl":     `{"Full name":"Roy, Zoë","zip":"00501","start":"2026/3/25","x":[1]}` + "\n\n" + `{"full_name":"Bo","zip":10001,"start":"2026-04-04T00:00:00Z"}`,
 	} {
 		if got, err := read(write(t, name, content)); got != want || err != nil {
@@ -68,7 +75,12 @@ func TestARefusalNamesTheRowAndTheCause(t *testing.T) {
 		{"a.csv", clean + "Roy, Cy,1,2026-02-03\n", "row 4 has 4 cells"},
 		{"a.csv", clean + "Total: 2\n", "row 4 has 1 cells"},
 		{"a.csv", clean + "\"Cy,1,2026-02-03\nDi,1,2026-02-03\n", "row 4 has a stray quote"},
-		{"a.csv", clean + "\"Cy" + strings.Repeat("x\n", MaxRowBytes*2), "row 4 is over the limit"},
+		{"a.csv", clean + "\"Cy" + strings.Repeat("x\n", MaxRowBytes*2), "row 4 has a stray quote"},
+		{"a.csv", clean + strings.Repeat("x", MaxRowBytes+1) + ",1,2026-02-03\n", "row 4 is over the limit"},
+		{"a.csv", clean + clean, "row 4 repeats the header"},
+		{"a.csv", clean + "Total,10502,\n", "row 4 is a total"},
+		{"a.csv", clean + "Cy,#N/A,\n", "the spreadsheet error #N/A"},
+		{"a.csv", clean + "Cy,4.00638E+14,\n", "has cut short"},
 		{"a.csv", clean + "Zo\xeb,1,2026-02-03\n", "row 4 is not UTF-8"},
 		{"a.csv", "zip,full_name,ZIP,start\n", `two columns named "zip"`},
 		{"a.csv", "id,full_name,zip,start\n7,,,\n", "row 2 has text, but none in the columns"},
@@ -86,7 +98,7 @@ func TestARefusalNamesTheRowAndTheCause(t *testing.T) {
 func TestDateOrderSettlesAnAmbiguousDate(t *testing.T) {
 	for order, want := range map[string]string{"dmy": "Bo/1/2026-04-03", "mdy": "Bo/1/2026-03-04"} {
 		file := write(t, "a.csv", "full_name,zip,start\nBo,1,03/04/2026\n")
-		file.DateOrder = order
+		file.Dates = order
 		if got, err := read(file); got != want {
 			t.Errorf("%s: got %q, %v", order, got, err)
 		}
@@ -129,5 +141,36 @@ func TestWorkbookKeepsZerosDatesAndLongNumbers(t *testing.T) {
 	file.Sheet = "april"
 	if got, err := read(file); got != want {
 		t.Errorf("named sheet: got %q, %v", got, err)
+	}
+}
+
+func TestAnEncodingIsNamedAndNeverGuessed(t *testing.T) {
+	file := write(t, "a.csv", strings.Replace(clean, "ë", "\xeb", 1))
+	file.Encoding = "windows-1252"
+	if got, err := read(file); got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestGuardedTextReadsBackExactly(t *testing.T) {
+	for _, text := range []string{"=A1", "+47 22", "-12.5", "'t Hooft", "'=A1", "a;=b", "@x\n-y"} {
+		if got := unguard(Guard(text)); got != text {
+			t.Errorf("%q came back as %q", text, got)
+		}
+	}
+}
+
+func TestByValueSurvivesSavingAgain(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"1.50", "1.5", true}, {"007", "7", true}, {"2026-03-25", "3/25/2026", true}, {"TRUE", "true", true},
+		{"1.5", "-1.5", false}, {"5%", "5", false}, {"$5", "€5", false}, {"A-1", "A1", false},
+		{"2026-03-25 10:00", "2026-03-25 11:00", false}, {"12345678901234567", "12345678901234568", false},
+	} {
+		if same := ByValue(c.a, "") == ByValue(c.b, ""); same != c.same {
+			t.Errorf("%q and %q: the same is %v", c.a, c.b, same)
+		}
 	}
 }

@@ -1,110 +1,125 @@
 package rows
 
 import (
-	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
 	"jev/internal/fault"
 )
 
-// maxTitleRows is how many rows with text may stand above the header.
-const maxTitleRows = 30
-
-// record is one row of a table as its cells.
-type record struct {
-	number int
-	cells  []string
-}
-
-func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
-
-func (r record) empty() bool {
-	return !slices.ContainsFunc(r.cells, func(cell string) bool { return !isBlank(cell) })
-}
-
-// header is the row that names the most columns.
-type header struct {
-	record
-	// at is the cell of each column that it names.
-	at    map[string]int
-	twice string
-}
-
-func (f File) asHeader(row record) header {
-	h := header{record: row, at: map[string]int{}}
-	for i, cell := range row.cells {
-		if column := f.columnOf(cell); column >= 0 {
-			name := f.Columns[column].Name
-			if _, seen := h.at[name]; seen {
-				h.twice = name
-			}
-			h.at[name] = i
-		}
+// table keeps the input columns of a grid, and checks the values that will be typed.
+func (f File) table(g grid) (*Table, error) {
+	t := &Table{ParamColumn: map[string]int{}}
+	places := g.inputPlaces()
+	for _, place := range places {
+		t.addColumn(g.header.names[place], place)
 	}
-	return h
-}
-
-// better prefers more columns, then, among those that name none, more cells.
-func (h header) better(other header) bool {
-	return len(h.at) > len(other.at) || len(other.at) == 0 && len(h.cells) > len(other.cells)
-}
-
-// findHeader looks among the first rows, since a title may stand above the header.
-func (f File) findHeader(records iter.Seq2[record, error]) (best header, err error) {
-	seen := 0
-	for row, err := range records {
-		if err != nil {
-			if best.number == 0 {
-				return best, err
-			}
-			break
+	for name, place := range g.header.at {
+		t.ParamColumn[name] = slices.Index(places, place)
+	}
+	for _, read := range g.rows {
+		if !read.Skipped && f.repeats(g.header, read) {
+			return nil, fault.New(fault.BadInput, "row %d repeats the header of row %d", read.Number, g.header.Number).
+				WithHint("delete it, once the rows below it have their columns in the same order")
 		}
-		if row.empty() {
+		row := g.project(read, places)
+		if !hasText(row.Cells) {
 			continue
 		}
-		if h := f.asHeader(row); h.better(best) {
-			best = h
+		if err := f.finish(t, row); err != nil && !row.Skipped {
+			return nil, err
 		}
-		if seen++; seen > maxTitleRows || f.check(best) == nil {
-			break
-		}
+		t.Rows = append(t.Rows, row)
 	}
-	return best, nil
+	return t, t.checkTotals()
 }
 
-func (f File) check(h header) error {
-	switch {
-	case h.number == 0:
-		return fault.New(fault.BadInput, "the file is empty").WithHint("give it a header that names the params, and a row for each replay")
-	case h.twice != "":
-		return fault.New(fault.BadInput, "row %d has two columns named %q", h.number, h.twice).WithHint("rename or delete one")
+// inputPlaces leaves out the results' own columns, and those with neither a header nor a value.
+func (g grid) inputPlaces() []int {
+	width := len(g.header.Cells)
+	for _, row := range g.rows {
+		width = max(width, len(row.Cells))
 	}
-	return f.missing(h.number, func(column Column) bool {
-		_, has := h.at[column.Name]
-		return has
-	}, h.cells)
-}
-
-// readTable emits the rows below the header.
-func (f File) readTable(h header, records iter.Seq2[record, error], emit func(Row) error) error {
-	for row, err := range records {
-		if err != nil {
-			return err
-		}
-		if row.number <= h.number || row.empty() || slices.Equal(row.cells, h.cells) {
+	var places []int
+	for i := range width {
+		name, isInput := g.header.names[i]
+		if !isInput && i < len(g.header.Cells) {
 			continue
 		}
-		values := make(map[string]string, len(h.at))
-		for name, i := range h.at {
-			values[name] = ""
-			if i < len(row.cells) {
-				values[name] = row.cells[i]
-			}
+		if !isBlank(name) || slices.ContainsFunc(g.rows, func(row Row) bool { return !isBlank(row.cell(i)) }) {
+			places = append(places, i)
 		}
-		if err := emit(Row{row.number, values}); err != nil {
-			return err
+	}
+	return places
+}
+
+var plainSpacing = strings.NewReplacer("\r\n", "\n", "\u00a0", " ")
+
+func tidy(cell string) string { return plainSpacing.Replace(strings.TrimSpace(cell)) }
+
+func (g grid) project(read Row, places []int) Row {
+	row := Row{Number: read.Number, Skipped: read.Skipped, Cells: make([]string, len(places))}
+	for i, place := range places {
+		row.Cells[i] = tidy(read.cell(place))
+		if first, differs := read.FirstReading[place]; differs {
+			row.noteFirstReading(i, tidy(first))
 		}
+		if plain := unguard(row.Cells[i]); g.header.isResults && plain != row.Cells[i] {
+			row.noteFirstReading(i, row.Cells[i])
+			row.Cells[i] = plain
+		}
+	}
+	return row
+}
+
+func (r *Row) noteFirstReading(column int, text string) {
+	if r.FirstReading == nil {
+		r.FirstReading = map[int]string{}
+	}
+	r.FirstReading[column] = text
+}
+
+var (
+	spreadsheetError = regexp.MustCompile(`^(#(N/A|NV|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|WERT|BEZUG)!|NAME\?)|Err:5\d\d)$`)
+	// A spreadsheet writes a number of twelve digits or more to CSV like this, and the other digits are gone.
+	shortened = regexp.MustCompile(`^-?\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$`)
+)
+
+// finish checks a row's params, and spells its dates one way.
+func (f File) finish(t *Table, row Row) error {
+	size, filled := 0, false
+	for _, param := range f.Params {
+		i := t.ParamColumn[param.Name]
+		value, problem := f.value(param, row.Cells[i])
+		if problem != nil {
+			return fault.New(fault.BadInput, "row %d, column %s: %s", row.Number, param.Name, problem.Message).WithHint("%s", problem.Hint)
+		}
+		row.Cells[i], size, filled = value, size+len(value), filled || value != ""
+	}
+	if size > MaxRowBytes {
+		return tooLong(row.Number)
+	}
+	if !filled {
+		return fault.New(fault.BadInput, "row %d has text, but none in the columns that the macro takes", row.Number).
+			WithHint("fill it in or delete it")
 	}
 	return nil
+}
+
+func (f File) value(param Param, cell string) (string, *fault.Error) {
+	switch {
+	case spreadsheetError.MatchString(cell):
+		return "", fault.New(fault.BadInput, "it holds the spreadsheet error %s", cell).WithHint("mend its formula, or write the value")
+	case param.Secret && cell == "":
+		return "", fault.New(fault.BadInput, "the secret is empty").WithHint("fill it in")
+	case param.Secret || cell == "":
+		return cell, nil
+	case shortened.MatchString(cell) && f.Numbers != "shown":
+		return "", fault.New(fault.BadInput, "%s is a long number that a spreadsheet has cut short", cell).
+			WithHint("give the xlsx file or write the digits; --numbers shown types it as it stands")
+	case param.Date:
+		return isoDate(cell, f.Dates)
+	}
+	return cell, nil
 }

@@ -1,101 +1,168 @@
 package rows
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"iter"
-	"regexp"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
 	"jev/internal/fault"
 )
 
-// maxWorkbookBytes bounds a workbook once unpacked.
-const maxWorkbookBytes = 2 << 30
+// sheet is the part of a workbook that has the rows.
+type sheet struct {
+	file File
+	book *excelize.File
+	name string
+	// shown has the cells as a spreadsheet shows them, and stored without their formats.
+	shown, stored [][]string
+	header        header
 
-func (f File) readWorkbook(emit func(Row) error) error {
-	book, err := excelize.OpenFile(f.Path, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: "yyyy-mm-dd"})
-	if err != nil {
-		return fmt.Errorf("it cannot be read as a workbook: %w", err)
-	}
-	defer book.Close()
-	sheet, h, err := f.findSheet(book)
-	if err != nil {
-		return err
-	}
-	var dates []int
-	for _, column := range f.Columns {
-		if i, has := h.at[column.Name]; has && column.Date {
-			dates = append(dates, i)
-		}
-	}
-	return f.readTable(h, sheetRecords(book, sheet, dates), emit)
+	formats map[int]string
+	// from1904 is the calendar of early Macs. uncalculated says that the program which wrote it computes no formulas.
+	from1904, uncalculated bool
 }
 
-func (f File) findSheet(book *excelize.File) (sheet string, best header, err error) {
-	sheets := slices.DeleteFunc(book.GetSheetList(), func(name string) bool {
+func (f File) readWorkbook(data []byte) (grid, error) {
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxFileBytes, ShortDatePattern: "yyyy-mm-dd"})
+	if err != nil {
+		return grid{}, fmt.Errorf("it cannot be read as a workbook: %w", err)
+	}
+	defer book.Close()
+	s, err := f.findSheet(book)
+	if err != nil {
+		return grid{}, err
+	}
+	properties, propertiesErr := book.GetWorkbookProps()
+	calculation, calculationErr := book.GetCalcProps()
+	s.stored, err = book.GetRows(s.name, excelize.Options{RawCellValue: true})
+	if err := errors.Join(err, propertiesErr, calculationErr); err != nil {
+		return grid{}, err
+	}
+	s.from1904 = properties.Date1904 != nil && *properties.Date1904
+	s.uncalculated = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
+	return s.read()
+}
+
+func (f File) findSheet(book *excelize.File) (*sheet, error) {
+	names := slices.DeleteFunc(book.GetSheetList(), func(name string) bool {
 		visible, _ := book.GetSheetVisible(name)
 		return f.Sheet == "" && !visible || f.Sheet != "" && !strings.EqualFold(name, f.Sheet)
 	})
-	if len(sheets) == 0 {
-		return "", best, fault.New(fault.BadInput, "it has no sheet %q", f.Sheet).WithHint("its sheets are %q", book.GetSheetList())
+	if len(names) == 0 {
+		return nil, fault.New(fault.BadInput, "it has no sheet %q", f.Sheet).WithHint("its sheets are %q", book.GetSheetList())
 	}
-	for _, name := range sheets {
-		h, err := f.findHeader(sheetRecords(book, name, nil))
+	best := &sheet{}
+	for _, name := range names {
+		shown, err := book.GetRows(name)
 		if err != nil {
-			return "", best, err
+			return nil, err
 		}
-		if f.check(h) == nil && f.check(best) == nil {
-			return "", best, fault.New(fault.BadInput, "the sheets %q and %q both have the columns", sheet, name).WithHint("choose one with --sheet")
+		var filled []Row
+		for i := 0; i < len(shown) && len(filled) <= maxTitleRows; i++ {
+			if hasText(shown[i]) {
+				filled = append(filled, Row{Number: i + 1, Cells: shown[i]})
+			}
 		}
-		if h.better(best) {
-			sheet, best = name, h
+		h := f.findHeader(filled)
+		if f.check(h) == nil && f.check(best.header) == nil {
+			return nil, fault.New(fault.BadInput, "the sheets %q and %q both have the columns", best.name, name).WithHint("choose one with --sheet")
+		}
+		if h.better(best.header) {
+			best = &sheet{file: f, book: book, name: name, shown: shown, header: h, formats: map[int]string{}}
 		}
 	}
-	return sheet, best, f.check(best)
+	return best, f.check(best.header)
 }
 
-var scientific = regexp.MustCompile(`^-?\d(\.\d+)?E\+\d+$`)
+func (s *sheet) read() (grid, error) {
+	g := grid{header: s.header}
+	for number := s.header.Number + 1; number <= len(s.stored); number++ {
+		visible, err := s.book.GetRowVisible(s.name, number)
+		if err != nil {
+			return g, err
+		}
+		row, err := s.row(number)
+		row.Skipped = !visible && s.file.Hidden == "skip"
+		switch {
+		case err == nil && !hasText(row.Cells):
+			continue
+		case !visible && s.file.Hidden == "":
+			return g, fault.New(fault.BadInput, "row %d is hidden or filtered out", number).
+				WithHint("add --hidden skip to leave such rows out, or --hidden run to enter them too")
+		case err != nil && !row.Skipped:
+			return g, err
+		}
+		g.rows = append(g.rows, row)
+	}
+	return g, s.spreadMerges(g.rows)
+}
 
-// sheetRecords yields cells as the spreadsheet shows them, so a format's
-// leading zeros survive. A date and a long number are read from what is stored.
-func sheetRecords(book *excelize.File, sheet string, dates []int) iter.Seq2[record, error] {
-	return func(yield func(record, error) bool) {
-		shown, shownErr := book.Rows(sheet)
-		stored, storedErr := book.Rows(sheet)
-		properties, propertiesErr := book.GetWorkbookProps()
-		if err := errors.Join(shownErr, storedErr, propertiesErr); err != nil {
-			yield(record{}, err)
-			return
-		}
-		defer shown.Close()
-		defer stored.Close()
-		for number := 1; shown.Next() && stored.Next(); number++ {
-			cells, shownErr := shown.Columns()
-			raw, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
-			for i := range min(len(cells), len(raw)) {
-				value, err := strconv.ParseFloat(raw[i], 64)
-				switch {
-				case err != nil || cells[i] == raw[i] && !scientific.MatchString(raw[i]):
-				case slices.Contains(dates, i):
-					if date, err := excelize.ExcelDateToTime(value, properties.Date1904 != nil && *properties.Date1904); err == nil {
-						cells[i] = date.Format(time.DateOnly)
-					}
-				case scientific.MatchString(cells[i]) && cells[i] != raw[i]:
-					cells[i] = strconv.FormatFloat(value, 'f', -1, 64)
-				}
-			}
-			if !yield(record{number, cells}, errors.Join(shownErr, storedErr)) {
-				return
-			}
-		}
-		if err := shown.Error(); err != nil {
-			yield(record{}, err)
+// row returns every cell, beside the first problem.
+func (s *sheet) row(number int) (row Row, problem error) {
+	row = Row{Number: number, Cells: make([]string, len(s.stored[number-1]))}
+	var shown Row
+	if number <= len(s.shown) {
+		shown.Cells = s.shown[number-1]
+	}
+	for i, stored := range s.stored[number-1] {
+		c := cell{sheet: s, column: i, row: number, shown: shown.cell(i), stored: stored, param: s.paramAt(i)}
+		text, err := c.read()
+		row.Cells[i], problem = text, cmp.Or(problem, err)
+		if first := c.firstReading(text); c.param != nil && first != text {
+			row.noteFirstReading(i, first)
 		}
 	}
+	return row, problem
+}
+
+// paramAt is nil for a column that the macro does not take.
+func (s *sheet) paramAt(column int) *Param {
+	for i, param := range s.file.Params {
+		if s.header.at[param.Name] == column {
+			return &s.file.Params[i]
+		}
+	}
+	return nil
+}
+
+// spreadMerges gives the value of merged cells to each of their rows.
+func (s *sheet) spreadMerges(rows []Row) error {
+	merges, err := s.book.GetMergeCells(s.name, true)
+	if err != nil {
+		return err
+	}
+	for _, merge := range merges {
+		left, top, startErr := excelize.CellNameToCoordinates(merge.GetStartAxis())
+		right, bottom, endErr := excelize.CellNameToCoordinates(merge.GetEndAxis())
+		first, found := slices.BinarySearchFunc(rows, top, func(row Row, number int) int { return row.Number - number })
+		if startErr != nil || endErr != nil || !found {
+			continue
+		}
+		column := left - 1
+		if value := rows[first].cell(column); !isBlank(value) && !rows[first].Skipped && s.joinsColumns(column, right) {
+			return fault.New(fault.BadInput, "row %d has one value across the columns of %s", top, merge[0]).
+				WithHint("give each column its value, or delete the row if it is a heading")
+		}
+		for i := first + 1; i < len(rows) && rows[i].Number <= bottom; i++ {
+			row := &rows[i]
+			row.noteFirstReading(column, row.cell(column))
+			row.Cells = append(row.Cells, make([]string, max(0, left-len(row.Cells)))...)
+			row.Cells[column] = rows[first].cell(column)
+		}
+	}
+	return nil
+}
+
+// joinsColumns reports whether the columns from start up to end hold a param's and another that has a header.
+func (s *sheet) joinsColumns(start, end int) bool {
+	named := slices.DeleteFunc(slices.Collect(maps.Keys(s.header.names)), func(i int) bool {
+		return i < start || i >= end || isBlank(s.header.names[i])
+	})
+	return len(named) > 1 && slices.ContainsFunc(named, func(i int) bool { return s.paramAt(i) != nil })
 }

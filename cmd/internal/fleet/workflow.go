@@ -1,4 +1,5 @@
-package main
+// Package fleet runs the rows of a job on many machines, as Temporal workflows.
+package fleet
 
 import (
 	"errors"
@@ -23,6 +24,7 @@ const (
 	queueSignal = "queue"
 	turnSignal  = "turn"
 	rowsQuery   = "rows"
+	jobQuery    = "job"
 	summaryMemo = "summary"
 )
 
@@ -54,6 +56,8 @@ type turn struct {
 
 type partRow struct {
 	batch.Row
+	// Sealed holds the row's own secrets, encrypted.
+	Sealed  []byte   `json:"sealed,omitempty"`
 	Approve []string `json:"approve,omitempty"`
 	// Attempt counts the activities started. Only the latest may send input, and Lost counts those that vanished.
 	Attempt int            `json:"attempt,omitempty"`
@@ -78,7 +82,7 @@ func (p *part) summary() summary {
 	tally := batch.Tally{Rows: len(p.Rows), Remaining: len(p.Rows)}
 	for _, row := range p.Rows {
 		if row.Outcome != nil {
-			tally.Count(row.Outcome.Status)
+			tally.Count(*row.Outcome)
 		}
 	}
 	return summary{Tally: tally, Queued: p.After != "", Stopped: p.Stopped}
@@ -109,6 +113,7 @@ func runPart(cancelable workflow.Context, input part) (part, error) {
 	p := &partRun{part: input, ctx: ctx}
 	err := errors.Join(
 		workflow.SetQueryHandler(ctx, rowsQuery, func() ([]partRow, error) { return p.Rows, nil }),
+		workflow.SetQueryHandler(ctx, jobQuery, func() (batch.Job, error) { return input.Job, nil }),
 		workflow.SetUpdateHandlerWithOptions(ctx, sendingUpdate, p.grant, workflow.UpdateHandlerOptions{Validator: p.mayGrant}),
 	)
 	if err != nil {
@@ -133,7 +138,8 @@ func runPart(cancelable workflow.Context, input part) (part, error) {
 			p.startRows()
 		}
 		if now := p.summary(); now != shown {
-			if shown = now; workflow.UpsertMemo(ctx, map[string]any{summaryMemo: now}) != nil {
+			shown = now
+			if workflow.UpsertMemo(ctx, map[string]any{summaryMemo: now}) != nil {
 				return part{}, errors.New("the summary cannot be stored")
 			}
 		}
@@ -156,7 +162,8 @@ func (p *partRun) listen(cancelable workflow.Context) {
 	onSignal(p, approveSignal, p.approve)
 	onSignal(p, queueSignal, func(next string) { p.Next = append(p.Next, next) })
 	onSignal(p, turnSignal, func(given turn) {
-		if p.After, p.Failures = "", given.Failures; given.Stopped != "" {
+		p.After, p.Failures = "", given.Failures
+		if given.Stopped != "" {
 			p.stop(given.Stopped)
 		}
 	})
@@ -203,8 +210,10 @@ func (p *partRun) startRows() {
 		row.Attempt++
 		row.running, row.sending, row.cancel = true, false, cancel
 		p.running++
-		task := rowTask{Job: p.Job, Row: row.Row, Attempt: attempt{i, row.Attempt}}
-		task.Job.Approve = slices.Concat(p.Job.Approve, row.Approve)
+		task := rowTask{
+			Row: row.Row, Sealed: row.Sealed, Approve: row.Approve,
+			Attempt: attempt{i, row.Attempt}, Room: maxOutcomesBytes / len(p.Rows),
+		}
 		p.inbox.AddFuture(workflow.ExecuteActivity(ctx, rowActivity, task), func(result workflow.Future) { p.settle(row, result) })
 	}
 }
@@ -245,10 +254,16 @@ func (p *partRun) settle(row *partRow, result workflow.Future) {
 			WithHint("look at the workers' logs, then run the same command")}
 	}
 	row.Outcome = &outcome
-	if p.Failures = outcome.Streak(p.Failures); p.MaxFailures > 0 && p.Failures >= p.MaxFailures {
+	if p.Job.StopsAt(outcome) {
+		p.stop(stoppedBySignIn)
+	}
+	p.Failures = outcome.Streak(p.Failures)
+	if p.MaxFailures > 0 && p.Failures >= p.MaxFailures {
 		p.stop("too many rows failed one after another")
 	}
 }
+
+const stoppedBySignIn = "the site asked for a sign-in"
 
 // unsentError is the type of an activity's error that vouches that no input was sent.
 const unsentError = "unsent"

@@ -1,0 +1,220 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"jev/cmd/internal/batch/rows"
+	"jev/internal/fault"
+	"jev/internal/placeholder"
+)
+
+// input is a plan whose file has been read, and fits the macro.
+type input struct {
+	Plan
+	table *rows.Table
+	// columnIDs has "" for a column of secrets, which nothing stores or shows.
+	columnIDs []string
+	keyIDs    []string
+}
+
+func readInput(plan Plan) (*input, error) {
+	in := &input{Plan: plan}
+	if err := cmp.Or(in.checkFlags(), in.listParams()); err != nil {
+		return nil, err
+	}
+	table, err := in.Rows.Read()
+	if err != nil {
+		return nil, err
+	}
+	in.table = table
+	for _, column := range table.Columns {
+		in.columnIDs = append(in.columnIDs, rows.ColumnID(column))
+	}
+	for _, name := range in.SecretColumns {
+		in.columnIDs[table.ParamColumn[name]] = ""
+	}
+	for _, check := range []func() error{in.checkUnusedColumns, in.checkRows, in.checkKey} {
+		if err := check(); err != nil {
+			cause := fault.From(err, fault.BadInput)
+			return nil, fault.New(cause.Code, "%s: %s", in.Rows.Name(), cause.Message).WithHint("%s", cause.Hint)
+		}
+	}
+	return in, nil
+}
+
+func (in *input) checkFlags() error {
+	for _, status := range in.Retry {
+		if !slices.Contains([]string{Failed, Unknown, Waiting}, status) {
+			return fault.New(fault.BadInput, "--retry takes failed, unknown or needs_confirmation, not %q", status).
+				WithHint("a row that is done never runs again")
+		}
+	}
+	if in.DryRun && in.Out == "" {
+		return nil
+	}
+	return checkResultsName(in.Out)
+}
+
+// listParams says which of the macro's values the rows must give.
+func (in *input) listParams() error {
+	names := slices.Concat(in.Macro.ParamNames(), in.Macro.Secrets)
+	given := slices.Clone(in.SecretColumns)
+	in.SecretColumns = nil
+	for _, column := range given {
+		i := slices.IndexFunc(names, func(name string) bool { return rows.ColumnID(name) == rows.ColumnID(column) })
+		if i < 0 || slices.Contains(in.SecretColumns, names[i]) {
+			return fault.New(fault.BadInput, "--secret-column %s is no param or secret of macro %s, or is given twice", column, in.Macro.Name).
+				WithHint("name the column after one of %q", names)
+		}
+		if in.isFixed(names[i]) {
+			return fault.New(fault.BadInput, "%s is given both as a column and for every row", names[i]).WithHint("give it once")
+		}
+		in.SecretColumns = append(in.SecretColumns, names[i])
+		in.Rows.Params = append(in.Rows.Params, rows.Param{Name: names[i], Secret: true})
+	}
+	sample := map[string]string{}
+	for _, param := range in.Macro.Params {
+		if !in.isFixed(param.Name) && !slices.Contains(in.SecretColumns, param.Name) {
+			in.Rows.Params = append(in.Rows.Params, rows.Param{Name: param.Name, Date: param.Type == "date"})
+			sample[param.Name] = "any"
+		}
+	}
+	maps.Copy(sample, in.Params)
+	if err := in.Macro.CheckValues(sample, in.secretNames()); err != nil {
+		cause := fault.From(err, fault.BadInput)
+		return cause.WithHint("%s", strings.Replace(cause.Hint, "=VARIABLE", "=VARIABLE, or name its column with --secret-column", 1))
+	}
+	if len(in.Rows.Params) == 0 {
+		return fault.New(fault.BadInput, "macro %s has no param left for the rows to fill", in.Macro.Name).
+			WithHint("record it with a --param for each value that differs from row to row")
+	}
+	return nil
+}
+
+// isFixed reports whether the caller gave one value for every row.
+func (in *input) isFixed(name string) bool {
+	_, given := in.Params[name]
+	return given || slices.Contains(in.Secrets, name)
+}
+
+func (in *input) secretNames() []string { return slices.Concat(in.Secrets, in.SecretColumns) }
+
+func (in *input) isUsed(column int) bool {
+	return slices.Contains(slices.Collect(maps.Values(in.table.ParamColumn)), column)
+}
+
+// checkUnusedColumns speaks up for a column that is named after a value of the macro or a field that it fills.
+func (in *input) checkUnusedColumns() error {
+	meant := map[string]string{}
+	for _, step := range in.Macro.Steps {
+		if text := step.Op.Text + step.Op.Value; text != "" && step.Op.Name != "" {
+			meant[rows.ColumnID(step.Op.Name)] = text
+		}
+	}
+	for _, name := range slices.Concat(in.Macro.ParamNames(), in.Macro.Secrets) {
+		meant[rows.ColumnID(name)] = "{{" + name + "}}"
+	}
+	for i, column := range in.table.Columns {
+		text, isMeant := meant[in.columnIDs[i]]
+		if !isMeant || in.isUsed(i) {
+			continue
+		}
+		names := placeholder.Names(text)
+		source := strings.Join(names, " and ")
+		switch {
+		case slices.Contains(in.Macro.Secrets, source) || slices.Contains(in.Secrets, source):
+			return fault.New(fault.BadInput, "the column %q is not used: every row would get the same secret %s", column, source).
+				WithHint("for a secret in each row, name the column %s and give --secret-column %[1]s in place of --secret; "+
+					"otherwise delete the column", source)
+		case len(names) == 0:
+			in.Note(fmt.Sprintf("the column %q is not used: the macro puts the same text in that field for every row", column))
+		case in.isFixed(source) && slices.ContainsFunc(in.table.Rows, func(r rows.Row) bool { return r.Cells[i] != in.Params[source] }):
+			in.Note(fmt.Sprintf("the column %q is not used: --param %s holds for every row", column, source))
+		case !in.isFixed(source):
+			in.Note(fmt.Sprintf("the column %q is not used: that field is filled from %s", column, source))
+		}
+	}
+	return nil
+}
+
+func (in *input) checkRows() error {
+	count := 0
+	for _, row := range in.table.Rows {
+		if row.Skipped {
+			continue
+		}
+		count++
+		if err := in.Macro.CheckValues(in.params(row), in.secretNames()); err != nil {
+			cause := fault.From(err, fault.BadInput)
+			return fault.New(cause.Code, "row %d: %s", row.Number, cause.Message).WithHint("%s", cause.Hint)
+		}
+	}
+	if count == 0 {
+		return fault.New(fault.BadInput, "it has no rows").WithHint("add a row for each replay below the header")
+	}
+	return nil
+}
+
+func (in *input) checkKey() error {
+	for _, name := range in.Key {
+		column := in.table.Column(name)
+		if column < 0 || in.columnIDs[column] == "" {
+			return fault.New(fault.BadInput, "--key %s is not one of its columns, or is a secret", name).WithHint("it has %.40q", in.table.Columns)
+		}
+		in.keyIDs = append(in.keyIDs, in.columnIDs[column])
+	}
+	if len(in.Key) == 0 {
+		return nil
+	}
+	seen := map[string]int{}
+	for _, row := range in.table.Rows {
+		key := in.cells(row).only(in.keyIDs).exact()
+		switch {
+		case row.Skipped:
+			continue
+		case key == "":
+			return fault.New(fault.BadInput, "row %d has no key", row.Number).WithHint("fill in %s", strings.Join(in.Key, " or "))
+		case seen[key] > 0:
+			return fault.New(fault.BadInput, "rows %d and %d have the same key", seen[key], row.Number).
+				WithHint("delete one, or add a --key that tells them apart")
+		}
+		seen[key] = row.Number
+	}
+	return nil
+}
+
+// params returns the row's own values and those that hold for every row.
+func (in *input) params(row rows.Row) map[string]string {
+	params := map[string]string{}
+	maps.Copy(params, in.Params)
+	for name, column := range in.table.ParamColumn {
+		if in.columnIDs[column] != "" {
+			params[name] = row.Cells[column]
+		}
+	}
+	return params
+}
+
+func (in *input) secrets(row rows.Row) map[string]string {
+	secrets := map[string]string{}
+	for _, name := range in.SecretColumns {
+		secrets[name] = row.Cells[in.table.ParamColumn[name]]
+	}
+	return secrets
+}
+
+// cells returns what the row is known by. Results repeat each fixed param as a column, which adds nothing.
+func (in *input) cells(row rows.Row) cells {
+	known := cells{}
+	for i, cell := range row.Cells {
+		fixed, isFixed := in.Params[in.table.Columns[i]]
+		if in.columnIDs[i] != "" && cell != "" && (!isFixed || cell != fixed) {
+			known[in.columnIDs[i]] = cell
+		}
+	}
+	return known
+}

@@ -1,0 +1,46 @@
+package fleet
+
+import (
+	"encoding/json"
+	"maps"
+
+	"jev/cmd/internal/batch"
+	"jev/observe"
+)
+
+// Temporal refuses a payload over 2 MB. A part's holds the macro, the rows and their outcomes, so these sizes,
+// all of JSON, add up to less. An activity carries its row alone, which keeps a message and the history small too.
+const (
+	maxMacroBytes    = 256 << 10
+	maxRowBytes      = 512 << 10
+	maxOutcomesBytes = 900 << 10
+	// A part is closed once its rows come to fullPartBytes, unless one row alone is larger.
+	fullPartBytes = 256 << 10
+
+	// MaxPartRows is the most rows in one workflow.
+	MaxPartRows = 500
+	// A flow's outputs are data, and get more room by there being fewer rows in a part.
+	maxPartRowsWithOutputs = 50
+)
+
+func jsonSize(value any) int {
+	data, _ := json.Marshal(value) // What cannot be encoded is reported by the call that sends it.
+	return len(data)
+}
+
+// shortened cuts what came from a page until the outcome fits.
+func shortened(outcome batch.Outcome, room int) batch.Outcome {
+	for length := room; jsonSize(outcome) > room && length > 1; length = length * 2 / 3 {
+		outcome.URL, outcome.Output = observe.Clip(outcome.URL, length), observe.Clip(outcome.Output, length)
+		if cause := outcome.Error; cause != nil {
+			cause.Message, cause.Hint = observe.Clip(cause.Message, length), observe.Clip(cause.Hint, length)
+		}
+		if pending := outcome.Pending; pending != nil {
+			pending.Reason, pending.Context = observe.Clip(pending.Reason, length), observe.Clip(pending.Context, length)
+		}
+		for name, value := range maps.All(outcome.Outputs) {
+			outcome.Outputs[name] = observe.Clip(value, length)
+		}
+	}
+	return outcome
+}
