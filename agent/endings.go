@@ -68,7 +68,7 @@ func (r *run) weigh(ctx context.Context, decision providers.Decision) (over bool
 func (r *run) objection(decision providers.Decision) string {
 	page, history := r.request.Page, r.request.History
 	if answer := decision.Answer; answer != nil {
-		if answer.Evidence == "" && answer.Data == nil || !page.Shows(answer.Evidence) {
+		if (answer.Evidence != "" || answer.Data == nil) && !providers.Supports(page, answer.Evidence) {
 			return "the evidence for its answer is not on the page"
 		}
 		return ""

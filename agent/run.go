@@ -175,6 +175,7 @@ func (r *run) observe(ctx context.Context) error {
 	if previous == nil {
 		return nil
 	}
+	r.request.Previous = previous
 	r.request.Delta = snap.Delta(previous, observe.View{Budget: deltaBudget})
 	r.progress.review(&r.request, snap.ChangedFrom(previous))
 	return nil

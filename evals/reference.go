@@ -55,7 +55,7 @@ type chooser struct {
 
 	mu      sync.Mutex
 	random  *rand.Rand
-	wish    wish
+	wanted  wantedMoves
 	mistake mistake
 }
 
@@ -79,7 +79,7 @@ func (r Reference) start(task Task, repeat int) (*chooser, error) {
 
 func (c *chooser) Decide(ctx context.Context, request providers.Request) (providers.Decision, error) {
 	c.mu.Lock()
-	c.wish, c.mistake = wishFor(c.path, request), noMistake
+	c.wanted, c.mistake = wantedOn(c.path, request), noMistake
 	if c.random.Float64() < c.Mistakes {
 		c.mistake = 1 + mistake(c.random.IntN(int(mistakeKinds)-1))
 	}
@@ -90,7 +90,7 @@ func (c *chooser) Decide(ctx context.Context, request providers.Request) (provid
 func (c *chooser) reply(_ json.RawMessage, question modelserver.Question) modelserver.Answer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	right := c.wish.answer(question, c.answer)
+	right := c.wanted.answer(question, c.answer)
 	if question.Options == nil || question.ID != question.Kind() {
 		return right
 	}

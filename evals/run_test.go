@@ -108,6 +108,13 @@ func TestTheRightMoveIsOnOffer(t *testing.T) {
 			t.Errorf("%+v, %+v", s, s.Replay)
 		}
 	})
+	t.Run("offers", func(t *testing.T) {
+		report := mustRun(t, mustLoad(t, LoadOptions{}, "offers"), Options{Reference: &Reference{}, AsGoals: true})
+		wantAllPassed(t, report, casesIn(t, "offers"))
+		if requests := report.Summary.RequestsPerTask; requests > 4 {
+			t.Errorf("%v requests a task", requests)
+		}
+	})
 	t.Run("pages", func(t *testing.T) {
 		suite := mustLoad(t, LoadOptions{}, "pages")
 		suite.Tasks = slices.DeleteFunc(suite.Tasks, func(task Task) bool { return task.page.OpsOnly })

@@ -6,6 +6,7 @@ package providers
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"jev/act"
 	"jev/observe"
@@ -40,6 +41,8 @@ type Request struct {
 
 	// Page is the whole page, not cut to a budget.
 	Page *observe.Snapshot
+	// Previous is the page of the last decision, if there was one.
+	Previous *observe.Snapshot
 	// Delta is what the last decision's ops changed, as text.
 	Delta   string
 	History []Step
@@ -96,9 +99,24 @@ type Decision struct {
 // Answer replies to a goal that asks a question.
 type Answer struct {
 	Text string
-	// Evidence is the supporting page text. A run fails if it is not on the page.
+	// Evidence is the supporting page text. Several passages stand one to a line.
+	// A run fails if one is not on the page.
 	Evidence string
 	Data     json.RawMessage
+}
+
+// Supports reports whether evidence has a passage, and the page shows each of them.
+func Supports(page *observe.Snapshot, evidence string) bool {
+	text := observe.Fold(page.PageText())
+	for line := range strings.Lines(evidence) {
+		// A row of a table is shown to models with bars between its cells.
+		for passage := range strings.SplitSeq(line, "|") {
+			if !strings.Contains(text, observe.Fold(passage)) {
+				return false
+			}
+		}
+	}
+	return strings.Trim(evidence, "| \n") != ""
 }
 
 // Usage is what models were asked for.

@@ -30,7 +30,9 @@ const (
 // exchange is one question to the model.
 type exchange struct {
 	name, instructions string
-	input              any
+	// input gives what the model reads, in about size characters of page text and as many of controls.
+	input func(size int) any
+	size  int
 	// schema is what the reply must meet. Unless it is loose, it keeps to OpenAI's strict subset.
 	schema spec.Schema
 	loose  bool
@@ -45,10 +47,24 @@ func (e invalidReply) Error() string {
 	return "the chat model's reply was invalid twice: " + e.cause.Error()
 }
 
+// ask halves the input for as long as the service finds it too long.
 func (d *Decider) ask(ctx context.Context, e exchange) (providers.Usage, error) {
 	var usage providers.Usage
+	for shrinks := range service.MaxShrinks + 1 {
+		used, err := d.converse(ctx, e, e.size>>shrinks)
+		usage.Add(used)
+		if !errors.Is(err, service.ErrTooLong) {
+			return usage, err
+		}
+	}
+	return usage, d.service.StillTooLong()
+}
+
+// converse asks once, and once more to have an invalid reply repaired.
+func (d *Decider) converse(ctx context.Context, e exchange, size int) (providers.Usage, error) {
+	var usage providers.Usage
 	schema, schemaErr := json.Marshal(e.schema)
-	input, inputErr := json.Marshal(e.input)
+	input, inputErr := json.Marshal(e.input(size))
 	validator, err := spec.Compile(schema)
 	if err := errors.Join(schemaErr, inputErr, err); err != nil {
 		return usage, err
@@ -124,7 +140,7 @@ func (d *Decider) complete(ctx context.Context, e exchange, schema []byte, messa
 		response, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, request)
 		refusesFormat := slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity}, call.status)
 		switch {
-		case refusesFormat && format < formatNone:
+		case refusesFormat && format < formatNone && !errors.Is(call.failure, service.ErrTooLong):
 			continue
 		case call.failure != nil:
 			return openai.ChatCompletionChoice{}, providers.Usage{}, call.failure

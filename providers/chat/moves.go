@@ -9,10 +9,14 @@ import (
 	"jev/internal/placeholder"
 	"jev/observe"
 	"jev/providers"
-	"jev/providers/internal/scene"
+	"jev/providers/internal/describe"
 )
 
 const maxMoves = 100
+
+var scrollDirections = map[string]string{
+	"up": "up", "down": "down", "left": "left", "right": "right", "top": "up", "bottom": "down",
+}
 
 // move is an op as the model writes it. One flat shape suits strict schemas
 // and small models, and has no place for an approval, a selector or a script.
@@ -33,7 +37,7 @@ func toOps(moves []move, request providers.Request) ([]act.Op, error) {
 	var ops []act.Op
 	for i, m := range moves {
 		op, err := m.toOp(request)
-		if err == nil && scene.Among(request.Withdrawn, request.Page.URL, op, request.Page.ByRef(op.Ref)) {
+		if err == nil && describe.Among(request.Withdrawn, request.Page.URL, op, request.Page.ByRef(op.Ref)) {
 			err = fmt.Errorf("%s is withdrawn: it was tried and led nowhere", m.Op)
 		}
 		if err != nil {
@@ -59,18 +63,26 @@ func (m move) toOp(request providers.Request) (act.Op, error) {
 		op.Op, op.Text, op.Submit = "type", m.Text, m.Op != "type"
 	case "select":
 		op.Value, err = m.Text, m.need(m.Text != "", "the label of an option")
+		if labels := strings.Split(strings.TrimSpace(m.Text), "\n"); len(labels) > 1 {
+			op.Value, op.Values = "", labels
+		}
 	case "check", "uncheck":
 		op.Op, op.State = "toggle", new(m.Op == "check")
 	case "upload":
-		op.Paths, err = []string{m.Text}, m.need(slices.Contains(request.Files, m.Text), `one of "files"`)
+		i := slices.Index(describe.FileNames(request.Files), m.Text)
+		if i < 0 {
+			return op, m.need(false, `one of "files"`)
+		}
+		op.Paths = request.Files[i : i+1]
 	case "drag":
 		op.To = &observe.Target{}
 		op.To.Ref, err = observed(m.Text, request.Page)
 	case "key":
 		op.Op, op.Keys, err = "keys", []string{m.Text}, m.need(m.Text != "", "a key")
 	case "scroll":
-		op.Dir = map[string]string{"up": "up", "down": "down", "top": "up", "bottom": "down"}[m.Text]
-		if err = m.need(op.Dir != "", "up, down, top or bottom"); op.Dir != m.Text {
+		op.Dir = scrollDirections[m.Text]
+		err = m.need(op.Dir != "", "up, down, left, right, top or bottom")
+		if op.Dir != m.Text {
 			op.Amount = 100_000
 		}
 	case "accept_dialog":

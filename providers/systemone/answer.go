@@ -9,7 +9,8 @@ import (
 	"jev/act"
 	"jev/observe"
 	"jev/providers"
-	"jev/providers/internal/scene"
+	"jev/providers/internal/describe"
+	"jev/providers/internal/rank"
 )
 
 // A passage longer than this is offered sentence by sentence.
@@ -18,8 +19,8 @@ const maxPassage = 240
 var sentence = regexp.MustCompile(`.+?(?:[.!?](?:\s+|$)|[。！？]|$)`)
 
 // finish ends the run, with an answer if the goal asks for one.
-func (r *round) finish(ctx context.Context, s *survey) (providers.Decision, error) {
-	if s.asks.yes < surelyYes && r.request.Schema == nil {
+func (r *round) finish(ctx context.Context) (providers.Decision, error) {
+	if !r.memo.wantsAnswer && r.request.Schema == nil {
 		return providers.Decision{Ending: providers.Done}, nil
 	}
 	answer, err := r.answer(ctx)
@@ -62,11 +63,11 @@ func (r *round) passages() []option {
 		}
 	}
 	var options []option
-	for _, i := range scene.Best(scene.Nearby(scene.Relevance(r.request.Goal, texts))) {
+	for _, i := range rank.Best(rank.Nearby(rank.Relevance(r.request.Goal, texts))) {
 		label := `"` + observe.Clip(texts[i], 2*maxPassage) + `"`
 		if i > 0 && len(texts[i]) < maxPassage/4 {
 			before := []rune(strings.Join(texts[max(0, i-3):i], " | "))
-			label += ", after " + scene.Quote(string(before[max(0, len(before)-maxPassage/3):]))
+			label += ", after " + describe.Quote(string(before[max(0, len(before)-maxPassage/3):]))
 		}
 		options = append(options, option{name: fmt.Sprint("p", i+1), text: label, op: act.Op{Text: texts[i]}, place: i})
 	}

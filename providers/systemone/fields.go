@@ -8,17 +8,26 @@ import (
 	"strings"
 
 	"jev/act"
+	"jev/internal/text/stem"
 	"jev/observe"
-	"jev/providers/internal/scene"
+	"jev/providers/internal/describe"
+	"jev/providers/internal/rank"
 	"jev/providers/internal/values"
 )
 
 // maxFields is how many fields of one page get a question.
 const maxFields = 110
 
+// maxGuessedFields is how many of the likeliest fields are offered runs of words that their label does not lead to.
+const maxGuessedFields = 3
+
+// maxFieldValues is how many other fields' values one field is offered.
+const maxFieldValues = 20
+
 var (
-	optionLeave = option{name: "leave", text: "Leave it as it is"}
-	optionOther = option{name: "other", text: "Some other text: one shown on a page, or one that has to be composed"}
+	optionLeave   = option{name: "leave", text: "Leave it"}
+	optionOther   = option{name: "other", text: "Some other text"}
+	optionSeveral = option{name: "several", text: "Several others"}
 )
 
 // field is a control that holds a value, or a group of radios, with its question.
@@ -38,7 +47,7 @@ func typeOf(el *observe.Element) string {
 }
 
 func takesText(el *observe.Element) bool {
-	return el.Editable || el.Role == "slider" || typeOf(el) == "color"
+	return el.Editable || el.Role == "slider" || el.Role == "spinbutton" || typeOf(el) == "color"
 }
 
 func isRadio(el *observe.Element) bool { return el.Role == "radio" || el.Role == "menuitemradio" }
@@ -46,10 +55,12 @@ func isRadio(el *observe.Element) bool { return el.Role == "radio" || el.Role ==
 // fields asks about the likeliest fields, and returns them in the page's order.
 func (r *round) fields() []field {
 	var fields []field
+	r.textFields = 0
 	groups := map[string]bool{}
 	for _, i := range r.ranked {
 		el := &r.page.Elements[i]
-		if !usable(el) || isRadio(el) && groups[radioGroup(el)] {
+		// A file input is often hidden under the button that stands for it.
+		if !usable(el) && (el.Role != "file" || el.Disabled) || isRadio(el) && groups[radioGroup(el)] {
 			continue
 		}
 		if isRadio(el) {
@@ -95,12 +106,47 @@ func on(el *observe.Element, op act.Op) act.Op {
 }
 
 func (r *round) textField(el *observe.Element) field {
-	f := r.newField(el, "Field: "+scene.Describe(el)+". What should it hold for `goal`?", typings(el, r.values, "v"))
+	f := r.newField(el, "For `goal`, what should this hold: "+describe.Target(el), typings(el, r.likelyValues(el), "v"))
 	if erase := on(el, act.Op{Op: "type"}); el.Value != "" && el.Editable && !r.withdrawn(erase) {
-		f.fixed = append(f.fixed, option{name: "erase", text: "Nothing: erase what it holds", op: erase})
+		f.fixed = append(f.fixed, option{name: "erase", text: "Erase it", op: erase})
 	}
 	f.fixed = append(f.fixed, optionOther)
 	return f
+}
+
+// likelyValues are those of the goal that a field is offered at first, and what read-only fields show.
+// Guessed runs of words would be repeated in every question, so most fields get only
+// those that their label leads to; optionOther reaches the rest.
+func (r *round) likelyValues(el *observe.Element) []values.Value {
+	r.textFields++
+	label := stem.All(observe.Fold(el.Name))
+	likely := slices.DeleteFunc(slices.Clone(r.values), func(v values.Value) bool {
+		led := slices.ContainsFunc(stem.All(observe.Fold(v.Lead)), func(word string) bool { return slices.Contains(label, word) })
+		return v.Kind == values.Span && !led && (v.Loose && r.textFields > 1 || r.textFields > maxGuessedFields)
+	})
+	return append(likely, r.fieldValues(el, true)...)
+}
+
+// fieldValues lists what the other text fields hold.
+func (r *round) fieldValues(el *observe.Element, readOnly bool) []values.Value {
+	var found []values.Value
+	for _, i := range r.ranked {
+		other := &r.page.Elements[i]
+		// Text of a page must never name a secret, which would be filled in when it is typed.
+		plain := !isSecret(other) && !strings.Contains(other.Value, "{{") && !strings.Contains(other.Value, observe.Hidden)
+		if other.Ref != el.Ref && other.Role == "textbox" && other.Value != "" && plain && (!readOnly || !other.Editable) {
+			found = append(found, values.Value{Kind: values.Shown, Text: other.Value, Name: other.Name})
+		}
+	}
+	return found[:min(len(found), maxFieldValues)]
+}
+
+// entering is the op that gives a field a text: a list that takes no typing has it chosen.
+func entering(el *observe.Element, text string) act.Op {
+	if el.Role == "combobox" && !el.Editable {
+		return on(el, act.Op{Op: "select", Value: text})
+	}
+	return on(el, act.Op{Op: "type", Text: text})
 }
 
 // typings offers each value that the field can take, once, in the form that it takes.
@@ -109,20 +155,22 @@ func typings(el *observe.Element, found []values.Value, prefix string) []option 
 	seen := map[string]bool{}
 	for _, value := range found {
 		text, ok := value.For(el)
-		if !ok || seen[text] {
+		if !ok || seen[text] || value.Kind == values.Secret && !takesText(el) {
 			continue
 		}
 		seen[text] = true
-		label := scene.Quote(text)
+		label := describe.Quote(text)
 		switch {
 		case value.Kind == values.Secret:
 			label += ", the user's secret " + value.Name
+		case value.Kind == values.Shown:
+			label += ", as in the field " + describe.Quote(value.Name)
 		case value.Name != "":
 			label += ", given as " + value.Name
 		case text != value.Text:
-			label += ", from " + scene.Quote(value.Text)
+			label += ", from " + describe.Quote(value.Text)
 		}
-		options = append(options, option{name: fmt.Sprint(prefix, len(options)+1), text: label, op: on(el, act.Op{Op: "type", Text: text})})
+		options = append(options, option{name: fmt.Sprint(prefix, len(options)+1), text: label, op: entering(el, text)})
 	}
 	return options
 }
@@ -145,33 +193,33 @@ func (r *round) selectField(el *observe.Element) field {
 		}
 	}
 	var options []option
-	for _, i := range scene.Best(scene.Relevance(r.request.Goal+" "+strings.Join(meant, " "), labels)) {
+	for _, i := range rank.Best(rank.Relevance(r.request.Goal+" "+strings.Join(meant, " "), labels)) {
 		op := act.Op{Op: "select", Value: labels[i]}
 		if el.Field.Multiple {
 			op = act.Op{Op: "select", Values: append(slices.Clone(chosen), labels[i])}
 		}
-		options = append(options, option{name: fmt.Sprint("o", i+1), text: scene.Quote(labels[i]), op: on(el, op), place: i})
+		options = append(options, option{name: fmt.Sprint("o", i+1), text: describe.Quote(labels[i]), op: on(el, op), place: i})
 	}
-	text := "List: " + scene.Describe(el) + ". Which option does `goal` need?"
+	f := r.newField(el, "For `goal`, which option should this hold: "+describe.Target(el), options)
 	if el.Field.Multiple {
-		text = "List: " + scene.Describe(el) + ". Which option does `goal` need selected that is not yet?"
+		f.text = "For `goal`, which option should be selected that is not yet: " + describe.Target(el)
+		f.fixed = append(f.fixed, optionSeveral)
 	}
-	return r.newField(el, text, options)
+	return f
 }
 
 // closedListField is for a list that a script draws only once it is opened, so the goal must name the option.
 func (r *round) closedListField(el *observe.Element) field {
-	options := typings(el, slices.DeleteFunc(slices.Clone(r.values), func(v values.Value) bool { return v.Kind == values.Secret }), "v")
-	for i := range options {
-		options[i].op = on(el, act.Op{Op: "select", Value: options[i].op.Text})
-	}
-	return r.newField(el, "List: "+scene.Describe(el)+". Which option does `goal` need?", options)
+	options := typings(el, r.likelyValues(el), "v")
+	f := r.newField(el, "For `goal`, which option should this hold: "+describe.Target(el), options)
+	f.fixed = append(f.fixed, optionOther)
+	return f
 }
 
 func (r *round) checkField(el *observe.Element) field {
-	return r.newField(el, "Control: "+scene.Describe(el)+". How does `goal` need it?", []option{
-		{name: "on", text: "Checked, on", op: on(el, act.Op{Op: "toggle", State: new(true)})},
-		{name: "off", text: "Not checked, off", op: on(el, act.Op{Op: "toggle", State: new(false)})},
+	return r.newField(el, "For `goal`, how should this be: "+describe.Target(el), []option{
+		{name: "on", text: "Checked", op: on(el, act.Op{Op: "toggle", State: new(true)})},
+		{name: "off", text: "Not checked", op: on(el, act.Op{Op: "toggle", State: new(false)})},
 	})
 }
 
@@ -189,7 +237,7 @@ func (r *round) radioField(first *observe.Element) field {
 	group := radioGroup(first)
 	for _, i := range r.ranked {
 		if el := &r.page.Elements[i]; isRadio(el) && usable(el) && radioGroup(el) == group {
-			options = append(options, option{name: el.Ref, text: scene.Describe(el), op: on(el, act.Op{Op: "toggle", State: new(true)}), place: i})
+			options = append(options, option{name: el.Ref, text: describe.Element(el), op: on(el, act.Op{Op: "toggle", State: new(true)}), place: i})
 		}
 	}
 	return r.newField(first, "Which of these radio buttons does `goal` need?", options)
@@ -199,11 +247,11 @@ func (r *round) fileField(el *observe.Element) field {
 	var options []option
 	for i, path := range r.request.Files {
 		options = append(options, option{
-			name: fmt.Sprint("f", i+1), text: scene.Quote(filepath.Base(path)), op: on(el, act.Op{Op: "upload", Paths: []string{path}}),
+			name: fmt.Sprint("f", i+1), text: describe.Quote(filepath.Base(path)), op: on(el, act.Op{Op: "upload", Paths: []string{path}}),
 		})
 	}
 	if len(options) > 1 && el.Field != nil && el.Field.Multiple {
 		options = append(options, option{name: "all", text: "All of these files", op: on(el, act.Op{Op: "upload", Paths: r.request.Files})})
 	}
-	return r.newField(el, "Upload field: "+scene.Describe(el)+". Which file does `goal` need there?", options)
+	return r.newField(el, "Upload field: "+describe.Element(el)+". Which file does `goal` need there?", options)
 }

@@ -8,7 +8,8 @@ import (
 	"jev/act"
 	"jev/observe"
 	"jev/providers"
-	"jev/providers/internal/scene"
+	"jev/providers/internal/describe"
+	"jev/providers/internal/rank"
 	"jev/providers/internal/values"
 )
 
@@ -61,18 +62,21 @@ func (r *round) fill(ctx context.Context, fields []field) (filling, error) {
 	if err := r.findTexts(ctx, fields); err != nil {
 		return filled, err
 	}
+	if err := r.pickSeveral(ctx, fields); err != nil {
+		return filled, err
+	}
 	for _, f := range fields {
 		top := f.top()
 		switch {
 		case r.changesNothing(f):
 		case !f.sure():
-			filled.doubts = append(filled.doubts, doubt{f.el, "the decision model is unsure what " + scene.Label(f.el) + " should hold"})
+			filled.doubts = append(filled.doubts, doubt{f.el, "the decision model is unsure what " + describe.Label(f.el) + " should hold"})
 		case top.op.Op == "":
 			filled.lacksSecret = filled.lacksSecret || isSecret(f.el)
-			filled.doubts = append(filled.doubts, doubt{f.el, scene.Label(f.el) + " needs a value that is in neither the goal nor the page"})
+			filled.doubts = append(filled.doubts, doubt{f.el, describe.Label(f.el) + " needs a value that is in neither the goal nor the page"})
 		default:
 			filled.ops = append(filled.ops, top.op)
-			filled.incomplete = filled.incomplete || top.op.Values != nil
+			filled.incomplete = filled.incomplete || top.op.Values != nil && top.name != optionSeveral.name
 		}
 	}
 	return filled, nil
@@ -101,12 +105,13 @@ func (r *round) holds(op act.Op) bool {
 	case op.State != nil:
 		return el.Checked == *op.State
 	case op.Values != nil:
-		return false
+		return r.justDid(op)
 	case op.Op == "upload":
 		return r.justDid(op)
 	}
-	// A field may show what was typed in another form, or hide it.
-	return el.Value == op.Text+op.Value || op.Op == "type" && el.Value != "" && op.Text != "" && r.justDid(op)
+	// A field may show what was typed in another form, or hide it. A list may show it beside itself.
+	showsSomething := el.Value != "" || el.Role == "combobox"
+	return el.Value == op.Text+op.Value || op.Text != "" && showsSomething && r.justDid(op)
 }
 
 // justDid reports whether the last step on the op's target was this op, and worked.
@@ -114,7 +119,7 @@ func (r *round) justDid(op act.Op) bool {
 	for i, step := range slices.Backward(r.request.History) {
 		if step.Op.Ref == op.Ref && step.Op.Op == op.Op {
 			op.Submit = step.Op.Submit
-			return step.OK && scene.Among(r.request.History[i:i+1], r.page.URL, op, r.byRef[op.Ref])
+			return step.OK && describe.Among(r.request.History[i:i+1], r.page.URL, op, r.byRef[op.Ref])
 		}
 	}
 	return false
@@ -149,10 +154,21 @@ func (r *round) findTexts(ctx context.Context, fields []field) error {
 	found := r.furtherValues()
 	questions := make([]*question, len(open))
 	for i, f := range open {
-		*f.question = question{id: f.id + ".text", text: f.text, fixed: []option{optionNone}, ranked: r.offer(typings(f.el, found, "t"))}
+		options := r.offer(typings(f.el, slices.Concat(r.fieldValues(f.el, false), r.values, found), "t"))
+		*f.question = question{id: f.id + ".text", text: f.text, fixed: []option{optionNone}, ranked: options}
 		questions[i] = f.question
 	}
-	return r.settle(ctx, questions...)
+	if err := r.settle(ctx, questions...); err != nil {
+		return err
+	}
+	for _, f := range open {
+		if f.top().name == optionNone.name && takesNumber(f.el) {
+			if err := r.spellNumber(ctx, f); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (r *round) writeTexts(ctx context.Context, open []field) error {
@@ -163,7 +179,7 @@ func (r *round) writeTexts(ctx context.Context, open []field) error {
 	texts, usage, err := r.assistant.Write(ctx, r.request, elements, r.memo.earlier)
 	r.usage.Add(usage)
 	for i, text := range texts {
-		if op := on(open[i].el, act.Op{Op: "type", Text: text}); text != "" && !r.withdrawn(op) {
+		if op := entering(open[i].el, text); text != "" && !r.withdrawn(op) {
 			open[i].picks = []pick{{option{name: "written", op: op}, 1}}
 		}
 	}
@@ -172,9 +188,9 @@ func (r *round) writeTexts(ctx context.Context, open []field) error {
 
 // furtherValues lists what this page and earlier ones show, then every run of the goal's words.
 func (r *round) furtherValues() []values.Value {
-	lines := slices.Concat(scene.Passages(r.request.Goal, r.page, sceneSize), r.memo.earlier)
+	lines := slices.Concat(describe.Passages(r.request.Goal, r.page, stateSize), r.memo.earlier)
 	var found []values.Value
-	for _, i := range scene.Best(scene.Nearby(scene.Relevance(r.request.Goal, lines)))[:min(len(lines), maxPageLines)] {
+	for _, i := range rank.Best(rank.Nearby(rank.Relevance(r.request.Goal, lines)))[:min(len(lines), maxPageLines)] {
 		for _, value := range values.Find(lines[i], nil, nil) {
 			if value.Kind != values.Span {
 				found = append(found, value)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"jev/providers/internal/scene"
+	"jev/providers/internal/describe"
 )
 
 const (
@@ -29,6 +29,8 @@ type memo struct {
 	// withdrawn counts the steps withdrawn by the last round, once a round has begun.
 	withdrawn int
 	begun     bool
+	// wantsAnswer is asked once, and surveyed is set after that.
+	wantsAnswer, surveyed bool
 	// openedTab is set once a step has opened a tab.
 	openedTab  bool
 	assistants any
@@ -63,7 +65,7 @@ func (m *memo) progress() []string {
 }
 
 func (r *round) remember() {
-	lines := scene.Passages(r.request.Goal, r.page, earlierSize)
+	lines := describe.Passages(r.request.Goal, r.page, earlierSize)
 	for _, line := range r.memo.earlier {
 		if len(lines) < earlierLines && !slices.Contains(lines, line) {
 			lines = append(lines, line)

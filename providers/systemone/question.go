@@ -46,6 +46,8 @@ type question struct {
 	ranked []option
 	// likely, if set, is how many of ranked the first stage shows.
 	likely int
+	// mayBeNone adds optionNone, last: a choice always has a winner, even when nothing fits.
+	mayBeNone bool
 
 	asked bool
 	yes   float64
@@ -71,6 +73,9 @@ func (q *question) leads(least, times float64) bool {
 
 func (q *question) sure() bool { return q.confirmed || q.leads(0.7, 1) || q.leads(0.5, 2.5) }
 
+// inDoubt is for a yes-or-no question.
+func (q *question) inDoubt() bool { return q.yes > 1-surelyYes && q.yes < surelyYes }
+
 // fitting counts the options from the start that one question can hold.
 func fitting(options []option, most, bytes int) int {
 	for i, option := range options {
@@ -83,12 +88,15 @@ func fitting(options []option, most, bytes int) int {
 
 // show chooses the options to send, and keeps the rest for narrow.
 func (r *round) show(q *question) wireQuestion {
-	most := min(r.maxOptions-len(q.fixed)-1, cmp.Or(q.likely, firstStage>>r.memo.shrinks))
+	most := min(r.maxOptions-len(q.fixed)-2, cmp.Or(q.likely, firstStage>>r.memo.shrinks))
 	n := fitting(q.ranked, most, maxQuestionBytes>>r.memo.shrinks)
 	shown := slices.Clone(q.ranked[:n])
 	slices.SortStableFunc(shown, func(a, b option) int { return cmp.Compare(a.place, b.place) })
 	if q.unshown = q.ranked[n:]; len(q.unshown) > 0 {
 		shown = append(shown, optionMore)
+	}
+	if q.mayBeNone {
+		shown = append(shown, optionNone)
 	}
 	return wireQuestion{id: q.id, instructions: q.text, options: slices.Concat(q.fixed, shown)}
 }
@@ -180,7 +188,7 @@ func (r *round) settle(ctx context.Context, questions ...*question) error {
 func (r *round) narrow(ctx context.Context, q *question) error {
 	var shards []*question
 	for rest := q.unshown; len(rest) > 0 && len(shards) < maxShards; {
-		n := fitting(rest, r.maxOptions-2, maxQuestionBytes>>r.memo.shrinks)
+		n := fitting(rest, r.maxOptions-3, maxQuestionBytes>>r.memo.shrinks)
 		shards = append(shards, &question{
 			id: fmt.Sprintf("%s.%d", q.id, len(shards)+1), text: q.text, fixed: []option{optionNone}, ranked: rest[:n], likely: n,
 		})
@@ -199,7 +207,7 @@ func (r *round) narrow(ctx context.Context, q *question) error {
 	default:
 		slices.SortStableFunc(shards, func(a, b *question) int { return cmp.Compare(b.top().p, a.top().p) })
 		final := &question{id: q.id + ".final", text: q.text, fixed: []option{optionNone}}
-		for _, shard := range shards[:min(len(shards), r.maxOptions-2)] {
+		for _, shard := range shards[:min(len(shards), r.maxOptions-3)] {
 			final.ranked = append(final.ranked, shard.top().option)
 		}
 		final.likely = len(final.ranked)

@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"jev/act"
 	"jev/observe"
 	"jev/providers"
-	"jev/providers/internal/scene"
+	"jev/providers/internal/describe"
+	"jev/providers/internal/rank"
 	"jev/providers/internal/values"
 )
 
@@ -23,8 +23,8 @@ const (
 )
 
 const (
-	// sceneSize is the characters of page text, and as many of controls, in the state.
-	sceneSize    = 6000
+	// stateSize is the characters of page text, and as many of controls, in the state.
+	stateSize    = 6000
 	setChatModel = "set TEXT_MODEL to let a chat model take over"
 )
 
@@ -38,7 +38,9 @@ type round struct {
 	ranked []int
 	byRef  map[string]*observe.Element
 	values []values.Value
-	state  json.RawMessage
+	// textFields counts the text fields that have a question so far.
+	textFields int
+	state      json.RawMessage
 
 	usage providers.Usage
 	asked []providers.Question
@@ -61,7 +63,7 @@ func newRound(d *decider, request providers.Request) *round {
 	}
 	return &round{
 		byRef: byRef, decider: d, request: request, page: request.Page, memo: past,
-		ranked: scene.Rank(request.Goal, request.Delta, request.Page),
+		ranked: rank.Elements(request.Goal, request.Previous, request.Page),
 		values: values.Find(request.Goal, request.Params, request.Secrets),
 	}
 }
@@ -70,7 +72,7 @@ func (r *round) decide(ctx context.Context) (providers.Decision, error) {
 	if r.assistant != nil && r.memo.begun && len(r.request.Withdrawn) > r.memo.withdrawn {
 		return r.handOver(ctx, "its steps had no effect")
 	}
-	state := scene.Of(r.request, r.ranked, sceneSize>>r.memo.shrinks, scene.Describe)
+	state := describe.Request(r.request, r.ranked, stateSize>>r.memo.shrinks, describe.IfStateful)
 	state.Plan = r.memo.progress()
 	r.state = marshal(state)
 	if r.page.Prompt != nil {
@@ -81,22 +83,26 @@ func (r *round) decide(ctx context.Context) (providers.Decision, error) {
 		return providers.Decision{}, err
 	}
 	r.memo.advance(s.met)
+	if s.asks != nil {
+		r.memo.surveyed, r.memo.wantsAnswer = true, s.asks.yes >= surelyYes
+	}
 	if r.finished(s) {
-		return r.finish(ctx, s)
+		return r.finish(ctx)
 	}
 	return r.batch(ctx, s)
 }
 
 func (r *round) survey() *survey {
 	s := &survey{
-		done: &question{id: "done", text: "Do `page` and `steps_taken` show that all of `goal` is achieved? " +
-			"For a goal that asks for information: is that information on `page`?"},
-		asks:         &question{id: "asks", text: "Does `goal` ask for information to be reported back?"},
-		obstacle:     &question{id: "blocked", text: "Does `page` demand something that only a person can give?", fixed: obstacles()},
+		done:         &question{id: "done", text: "Do `page` and `steps_taken` show that all of `goal` is achieved, or what it asks?"},
+		obstacle:     &question{id: "blocked", text: "Does `page` demand one of these?", fixed: obstacles()},
 		irreversible: irreversibleQuestion(),
 		fields:       r.fields(),
 	}
 	s.moves = r.moves(s.fields)
+	if !r.memo.surveyed {
+		s.asks = &question{id: "asks", text: "Does `goal` ask for information to be reported back?"}
+	}
 	for i := r.memo.met; i < len(r.memo.plan); i++ {
 		s.met = append(s.met, &question{
 			id: fmt.Sprintf("met_%d", i+1), text: "Do `page` and `steps_taken` show that this is achieved: " + r.memo.plan[i],
@@ -106,11 +112,14 @@ func (r *round) survey() *survey {
 }
 
 func irreversibleQuestion() *question {
-	return &question{id: "irreversible", text: "Would the next click that `goal` needs on `page` spend money or destroy data for good?"}
+	return &question{id: "irreversible", text: "Would the next click for `goal` spend money or destroy data for good?"}
 }
 
 func (s *survey) questions() []*question {
-	questions := slices.Concat([]*question{s.done, s.asks, s.obstacle, s.irreversible}, s.met, s.moves.eager())
+	questions := slices.Concat([]*question{s.done, s.obstacle, s.irreversible}, s.met, s.moves.eager())
+	if s.asks != nil {
+		questions = append(questions, s.asks)
+	}
 	for _, field := range s.fields {
 		questions = append(questions, field.question)
 	}
@@ -120,9 +129,9 @@ func (s *survey) questions() []*question {
 func obstacles() []option {
 	return []option{
 		{name: "nothing", text: "No"},
-		{name: "captcha", text: "The page asks for a CAPTCHA to be solved"},
-		{name: "second_factor", text: "The page asks for a one-time code or an approval on another device"},
-		{name: "credentials", text: "The page asks for a sign-in whose user name or password was not given"},
+		{name: "captcha", text: "a CAPTCHA"},
+		{name: "second_factor", text: "a one-time code or approval on another device"},
+		{name: "credentials", text: "a sign-in that was not given"},
 	}
 }
 
@@ -148,6 +157,11 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 	if blocked, ok := r.blocked(s, filled); ok {
 		return blocked, nil
 	}
+	if pick, ok := r.suggestion(s); ok {
+		// Suggestions close when another field takes the focus, so the pick goes first, and what follows needs a new look.
+		others := slices.DeleteFunc(filled.ops, func(op act.Op) bool { return r.byRef[op.Ref].Focused })
+		return providers.Decision{Ops: append([]act.Op{pick}, others...)}, nil
+	}
 	if len(filled.ops) > 0 && (filled.incomplete || !s.moves.sure()) {
 		return providers.Decision{Ops: filled.ops}, nil
 	}
@@ -165,7 +179,7 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 	case len(filled.ops) > 0:
 		return providers.Decision{Ops: filled.ops}, nil
 	case move.finished && s.done.yes >= 0.5:
-		return r.finish(ctx, s)
+		return r.finish(ctx)
 	case len(filled.doubts) > 0 && move.stuck:
 		return r.handOver(ctx, filled.doubts[0].reason)
 	case len(filled.doubts) == 0 && (move.stuck || move.finished):
@@ -176,6 +190,17 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 	return r.handOver(ctx, cmp.Or(move.doubt, "the decision model found nothing on this page that advances the goal"))
 }
 
+// suggestion returns the sure click on something that typing has just brought up.
+func (r *round) suggestion(s *survey) (act.Op, bool) {
+	history, clicks := r.request.History, s.moves.targets[moveClick]
+	if len(history) == 0 || history[len(history)-1].Op.Text == "" || clicks == nil || s.irreversible.yes >= irreversible {
+		return act.Op{}, false
+	}
+	op := clicks.top().op
+	chosen := s.moves.sure() && s.moves.next.top().name == moveClick && clicks.sure()
+	return op, chosen && rank.Appeared(r.request.Previous, r.page)[op.Ref] && r.byRef[op.Ref].Role != "button"
+}
+
 func (r *round) blocked(s *survey, filled filling) (providers.Decision, bool) {
 	obstacle := s.obstacle.top()
 	// A page may offer a way round, such as going on as a guest.
@@ -183,7 +208,7 @@ func (r *round) blocked(s *survey, filled filling) (providers.Decision, bool) {
 	if obstacle.name == "nothing" || obstacle.p < surelyYes || len(filled.ops) > 0 || wayRound {
 		return providers.Decision{}, false
 	}
-	return providers.Decision{Ending: providers.Blocked, Reason: strings.Replace(obstacle.text, "The", "the", 1)}, true
+	return providers.Decision{Ending: providers.Blocked, Reason: "the page asks for " + obstacle.text}, true
 }
 
 // join adds the move to the fields' ops.
@@ -219,7 +244,7 @@ func (r *round) handOver(ctx context.Context, reason string) (providers.Decision
 }
 
 func (r *round) withdrawn(op act.Op) bool {
-	return scene.Among(r.request.Withdrawn, r.page.URL, op, r.byRef[op.Ref])
+	return describe.Among(r.request.Withdrawn, r.page.URL, op, r.byRef[op.Ref])
 }
 
 // offer drops the options that the loop has withdrawn.
@@ -229,7 +254,7 @@ func (r *round) offer(options []option) []option {
 
 func (r *round) answerPrompt(ctx context.Context) (providers.Decision, error) {
 	prompt := r.page.Prompt
-	asking := "The page asks " + scene.Quote(prompt.Message) + ". "
+	asking := "The page asks " + describe.Quote(prompt.Message) + ". "
 	reply := &question{id: "dialog", text: asking + "Which reply does `goal` need?", fixed: []option{
 		{name: "accept", text: "OK", op: act.Op{Op: "dialog", Accept: new(true)}},
 		{name: "dismiss", text: "Cancel", op: act.Op{Op: "dialog", Accept: new(false)}},
@@ -247,7 +272,7 @@ func (r *round) answerPrompt(ctx context.Context) (providers.Decision, error) {
 		return providers.Decision{}, err
 	}
 	if !reply.sure() {
-		return r.handOver(ctx, "the decision model is unsure how to answer "+scene.Quote(prompt.Message))
+		return r.handOver(ctx, "the decision model is unsure how to answer "+describe.Quote(prompt.Message))
 	}
 	op := reply.top().op
 	if *op.Accept && text.question != nil {

@@ -23,7 +23,10 @@ var joints = strings.Fields(`a an the my our your its it this that i we me us i'
 	et puis avec pour de du à dans sur le la les un une comme
 	y luego con para en el los las una como`)
 
-func isJoint(word string) bool { return slices.Contains(joints, strings.ToLower(word)) }
+// isJoint is false for a word in capitals, such as "US".
+func isJoint(word string) bool {
+	return slices.Contains(joints, strings.ToLower(word)) && (len(word) == 1 || word != strings.ToUpper(word))
+}
 
 func (f *finder) addGuess(kind Kind, start, end int) {
 	if start < end {
@@ -89,7 +92,9 @@ func (f *finder) addRuns(words [][]int, loose bool, limit int) {
 		}
 		for to := from; to < len(words) && len(f.found) < limit; to++ {
 			if !joint(to) && (joint(to+1) || loose && to-from < 2) {
-				f.addGuess(Span, words[from][0], words[to][1])
+				start, end := words[from][0], words[to][1]
+				text := f.goal[start:end]
+				f.add(Value{Kind: Span, Text: text, Start: start, End: end, Loose: loose || slices.ContainsFunc(strings.Fields(text), isJoint)})
 			}
 		}
 	}

@@ -38,6 +38,8 @@ const (
 	Labelled Kind = "labelled"
 	// Span is any other run of words that could be meant as text.
 	Span Kind = "span"
+	// Shown is what another field holds. Find returns none.
+	Shown Kind = "shown"
 )
 
 // Value is something that the goal may want typed or chosen.
@@ -49,6 +51,8 @@ type Value struct {
 	Name string
 	// Lead is the few words of the clause that come before it.
 	Lead string
+	// Loose marks a Span that does not reach from one small word to the next, or has one inside.
+	Loose bool
 	// Start and End are its bytes in the goal, with any quotes. Both are 0
 	// for a param or secret that the goal does not mention.
 	Start, End int

@@ -1,10 +1,10 @@
-package scene
+// Package rank orders a page's controls and lines by how much they bear on a goal.
+package rank
 
 import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"jev/internal/text/stem"
 	"jev/observe"
@@ -47,8 +47,9 @@ func Best(scores []float64) []int {
 	return order
 }
 
-// Rank returns the indexes of the page's elements, the likeliest to matter first.
-func Rank(goal, delta string, page *observe.Snapshot) []int {
+// Elements returns the indexes of the page's elements, the likeliest to matter first.
+// Previous, if set, is the page before the last steps.
+func Elements(goal string, previous, page *observe.Snapshot) []int {
 	texts := make([]string, len(page.Elements))
 	for i, el := range page.Elements {
 		texts[i] = el.Name + " " + el.Alias + " " + el.Context
@@ -56,22 +57,44 @@ func Rank(goal, delta string, page *observe.Snapshot) []int {
 			texts[i] += " " + el.Field.Group + " " + el.Field.Placeholder
 		}
 	}
-	appeared := map[string]bool{}
-	for line := range strings.Lines(delta) {
-		if words := strings.Fields(line); len(words) > 1 && words[0] == "+" {
-			appeared[words[1]] = true
-		}
-	}
+	appeared := Appeared(previous, page)
 	scores := Relevance(goal, texts)
 	for i := range page.Elements {
 		el := &page.Elements[i]
-		scores[i] += weight(el.InDialog, 8) + weight(appeared[el.Ref], 4) + weight(el.Submits, 3) + weight(!el.Offscreen, 2) +
-			weight(el.Field != nil, 1) + weight(el.Role != "link", 0.5) + weight(!el.InChrome, 0.5) - weight(el.Covered, 8)
+		scores[i] += Weight(el.InDialog, 8) + Weight(appeared[el.Ref], 4) + Weight(el.Submits, 3) + Weight(!el.Offscreen, 2) +
+			Weight(el.Field != nil, 1) + Weight(el.Role != "link", 0.5) + Weight(!el.InChrome, 0.5) - Weight(el.Covered, 8)
 	}
 	return Best(scores)
 }
 
-func weight(holds bool, points float64) float64 {
+// Appeared returns the refs of the controls that the last steps brought to the same page.
+func Appeared(previous, page *observe.Snapshot) map[string]bool {
+	if previous == nil || previous.Document != page.Document || previous.URL != page.URL {
+		return nil
+	}
+	appeared := make(map[string]bool, len(page.Elements))
+	for _, el := range page.Elements {
+		appeared[el.Ref] = true
+	}
+	for _, el := range previous.Elements {
+		delete(appeared, el.Ref)
+	}
+	return appeared
+}
+
+// Nearby shares each line's score with its neighbours, since a value stands beside its label.
+func Nearby(scores []float64) []float64 {
+	spread := slices.Clone(scores)
+	for i, score := range scores {
+		for j := max(0, i-1); j < min(len(scores), i+4); j++ {
+			spread[j] = max(spread[j], 0.8*score)
+		}
+	}
+	return spread
+}
+
+// Weight is points if a fact holds, and otherwise 0.
+func Weight(holds bool, points float64) float64 {
 	if holds {
 		return points
 	}

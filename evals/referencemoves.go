@@ -2,8 +2,11 @@ package evals
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"jev/act"
@@ -14,8 +17,11 @@ import (
 	"jev/providers"
 )
 
-// wish is what the reference ops want on one page.
-type wish struct {
+// sure is the probability of the chooser's answers.
+const sure = 0.96
+
+// wantedMoves are what the reference ops want on one page.
+type wantedMoves struct {
 	// fields maps a ref to the op that sets it.
 	fields map[string]act.Op
 	// move is an option of the question "next", and op its op, with refs.
@@ -46,6 +52,9 @@ func remaining(path []act.Op, history []providers.Step) []act.Op {
 	left := slices.Clone(path)
 	for _, step := range history {
 		same := func(op act.Op) bool {
+			if op.Op == "select" && step.Op.Role == "option" {
+				return step.Op.Name == op.Value
+			}
 			return op.Op == step.Op.Op && (op.Name == "" || observe.ContainsWords(observe.Fold(step.Op.Name), observe.Normalize(op.Name)))
 		}
 		i := slices.IndexFunc(left, same)
@@ -67,10 +76,10 @@ func setsField(op act.Op) bool {
 	return slices.Contains([]string{"type", "select", "toggle", "upload"}, op.Op)
 }
 
-func wishFor(path []act.Op, request providers.Request) wish {
-	w := wish{fields: map[string]act.Op{}, page: request.Page, move: "finished"}
+func wantedOn(path []act.Op, request providers.Request) wantedMoves {
+	w := wantedMoves{fields: map[string]act.Op{}, page: request.Page, move: "finished"}
 	for _, op := range remaining(path, request.History) {
-		if w.add(op) {
+		if w.move == "click" && !setsField(op) || w.add(op) {
 			break
 		}
 	}
@@ -82,8 +91,8 @@ func wishFor(path []act.Op, request providers.Request) wish {
 	return w
 }
 
-// add takes one op into the wish, and reports whether the page's batch ends with it.
-func (w *wish) add(op act.Op) (last bool) {
+// add takes one op in, and reports whether the page's batch ends with it.
+func (w *wantedMoves) add(op act.Op) (last bool) {
 	if op.Op == "wait_for_text" {
 		if last = !strings.Contains(observe.Fold(w.page.PageText()), observe.Fold(op.Text)); last {
 			w.move = "wait"
@@ -98,10 +107,13 @@ func (w *wish) add(op act.Op) (last bool) {
 	if el != nil && el.Checkable && (op.Op == "click" || op.Op == "toggle" && op.State == nil) {
 		op.Op, op.State = "toggle", new(!el.Checked)
 	}
+	if op.Op == "select" && el.Editable {
+		return w.addSuggestion(op, el)
+	}
 	switch {
-	case op.Op == "toggle" && el.Checked == *op.State:
+	case op.Op == "toggle" && el.Checked == *op.State, op.Op == "scroll" && op.Dir == "down" && el != nil && el.ScrollsUp && !el.ScrollsDown:
 		return false
-	case op.Op == "select" && el.Value == op.Value, op.Op == "type" && el.Value == op.Text && !op.Submit:
+	case op.Op == "select" && op.Values == nil && el.Value == op.Value, op.Op == "type" && el.Value == op.Text && !op.Submit:
 		return false
 	case setsField(op) && (op.Op != "upload" || el.Role == "file"):
 		w.fields[el.Ref] = op
@@ -121,8 +133,20 @@ func (w *wish) add(op act.Op) (last bool) {
 	return true
 }
 
+// addSuggestion takes a select op on a field with suggestions as a model must: it types, and then clicks.
+func (w *wantedMoves) addSuggestion(op act.Op, el *observe.Element) (last bool) {
+	if w.move == "click" || el.Value != op.Value {
+		w.fields[el.Ref] = act.Op{Op: "type", Text: op.Value}
+		return true
+	}
+	if option, err := (observe.Target{Role: "option", Name: op.Value}).Find(w.page); err == nil {
+		w.move, w.op = "click", act.Op{Op: "click", Target: observe.Target{Ref: option.Element.Ref, Name: op.Value}}
+	}
+	return false
+}
+
 // resolve gives the op's targets their refs, or returns the move of one who cannot reach them.
-func (w *wish) resolve(op *act.Op) (el *observe.Element, move string) {
+func (w *wantedMoves) resolve(op *act.Op) (el *observe.Element, move string) {
 	if op.To != nil {
 		to, err := op.To.Find(w.page)
 		if err != nil {
@@ -144,28 +168,46 @@ func (w *wish) resolve(op *act.Op) (el *observe.Element, move string) {
 	return match.Element, ""
 }
 
-// answer picks what the wish names if it is on offer, and otherwise does least.
-func (w wish) answer(question modelserver.Question, passage string) modelserver.Answer {
-	const sure = 0.96
+// answer picks what is wanted if it is on offer, and otherwise does least.
+func (w wantedMoves) answer(question modelserver.Question, passage string) modelserver.Answer {
 	kind := question.Kind()
 	if question.Options == nil {
 		if kind == "done" && w.move == "finished" || kind == "asks" && passage != "" || kind == "helps_"+w.op.Ref && w.move == "click" {
 			return modelserver.Answer{P: sure}
 		}
-		return question.Idle()
+		return w.partAnswer(question)
 	}
-	wanted, hasWish := w.matcher(question, passage)
+	if strings.HasPrefix(kind, "digit_") {
+		return w.partAnswer(question)
+	}
+	wanted, wants := w.matcher(question, passage)
 	if i := slices.IndexFunc(question.Options, wanted); i >= 0 {
 		return modelserver.Answer{Choice: question.Options[i].Name, P: sure}
 	}
 	for _, further := range []string{"unlisted", "other"} {
-		if hasWish && question.Offers(further) {
+		if wants && question.Offers(further) {
 			return modelserver.Answer{Choice: further, P: sure}
 		}
 	}
-	if !hasWish && question.Offers("unlisted") && !question.Offers("leave") {
-		// The target of a move that it will not make.
-		return modelserver.Answer{Choice: question.Options[0].Name, P: 1 / float64(len(question.Options))}
+	if !wants && question.Offers("none") {
+		return modelserver.Answer{Choice: "none", P: sure}
+	}
+	return question.Idle()
+}
+
+// partAnswer answers a question about one option of a list or one digit of a number, whose ID is KIND_REF_INDEX.
+func (w wantedMoves) partAnswer(question modelserver.Question) modelserver.Answer {
+	id := append(strings.Split(question.Kind(), "_"), "", "")
+	op, wants := w.fields[id[1]]
+	index, _ := strconv.Atoi(id[2])
+	number, err := strconv.ParseFloat(op.Text, 64)
+	switch kind := id[0]; {
+	case !wants:
+	case kind == "digit":
+		return modelserver.Answer{Choice: fmt.Sprintf("%09.0f", 100*math.Abs(number))[index : index+1], P: sure}
+	case kind == "known" && err == nil, kind == "negative" && number < 0,
+		kind == "option" && slices.Contains(op.Values, w.page.ByRef(id[1]).Field.Options[index].Label):
+		return modelserver.Answer{P: sure}
 	}
 	return question.Idle()
 }
@@ -192,7 +234,7 @@ func normalizedStart(name string) string {
 	return strings.TrimSuffix(observe.Clip(observe.Normalize(name), 40), "…")
 }
 
-func (w wish) matcher(question modelserver.Question, passage string) (wanted optionTest, hasWish bool) {
+func (w wantedMoves) matcher(question modelserver.Question, passage string) (wanted optionTest, wants bool) {
 	kind := question.Kind()
 	if ref, isField := strings.CutPrefix(kind, "field_"); isField {
 		return w.fieldMatcher(ref, question)
@@ -235,7 +277,7 @@ func (w wish) matcher(question modelserver.Question, passage string) (wanted opt
 	return showing(w.op, w.op.Ref), true
 }
 
-func (w wish) fieldMatcher(ref string, question modelserver.Question) (wanted optionTest, hasWish bool) {
+func (w wantedMoves) fieldMatcher(ref string, question modelserver.Question) (wanted optionTest, wants bool) {
 	if ref == "prompt" {
 		return quoting(w.op.Text), w.op.Text != ""
 	}
@@ -245,10 +287,10 @@ func (w wish) fieldMatcher(ref string, question modelserver.Question) (wanted op
 			return showing(op, radio), true
 		}
 	}
-	op, hasWish := w.fields[ref]
+	op, wants := w.fields[ref]
 	el := w.page.ByRef(ref)
 	switch {
-	case !hasWish:
+	case !wants:
 		return named(""), false
 	case op.Op == "toggle":
 		return named(map[bool]string{true: "on", false: "off"}[*op.State]), true
@@ -256,6 +298,8 @@ func (w wish) fieldMatcher(ref string, question modelserver.Question) (wanted op
 		return named("all"), true
 	case op.Op == "upload":
 		return quoting(filepath.Base(op.Paths[0])), true
+	case len(op.Values) > 1:
+		return named("several"), true
 	case op.Op == "select":
 		return quoting(optionLabel(el, op)), true
 	case op.Text == "":
