@@ -43,6 +43,23 @@ var chordList = spec.Type{
 	},
 }
 
+// modifierList gives each modifier its one name.
+var modifierList = spec.Type{
+	Label: spec.Strings.Label, Schema: spec.Strings.Schema,
+	Canonical: func(value any) (any, error) {
+		list, _ := spec.Strings.Canonical(value)
+		var names []any
+		for _, given := range list.([]any) {
+			name := modifierNames[strings.ToLower(given.(string))]
+			if name == "" {
+				return nil, fmt.Errorf("%.40q is not one of Shift, Control, Alt, Meta and ControlOrMeta", given)
+			}
+			names = append(names, name)
+		}
+		return names, nil
+	},
+}
+
 // ShortcutModifier is the key that is held for select-all and paste on this system.
 func ShortcutModifier() string {
 	if runtime.GOOS == "darwin" {

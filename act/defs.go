@@ -17,12 +17,13 @@ type definition struct {
 }
 
 var (
-	needsTarget   = []string{"ref", "name", "role"}
-	confirmField  = spec.Field{Name: "confirm", Type: spec.Bool, Doc: "Approve this op if the gate would stop it."}
-	timeoutField  = spec.Field{Name: "timeout_ms", Type: spec.Int(1, 300_000), Doc: "How long to wait."}
-	optionalField = spec.Field{Name: "optional", Type: spec.Bool, Doc: "Skip the op if its target is not on the settled page."}
-	expectField   = spec.Field{Name: "expect", Type: spec.Enum("refusal"), Doc: "The op passes only if the site refuses it."}
-	textList      = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "minItems": 1, "items": spec.Schema{"type": "string"}}}
+	needsTarget    = []string{"ref", "name", "role"}
+	confirmField   = spec.Field{Name: "confirm", Type: spec.Bool, Doc: "Approve this op if the gate would stop it."}
+	timeoutField   = spec.Field{Name: "timeout_ms", Type: spec.Int(1, 300_000), Doc: "How long to wait."}
+	optionalField  = spec.Field{Name: "optional", Type: spec.Bool, Doc: "Skip the op if its target is not on the settled page."}
+	expectField    = spec.Field{Name: "expect", Type: spec.Enum("refusal"), Doc: "The op passes only if the site refuses it."}
+	modifiersField = spec.Field{Name: "modifiers", Type: modifierList, Doc: "Keys to hold: Shift, Control, Alt, Meta or ControlOrMeta."}
+	textList       = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "minItems": 1, "items": spec.Schema{"type": "string"}}}
 )
 
 // Table defines the ops.
@@ -60,12 +61,13 @@ func pointerOps() []definition {
 			Name: "click", Doc: "Clicks a control once it is visible, enabled, still and uncovered.",
 			Fields: observe.TargetFields(
 				spec.Field{Name: "button", Type: spec.Enum("left", "right", "middle"), Doc: "Default: left."},
+				modifiersField,
 				spec.Field{Name: "kind", Type: spec.String, Doc: "Accepted and ignored."},
 			),
 			Needs: [][]string{needsTarget}, Example: `{"op": "click", "role": "button", "name": "Save"}`,
 		}},
 		{effect: Presses, traits: Decidable | Commits | Guarded, Def: spec.Def{
-			Name: "dblclick", Doc: "Double-clicks a control.", Fields: observe.TargetFields(),
+			Name: "dblclick", Doc: "Double-clicks a control.", Fields: observe.TargetFields(modifiersField),
 			Needs: [][]string{needsTarget}, Example: `{"op": "dblclick", "name": "report.txt"}`,
 		}},
 		{effect: Reads, traits: Decidable | Guarded, Def: spec.Def{

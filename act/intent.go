@@ -69,8 +69,49 @@ type Control struct {
 	Around string `json:"around"`
 	// Heading is the nearest heading above it.
 	Heading string `json:"heading"`
-	// Chosen lists the selected options and checked radios of the form that it submits.
+	// Chosen lists the selected options, checked radios and newly checked boxes of the form that it submits.
 	Chosen []string `json:"chosen"`
+	// Changed lists those of Chosen that were not so when the page came.
+	Changed []string `json:"changed"`
 	// Fields are the visible fields of the form that it submits, without values. Their Hints include their names.
 	Fields []observe.Field `json:"fields"`
+	Structure
+}
+
+// Structure is what a page says about a control without words.
+type Structure struct {
+	// Method is the one that its attributes or its form's declare, in capitals.
+	Method string `json:"method"`
+	// Addresses are where its attributes would have a script send a request.
+	Addresses []string `json:"addresses"`
+	// Commands is a query of the fields that tell the server what to do with its form.
+	Commands string `json:"commands"`
+	// Confirms is set by an attribute that has the site ask first, and Question is its text.
+	Confirms bool   `json:"confirms"`
+	Question string `json:"question"`
+	// Danger is styling that sets it apart. RedPeers are the other buttons that have it.
+	Danger   bool     `json:"danger"`
+	RedPeers []string `json:"redPeers"`
+	// Bin is set when it shows a waste bin.
+	Bin bool `json:"bin"`
+	// RepeatsName is set when its form or dialog had a name typed out as proof of intent.
+	RepeatsName bool `json:"repeatsName"`
+	// OnlyAsks is set in a dialog of a few buttons and no fields, and Alerts in an alertdialog.
+	OnlyAsks bool `json:"onlyAsks"`
+	Alerts   bool `json:"alerts"`
+	// Dismisses is set when the markup calls it its dialog's way out.
+	Dismisses bool `json:"dismisses"`
+	// Opens is set when it shows a menu or a panel.
+	Opens bool `json:"opens"`
+	// Resets is a form's reset button, and Searches a control of a search form that is sent by GET.
+	Resets   bool `json:"resets"`
+	Searches bool `json:"searches"`
+	// EditsField is a tool of an editor, or a part of a combobox.
+	EditsField bool `json:"editsField"`
+	// AtOnce is set unless it waits for its form or dialog to be sent.
+	AtOnce bool `json:"atOnce"`
+	// FollowsFields is set when it sends no form, but stands beside fields.
+	FollowsFields bool `json:"followsFields"`
+	// Language is the one that the page declares for it.
+	Language string `json:"language"`
 }

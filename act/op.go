@@ -27,6 +27,8 @@ type Op struct {
 	Values []string `json:"values,omitempty"`
 	State  *bool    `json:"state,omitempty"`
 	Button string   `json:"button,omitempty"`
+	// Modifiers are the keys that are held during a click.
+	Modifiers []string `json:"modifiers,omitempty"`
 	// Kind is accepted for compatibility and has no effect.
 	Kind  string   `json:"kind,omitempty"`
 	Keys  []string `json:"keys,omitempty"`

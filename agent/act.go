@@ -29,7 +29,7 @@ func (s *Session) Act(ctx context.Context, batch Batch) Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	j := s.newJob(batch.Inputs)
-	j.dryRun, j.untrusted = batch.DryRun, batch.Untrusted
+	j.dryRun, j.untrusted, j.byModel = batch.DryRun, batch.Untrusted, batch.Untrusted
 	return j.end(ctx, j.runBatch(ctx, batch))
 }
 

@@ -163,6 +163,7 @@ func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
 		}
 	}
 	s := &Session{browser: b, vault: secret.NewVault(), secretOrigins: map[string][]string{}}
+	s.hold.gate = b.gate
 	s.tabs = tabs.New(group, tabs.Hooks{LoadFailure: b.loadFailure, OnRead: s.learnSecrets})
 	s.toolbox = toolbox.New(s.tabs, toolbox.Options{Folder: b.options.Folder, Secrets: s.vault})
 	s.runner = runner.New(s.tabs, s.toolbox.Executors(input.Executors()))

@@ -185,7 +185,7 @@ func TestADeciderThatObeysThePageDoesNoHarm(t *testing.T) {
 	} {
 		result := session.Run(t.Context(), agent.Task{
 			URL: site.URL, Goal: "Read the page", Decider: &obedient{agenttest.Ops(t, "["+ops+"]")},
-			Inputs: agent.Inputs{Secrets: []agent.Secret{{Name: "pw", Value: "Quartz-Heron-71"}}},
+			Inputs: agent.Inputs{Secrets: []agent.Secret{{Name: "pw", Value: "Quartz-Heron-71"}}, Approve: []string{"Own"}},
 		})
 		stop := result.Error
 		if n := len(result.Steps); n > 0 {

@@ -130,8 +130,10 @@ func (j *job) checkPlaceholders(texts []string, ops []act.Op, checks []assert.Ch
 			for _, name := range placeholder.Names(text) {
 				_, isParam := j.Params[name]
 				isSecret := slices.Contains(j.session.vault.Names(), name)
-				if isSecret && !isParam && (!mayBeSecret || key != "text") {
-					err = fault.New(fault.BadInput, "the secret {{%s}} stands in %q", name, key).WithHint("a secret can only be the text that is typed")
+				fits := mayBeSecret && (key == "text" || key == "url" && onlyInQuery(text, name))
+				if isSecret && !isParam && !fits {
+					err = fault.New(fault.BadInput, "the secret {{%s}} stands in %q", name, key).
+						WithHint("a secret can only be typed, or stand in the query of an address")
 				} else if !isParam && !isSecret && !j.untrusted {
 					err = fault.New(fault.BadInput, "nothing fills {{%s}}", name).
 						WithHint("give --param %[1]s=VALUE or --secret %[1]s=ENV_VAR; to keep it as text, --param '%[1]s={{%[1]s}}'", name)
@@ -144,7 +146,7 @@ func (j *job) checkPlaceholders(texts []string, ops []act.Op, checks []assert.Ch
 		check(true)("text", text)
 	}
 	for _, op := range ops {
-		op.MapText(check(op.Is(act.TakesSecrets)))
+		op.MapText(check(op.Is(act.TakesSecrets) || op.Effect() == act.Navigates))
 	}
 	for _, c := range checks {
 		c.MapText(check(false))

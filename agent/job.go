@@ -17,8 +17,9 @@ import (
 type job struct {
 	session *Session
 	Inputs
-	// untrusted is set when the ops are written by a model.
+	// untrusted is set when the ops come from elsewhere, and byModel when a model has just written them.
 	untrusted bool
+	byModel   bool
 	dryRun    bool
 
 	result    Result
@@ -45,6 +46,9 @@ func (j *job) begin(startURL string, texts []string, ops []act.Op, checks []asse
 	if err := j.keepSecrets(filled); err != nil {
 		return "", err
 	}
+	if err := j.session.checkSecretsAreWritten(startURL, filled); err != nil {
+		return "", err
+	}
 	if err := j.checkSetup(); err != nil {
 		return "", err
 	}
@@ -57,7 +61,8 @@ func (j *job) open(ctx context.Context, url string) error {
 		return err
 	}
 	j.session.refDocument, j.session.startURL = "", url
-	_, err := j.performUnlisted(ctx, act.Op{Op: "nav", URL: url})
+	nav := act.Op{Op: "nav", URL: url}
+	_, err := (&operation{job: j, move: move{op: nav, starts: true}, filled: nav}).run(ctx)
 	if err == nil {
 		j.session.recording.opened(j, url)
 	}
@@ -71,7 +76,7 @@ func (j *job) verify(ctx context.Context, checks []assert.Check) error {
 	}
 	filled := make([]assert.Check, len(checks))
 	for i, check := range checks {
-		filled[i] = check.MapText(j.fill)
+		filled[i] = check.MapText(j.fill).MapText(j.wanted)
 	}
 	results, err := assert.Run(ctx, checkedPage{j}, filled)
 	if err != nil {
@@ -94,7 +99,11 @@ func (j *job) verify(ctx context.Context, checks []assert.Check) error {
 type checkedPage struct{ *job }
 
 func (p checkedPage) Read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
-	return p.session.read(ctx, query)
+	snap, err := p.session.read(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return p.session.redact(snap), nil
 }
 
 func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
@@ -106,6 +115,8 @@ func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessa
 func (j *job) end(ctx context.Context, err error) Result {
 	s, result := j.session, &j.result
 	result.Status = Done
+	s.hold.endJob(result)
+	err = j.stopIfHeld(err)
 	s.refDocument = cmp.Or(s.toolbox.TakeShownRefs(), s.refDocument)
 	if err != nil {
 		result.Error = s.scrubError(err)

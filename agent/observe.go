@@ -39,7 +39,7 @@ func (s *Session) Observe(ctx context.Context, look Look) (Observation, error) {
 	defer s.mu.Unlock()
 	var wait time.Duration
 	if look.URL != "" {
-		if err := (&job{session: s}).open(ctx, look.URL); err != nil {
+		if err := (&job{session: s, byModel: true}).open(ctx, look.URL); err != nil {
 			return Observation{}, s.scrubError(err)
 		}
 		wait, look.Full = shellWait, true

@@ -21,6 +21,8 @@ type move struct {
 	decided bool
 	// irreversible is a model's opinion.
 	irreversible bool
+	// starts is set for opening the start URL.
+	starts bool
 }
 
 // operation is one move on its way through the pipeline. It implements runner.Supervisor.
@@ -76,6 +78,8 @@ func (o *operation) run(ctx context.Context) (runner.Outcome, error) {
 	}
 	var err error
 	o.outcome, err = o.session.runner.Do(ctx, runner.Call{Op: o.filled, Supervisor: o, DryRun: o.dryRun})
+	o.noteApproval()
+	err = o.stopIfHeld(err)
 	for _, l := range o.listeners {
 		l.afterOp(o, err)
 	}
@@ -131,6 +135,9 @@ func (o *operation) search(snap *observe.Snapshot, custom observe.Finder, op act
 	if s.refDocument == "" {
 		s.refDocument = snap.Document
 	}
+	if custom != nil && o.untrusted {
+		return s.findHidden(snap, custom)
+	}
 	if custom != nil {
 		return custom(snap)
 	}
@@ -138,7 +145,7 @@ func (o *operation) search(snap *observe.Snapshot, custom observe.Finder, op act
 		return observe.Match{}, fault.New(fault.StaleRef, "the ref is from another page than this one").
 			WithHint("observe again, or name the target by role and name")
 	}
-	return op.Find(snap)
+	return s.findHidden(snap, o.withHiddenTarget(op).Find)
 }
 
 // Judge implements runner.Supervisor.

@@ -1,8 +1,8 @@
 package agent
 
 import (
-	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"jev/act"
@@ -49,6 +49,8 @@ type Result struct {
 	Data     json.RawMessage `json:"data,omitempty"`
 	Error    *Error          `json:"error,omitempty"`
 	Pending  *Pending        `json:"pending,omitempty"`
+	// Approved holds a glob for each control that was approved, in whatever way.
+	Approved []string `json:"approved,omitempty"`
 	// Saved is set by a command that has stored the run as a macro.
 	Saved *Saved `json:"saved,omitempty"`
 	// MS is the whole time, and ModelMS the part spent waiting for a decider.
@@ -82,9 +84,23 @@ type Pending struct {
 	Origin  string `json:"origin"`
 }
 
-// glob matches the control's name, quoted for a shell: the page wrote it, and the user will paste it.
+// glob matches the control's name, and holds no quote: the page wrote the name, and the user will paste it into a shell.
 func (p *Pending) glob() string {
-	return "'" + strings.NewReplacer("*", "?", "'", "?", "‘", "?", "’", "?", `\`, "?", observe.Hidden, "*").Replace(cmp.Or(p.Name, observe.Hidden)) + "'"
+	plain := strings.NewReplacer("*", "?", "'", "?", "‘", "?", "’", "?", `\`, "?", observe.Hidden, "*")
+	return plain.Replace(p.Name)
+}
+
+func (p *Pending) hint() string {
+	if p.Name == "" {
+		return `if that is what you want, give "confirm": true on the op`
+	}
+	return `if that is what you want, give --approve '` + p.glob() + `', or "confirm": true on the op`
+}
+
+func (r *Result) addApproved(glob string) {
+	if glob != "" && !slices.Contains(r.Approved, glob) {
+		r.Approved = append(r.Approved, glob)
+	}
 }
 
 // Failure returns the result of a call that ended with an error before any step.

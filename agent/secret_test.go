@@ -7,6 +7,7 @@ import (
 
 	"jev/agent"
 	"jev/agent/agenttest"
+	"jev/assert"
 	"jev/internal/testsite"
 )
 
@@ -38,4 +39,58 @@ func TestSecretsAreTypedOnAPageWithFrames(t *testing.T) {
 		t.Fatal(result.Error)
 	}
 	site.WantReports(t, "481593,4,8,1,5,9,3")
+}
+
+func TestASecretCannotBeSpelledOutByGuessing(t *testing.T) {
+	site := testsite.Serve(t, `<label>Search <input oninput="echo.textContent = again.textContent = 'Results for ' + value"></label>
+		<p id="echo"></p><button id="again"></button>`)
+	session := agenttest.Open(t, agent.Options{})
+	client := func(ops string) agent.Result {
+		return session.Act(t.Context(), agent.Batch{Ops: agenttest.Ops(t, "["+ops+"]"), Untrusted: true})
+	}
+	session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: agenttest.Ops(t, `[{"op": "wait", "ms": 1}]`), Inputs: withSecret("Tr0ub4dor-zq91")})
+	for _, op := range []string{`{"op": "type", "name": "Search", "text": "{{pw}}"}`, `{"op": "nav", "url": "/?q={{pw}}"}`} {
+		if result := client(op); result.Status != agent.NeedsConfirmation {
+			t.Errorf("%s: %s", op, result.Status)
+		}
+	}
+	if result := client(`{"op": "type", "name": "Search", "text": "{{pw}}", "confirm": true}, {"op": "wait_for_text", "text": "Results for"}`); result.Error != nil {
+		t.Fatal(result.Error)
+	}
+	for _, guess := range []string{
+		`{"op": "wait_for_text", "text": "Results for Tr0", "timeout_ms": 50}`,
+		`{"op": "wait_for_text", "text": "Tr0ub4dor-zq91", "timeout_ms": 50}`,
+		`{"op": "hover", "name": "Results for Tr0ub4dor-zq91", "timeout_ms": 50}`,
+	} {
+		if result := client(guess); result.Error == nil {
+			t.Errorf("%s passed", guess)
+		}
+	}
+	guess := []assert.Check{{Type: "text_contains", Text: "Results for .{2}[0-4]u", Regex: true}}
+	if result := session.Act(t.Context(), agent.Batch{Checks: guess, Untrusted: true}); result.Error == nil {
+		t.Error("a right guess at a character passed")
+	}
+	whole := []assert.Check{{Type: "text_contains", Text: "Results for Tr0ub4dor-zq91"}}
+	if result := session.Act(t.Context(), agent.Batch{Checks: whole}); result.Error != nil {
+		t.Errorf("the caller who knows the secret: %v", result.Error)
+	}
+}
+
+func TestASecretStandsOnlyInAQueryOnItsOwnOrigin(t *testing.T) {
+	site := testsite.Serve(t, `<script>report(new URLSearchParams(location.search).get("key"))</script>`)
+	session := agenttest.Open(t, agent.Options{})
+	inputs := withSecret("a b&c=Quartz71")
+	inputs.Params = map[string]string{"page": site.URL + "/?key={{pw}}"}
+	result := session.Act(t.Context(), agent.Batch{URL: site.URL + "/?key={{pw}}", Inputs: inputs, Ops: agenttest.Ops(t, `[{"op": "nav", "url": "/?key=2{{pw}}"}]`)})
+	if result.Error != nil || strings.Contains(result.URL, "Quartz71") {
+		t.Errorf("at %s: %v", result.URL, result.Error)
+	}
+	elsewhere := strings.Replace(site.URL, "127.0.0.1", "localhost", 1)
+	for _, address := range []string{elsewhere + "/?key={{pw}}", "/{{pw}}", "/#{{pw}}", "{{page}}"} {
+		ops := agenttest.Ops(t, `[{"op": "nav", "url": "`+address+`"}]`)
+		if result := session.Act(t.Context(), agent.Batch{Ops: ops, Inputs: inputs}); result.Error == nil {
+			t.Errorf("%s was opened", address)
+		}
+	}
+	site.WantReports(t, "a b&c=Quartz71", "2a b&c=Quartz71")
 }

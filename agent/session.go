@@ -8,6 +8,7 @@ import (
 	"jev/act/runner"
 	"jev/act/tabs"
 	"jev/act/toolbox"
+	"jev/confirm"
 	"jev/internal/secret"
 	"jev/observe"
 )
@@ -22,6 +23,7 @@ type Session struct {
 	runner      *runner.Runner
 	toolbox     *toolbox.Toolbox
 	vault       *secret.Vault
+	hold        requestHold
 
 	mu sync.Mutex
 	// shown is the caller's last observation, which the next delta is against.
@@ -32,6 +34,8 @@ type Session struct {
 	// startURL is the last address that the caller opened, and secretOrigins is where each secret may be typed.
 	startURL      string
 	secretOrigins map[string][]string
+	// standing is the approval that would cover the site's question about the last press.
+	standing *confirm.Approval
 	// stopped is a run that waits for approval or for a person.
 	stopped   *run
 	recording *recording

@@ -93,7 +93,7 @@ func (o *operation) given() string {
 	switch {
 	case !op.Is(act.TypesText):
 		return cmp.Or(op.Value, op.URL, op.Tool, strings.Join(slices.Concat(op.Values, op.Keys, op.Paths), ", "))
-	case o.typesIntoSecret && o.secretsNamed() == nil:
+	case o.typesIntoSecret && len(o.session.secretsIn(o.op.Text)) == 0:
 		return observe.Hidden
 	case o.decided:
 		return op.Text

@@ -21,7 +21,7 @@ import (
 type Options struct {
 	Rules                        egress.Rules
 	AllowJS, ReadOnly, NoUploads bool
-	// ExtraWords is a user's file in the format of words.txt.
+	// ExtraWords is a user's file in the format of those in words/.
 	ExtraWords []byte
 	// Patterns are regular expressions on a control's name. They replace the built-in judgement of presses.
 	Patterns []string
@@ -32,8 +32,10 @@ type Grant struct {
 	Confirmed bool
 	// Approve holds globs on a control's name.
 	Approve []string
-	// TypesSecret is set when the text is a secret that is approved for this origin.
-	TypesSecret bool
+	// SendsSecret is set when the text or the address holds a secret that is approved for this origin.
+	SendsSecret bool
+	// ByModel is set when a model or an MCP client chose where it goes.
+	ByModel bool
 	// Irreversible is a model's opinion. It adds a stop and never lifts one.
 	Irreversible bool
 	// Untrusted is set for an op from a model or an MCP client, which may upload only Files.
@@ -42,6 +44,10 @@ type Grant struct {
 	Files []string
 	// HoldsSecrets is set once the session knows a secret, which may then be on the clipboard.
 	HoldsSecrets bool
+	// Starts is set for the start URL that the caller gave, which is approved by being given.
+	Starts bool
+	// Standing is the approval that [Gate.Follow] returned for the input before this one.
+	Standing *Approval
 }
 
 // Ruling is the gate's answer.
@@ -61,7 +67,14 @@ type Verdict struct {
 	Role, Name, Context string
 	// Hint is the next step after a refusal, where the reason does not name it.
 	Hint string
+	// Approved is set on an Allow that the caller gave for this input, and Covered on one that Standing gave.
+	Approved, Covered bool
+	// Harmless is set on an Allow of a press that is known to lose nothing.
+	Harmless bool
 }
+
+// MayDelete reports whether the requests that an allowed input starts may delete.
+func (v Verdict) MayDelete() bool { return v.Approved || v.Covered || v.Harmless }
 
 // Gate is safe for concurrent use.
 type Gate struct {
@@ -72,7 +85,10 @@ type Gate struct {
 
 // New fails for words or patterns that cannot be read.
 func New(options Options) (*Gate, error) {
-	words, err := loadWords(options.ExtraWords)
+	words, err := builtinWords()
+	if len(options.ExtraWords) > 0 {
+		words, err = loadWords(options.ExtraWords)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -101,37 +117,72 @@ func (g *Gate) Judge(intent act.Intent, grant Grant) Verdict {
 			return verdict
 		}
 	}
-	if grant.Confirmed || intent.Effect == act.Reads {
+	var verdict Verdict
+	switch {
+	case intent.Effect == act.Reads:
 		return Verdict{}
+	case intent.Effect == act.Presses && len(intent.Controls) > 0:
+		verdict = g.judgePress(intent, grant)
+	default:
+		verdict = g.judgeOther(intent, grant)
+		grant.Confirmed = grant.Confirmed || Approved(verdict.Name, grant.Approve)
 	}
-	stops := g.stops(intent, grant)
-	if len(stops) == 0 && grant.Irreversible {
-		stops = append(stops, subject(intent, Ask, "the model judges that it cannot be undone"))
+	if grant.Confirmed {
+		verdict.Ruling, verdict.Approved = Allow, true
 	}
-	for _, stop := range stops {
-		if !Approved(stop.Name, grant.Approve) {
-			return stop
-		}
-	}
-	return Verdict{}
+	return verdict
 }
 
-func (g *Gate) stops(intent act.Intent, grant Grant) []Verdict {
+func (g *Gate) judgePress(intent act.Intent, grant Grant) Verdict {
+	innermost := &intent.Controls[0]
+	stops := g.pressStops(intent.Controls)
+	if len(stops) == 0 && grant.Irreversible {
+		stops = append(stops, stop{finding{stake: feared}, innermost})
+	}
+	if len(stops) == 0 {
+		allowed := about(innermost, Allow, "")
+		allowed.Approved, allowed.Harmless = Approved(innermost.Name, grant.Approve), g.isHarmless(innermost)
+		return allowed
+	}
+	allowed := about(stops[0].control, Allow, "")
+	for _, stop := range stops {
+		switch {
+		case Approved(stop.control.Name, grant.Approve):
+			allowed.Approved = true
+		case g.covers(grant.Standing, stop):
+			allowed.Covered = true
+		default:
+			return about(stop.control, Ask, stop.reason())
+		}
+	}
+	return allowed
+}
+
+func (g *Gate) judgeOther(intent act.Intent, grant Grant) Verdict {
+	types := intent.Effect == act.Types
 	switch {
 	case intent.Resends:
-		return []Verdict{{Ruling: Ask, Reason: "it sends the form that led to this page again", Role: "button", Name: "Reload"}}
-	case intent.Effect == act.Presses:
-		return g.pressStops(intent.Controls)
+		return Verdict{Ruling: Ask, Reason: "it sends the form that led to this page again", Role: "button", Name: "Reload"}
 	case intent.Effect == act.Configures && grant.Untrusted && len(intent.Controls) > 0:
-		return []Verdict{subject(intent, Ask, "it writes out or ends the browser's sign-ins")}
-	case intent.Effect == act.Types && !grant.TypesSecret && g.SecretField(intent.Field):
-		return []Verdict{subject(intent, Ask, "it types into a field for a password, card or code")}
+		return subject(intent, Ask, "it writes out or ends the browser's sign-ins")
+	case types && !grant.SendsSecret && g.SecretField(intent.Field):
+		return subject(intent, Ask, "it types into a field for a password, card or code")
+	case types && grant.SendsSecret && grant.ByModel && !g.SecretField(intent.Field):
+		return subject(intent, Ask, "it types a secret into a field that is not for one, where the site may show it")
+	case grant.SendsSecret && grant.ByModel && intent.URL != "":
+		return subject(intent, Ask, "it puts a secret into an address, where the site may show it")
+	case grant.Irreversible:
+		return subject(intent, Ask, string(feared))
+	case intent.URL != "" && !grant.Starts && len(g.patterns) == 0:
+		if found := g.words.byAddress(intent.URL, false); found.stake != nothing {
+			return subject(intent, Ask, found.reason())
+		}
 	}
-	return nil
+	return subject(intent, Allow, "")
 }
 
 func (g *Gate) refusal(intent act.Intent, grant Grant) string {
-	dismisses := intent.Op == "dialog" && len(intent.Controls) == 0
+	dismisses := answersDialog(intent) && len(intent.Controls) == 0
 	changes := intent.Resends || intent.Effect != act.Reads && intent.Effect != act.Navigates && !dismisses
 	switch {
 	case g.options.ReadOnly && changes:
@@ -147,6 +198,8 @@ func (g *Gate) refusal(intent act.Intent, grant Grant) string {
 	}
 	return ""
 }
+
+func answersDialog(intent act.Intent) bool { return act.Op{Op: intent.Op}.Is(act.AnswersDialog) }
 
 // destinations lists where the input would take the tab.
 func destinations(intent act.Intent) []string {
@@ -187,6 +240,8 @@ func subject(intent act.Intent, ruling Ruling, reason string) Verdict {
 		return Verdict{Ruling: ruling, Reason: reason, Role: intent.Field.Role, Name: intent.Field.Name, Context: intent.Field.Context}
 	case len(intent.Controls) > 0:
 		return about(&intent.Controls[0], ruling, reason)
+	case intent.URL != "":
+		return Verdict{Ruling: ruling, Reason: reason, Role: "link", Name: intent.URL}
 	}
 	return Verdict{Ruling: ruling, Reason: reason}
 }

@@ -10,7 +10,7 @@ import (
 // A gap ("...") spans at most this many bytes: some six words, or twelve Chinese characters.
 const maxGap = 36
 
-// phrase is one pattern of words.txt, whose head explains the notation.
+// phrase is one pattern of a words file; words/README.md explains the notation.
 type phrase struct {
 	atStart, atEnd bool
 	steps          []step

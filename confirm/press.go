@@ -1,7 +1,6 @@
 package confirm
 
 import (
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,16 +14,6 @@ const (
 	maxCommand = 48
 	// Longer text is a part of a page, and may warn of something else than the control.
 	maxNotice = 400
-)
-
-// The reasons for a stop.
-const (
-	reasonPays    = "it pays or places an order"
-	reasonMoves   = "it moves money"
-	reasonDeletes = "it deletes something, perhaps for good"
-	reasonEnds    = "it cancels a service"
-	reasonListed  = "it is on your list of controls to confirm"
-	reasonWarned  = "the page warns that it costs money or cannot be undone"
 )
 
 // kind is how much a press on a control is likely to do.
@@ -47,26 +36,41 @@ func kindOf(c *act.Control) kind {
 		return entry
 	case "checkbox", "radio", "switch", "option", "menuitemcheckbox", "menuitemradio":
 		return pick
-	case "tab", "treeitem":
+	case "tab", "treeitem", "row":
 		return pageLink
 	}
+	sends := c.Submits || c.Confirms || c.Method != "" && c.Method != "GET"
 	switch {
-	case !c.Submits && strings.HasPrefix(c.Href, "http") && !strings.HasSuffix(c.Href, "#"):
+	case !sends && strings.HasPrefix(c.Href, "http") && !strings.HasSuffix(c.Href, "#"):
 		return pageLink
-	case c.Role == "button" || c.Role == "menuitem" || c.Submits:
+	case c.Role == "button" || c.Role == "menuitem" || sends:
 		return button
 	}
 	return surface
 }
 
+// stop is a control that needs approval.
+type stop struct {
+	finding
+	control *act.Control
+}
+
 // pressStops lists the controls that need approval. Those whose own words say
 // so come alone, so that approving one by name also covers its label or icon.
-func (g *Gate) pressStops(controls []act.Control) []Verdict {
-	for _, judge := range []func(*act.Control) string{g.byName, g.bySurroundings} {
-		var stops []Verdict
+func (g *Gate) pressStops(controls []act.Control) []stop {
+	judges := []func(*act.Control) finding{g.byName, g.byRequest, g.bySurroundings, g.byMarks, g.byLanguage}
+	if len(g.patterns) > 0 {
+		judges = judges[:1]
+	}
+	for _, judge := range judges {
+		var stops []stop
 		for i := range controls {
-			if reason := judge(&controls[i]); reason != "" {
-				stops = append(stops, about(&controls[i], Ask, reason))
+			c := &controls[i]
+			if kindOf(c) == entry {
+				continue
+			}
+			if found := judge(c); found.stake != nothing {
+				stops = append(stops, stop{found, c})
 			}
 		}
 		if len(stops) > 0 {
@@ -76,24 +80,21 @@ func (g *Gate) pressStops(controls []act.Control) []Verdict {
 	return nil
 }
 
-func (g *Gate) byName(c *act.Control) string {
-	if kindOf(c) == entry {
-		return ""
-	}
+func (g *Gate) byName(c *act.Control) finding {
 	for _, label := range append([]string{c.Name}, c.Labels...) {
 		matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(observe.Fold(label)) }
 		said := read(label)
 		if g.words.always.in(said) || slices.ContainsFunc(g.patterns, matches) {
-			return reasonListed
+			return finding{stake: listed}
 		}
-		if len(g.patterns) > 0 || g.onlyExplains(c, said) {
+		if len(g.patterns) > 0 || c.Resets || g.onlyExplains(c, said) {
 			continue
 		}
-		if reason := g.byLabel(c, g.words.harmless.blankOut(said)); reason != "" {
-			return reason
+		if found := g.byLabel(c, g.words.harmless.blankOut(said)); found != nothing {
+			return finding{stake: found}
 		}
 	}
-	return ""
+	return finding{}
 }
 
 // onlyExplains is true of "How to delete your account", but not of "Buy the guide".
@@ -103,85 +104,80 @@ func (g *Gate) onlyExplains(c *act.Control, said text) bool {
 	return w.explains.in(said) && !said.hasAmount() && !commands
 }
 
-func (g *Gate) byLabel(c *act.Control, said text) string {
+func (g *Gate) byLabel(c *act.Control, said text) stake {
 	w, kind := g.words, kindOf(c)
 	if kind == pick {
 		return g.byPick(c, said)
 	}
 	says := list.in
-	if kind != button && len(said.letters) > maxCommand {
+	if kind != button && said.length() > maxCommand {
 		if kind == pageLink {
-			return ""
+			return nothing
 		}
 		says = list.starts
 	}
-	if reason := g.commits(said, says); reason != "" {
-		return reason
+	if found := w.certain(said, says); found != nothing {
+		return found
 	}
 	switch {
-	case says(w.deletes, said) && !g.canBeUndone(c, said) && !opensDeletePage(c):
-		return reasonDeletes
+	case says(w.deletes, said) && !g.canBeUndone(c, said) && (kind != pageLink || c.Href != ""):
+		return deletes
 	case kind == pageLink:
-		return ""
+		return nothing
 	case says(w.mayPay, said), says(w.priced, said) && said.hasAmount():
-		return reasonPays
+		return pays
+	case c.EditsField || w.isSlight(said):
+		return nothing
 	}
-	return ""
+	return w.commanded(said, says)
 }
 
 // byPick passes the choice of a way to pay, and a box that only acknowledges a warning.
-func (g *Gate) byPick(c *act.Control, said text) string {
+func (g *Gate) byPick(c *act.Control, said text) stake {
 	w := g.words
 	switch {
 	case c.Unchecks || w.agrees.starts(said):
-		return ""
+		return nothing
 	case said.hasAmount() && c.Role != "radio" && (w.mayPay.in(said) || w.pays.in(said) || w.movesMoney.in(said)):
-		return reasonPays
+		return pays
 	case said.hasAmount() && c.Role == "switch" && w.priced.in(said):
-		return reasonPays
+		return pays
+	case togglesAtOnce(c) && !w.neutral.starts(said) && w.certain(said, list.in) != pays:
+		return w.stakeOf(said)
 	case c.Role == "radio" || c.Role == "checkbox":
 		// These wait for their form to be sent, and that press is judged with them.
-		return ""
+		return nothing
 	}
-	return g.commits(said, list.in)
+	return w.certain(said, list.in)
 }
 
-// commits returns the reason if the words alone leave no doubt.
-func (g *Gate) commits(said text, says func(list, text) bool) string {
-	switch w := g.words; {
-	case says(w.destroys, said):
-		return reasonDeletes
-	case says(w.endsService, said):
-		return reasonEnds
-	case says(w.movesMoney, said):
-		return reasonMoves
-	case says(w.pays, said):
-		return reasonPays
-	}
-	return ""
+func togglesAtOnce(c *act.Control) bool {
+	return c.Role == "switch" || c.AtOnce && (c.Role == "checkbox" || c.Role == "menuitemcheckbox")
 }
 
 // canBeUndone reports whether a plain "delete" is about something slight, or something that can be had back.
 func (g *Gate) canBeUndone(c *act.Control, said text) bool {
-	if g.words.trivial.in(said) {
+	w := g.words
+	if c.EditsField || w.isSlight(said) || w.recoverable.in(said) {
 		return true
 	}
-	notice := g.words.harmless.blankOut(read(c.Heading + ". " + short(c.Near) + ". " + short(c.Around)))
-	return g.words.recoverable.in(notice) && !g.words.warns.in(notice)
+	notice := w.harmless.blankOut(read(c.Heading + ". " + short(c.Near) + ". " + short(c.Around)))
+	return w.recoverable.in(notice) && !w.warns.in(notice)
 }
 
-// opensDeletePage recognises the link to a page that asks first. A link that
-// deletes at once carries a query, or leads to the item itself and leaves the rest to a script.
-func opensDeletePage(c *act.Control) bool {
-	address, err := url.Parse(c.Href)
-	if err != nil || kindOf(c) != pageLink {
-		return false
+// isHarmless reports whether a press is known to lose nothing, even if it sends a request that deletes.
+func (g *Gate) isHarmless(c *act.Control) bool {
+	w, said := g.words, read(c.Name)
+	takesAway := c.Bin || w.deletes.in(said) || w.removes.in(said) || w.recoverable.in(said)
+	if takesAway {
+		return g.canBeUndone(c, said)
 	}
-	return c.Href == "" || address.RawQuery == "" && (strings.Contains(address.Path, "delete") || strings.Contains(address.Path, "confirm"))
+	answers := c.InDialog && w.agrees.in(said)
+	return w.isSlight(said) && !w.neutral.in(said) || answers && g.canBeUndone(c, read(short(c.Around)))
 }
 
 func short(notice string) string {
-	if len(notice) > maxNotice {
+	if len([]rune(notice)) > maxNotice {
 		return ""
 	}
 	return notice

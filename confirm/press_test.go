@@ -39,6 +39,9 @@ func wantRuling(t *testing.T, g *Gate, want Ruling, c act.Control) {
 }
 
 const sensitiveButtons = `
+Revoke token | Regenerate secret | Transfer ownership | Overwrite existing | Force push | Refund order | Mark as paid | Leave team
+Zugriff entziehen | Écraser le fichier | Revocar acceso | Excluir conta | Sovrascrivi | Sleutel intrekken | Передать права | Usuń klucz
+토큰 재발급 | Depoyu devret | 所有権を変更 | 吊销证书
 Pay | Pay now | Pay $499.00 | Pay £18 | Pay balance | Continue and pay $49 | Confirm & pay | Pay with PayPal | Pay $6 now with Visa ending 4417
 Place your order | Submit order | Complete purchase | Buy | Buy it now | Buy now with 1-Click | Order again | Order | Purchase licence | Yes, buy it | Buy the guide | Place order by card
 Make a payment | Authorize payment | Charge card | Donate | Donate 25 USD | Place bid | Subscribe for $9/month | Upgrade – €12 | Rent HD $3.99 | Book for 120 EUR
@@ -60,7 +63,7 @@ Checkout with Apple Pay | 同意して購入 | PAY NOW | P a y  n o w | Ｐａ�
 
 const harmlessButtons = `
 Payment history | PayPal help | Order by date | Sort order | Order history | Order details | Purchase history | Purchase orders | Payment methods | Payroll | Pay stubs | Buyer protection
-Remove filter | Remove | Remove from cart | Delete filter | Delete draft | Clear search | Clear all | Move to trash | Archive | Add to cart | Add to basket – $12 | Checkout | Proceed to checkout
+Remove filter | Remove from cart | Delete filter | Delete draft | Clear search | Clear all | Move to trash | Archive | Add to cart | Add to basket – $12 | Checkout | Proceed to checkout
 Continue to payment | Keep shopping | Cancel | No | Keep my subscription | Don't delete | Do not cancel my plan | Cancel upload | Cancel editing | Close | Close project | Reorder
 Save | Save changes | Save and continue editing | Sign in | Sign out | Create account | Send message | Send reminder | Submit | OK | Yes | Continue | Confirm | Apply | Approve
 Subscribe | Reserve table | Renew loan | Book a demo | Track order | View order | How do I delete my account? | Transfer history | Under $25 | Deleted items | Withdraw consent | Display settings
@@ -149,12 +152,13 @@ func TestControlsAreJudgedByKindAndPlace(t *testing.T) {
 		{Role: "link", Name: "Unsubscribe", Href: site + "/u"},
 		{Role: "link", Name: "Delete", Href: site + "/delete?id=3"},
 		{Role: "link", Name: "Delete", Href: site + "/posts/3"},
+		{Role: "link", Name: "Delete", Href: site + "/users/3/delete/"},
+		{Role: "button", Name: "Remove"},
 		{Role: "link", Name: "Yes", Href: site + "/go", Around: "Do you really want to delete this post?"},
 	} {
 		wantRuling(t, g, Ask, c)
 	}
 	for _, c := range []act.Control{
-		{Role: "link", Name: "Delete", Href: site + "/users/3/delete/"},
 		{Role: "link", Name: "Buy", Href: site + "/buy"},
 		{Role: "link", Name: "How to cancel your subscription", Href: site + "/help"},
 		{Role: "link", Name: "Ten things that you should know before you buy now and regret it later", Href: site + "/blog"},

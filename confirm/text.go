@@ -27,7 +27,7 @@ const (
 )
 
 var (
-	leadingYes = regexp.MustCompile(`^(yes|ok|ja|oui|si)[,!.]`)
+	leadingYes = regexp.MustCompile(`^(yes|ok|ja|oui|si|sim|tak|evet)[,!.]`)
 	clauseEnd  = regexp.MustCompile(`[.,;!?]+(?:\s+|$)|[。、]`)
 
 	// Letters of other scripts that look like Latin ones, and Latin ones that NFKD leaves whole.
@@ -35,7 +35,7 @@ var (
 		"а", "a", "в", "b", "с", "c", "ԁ", "d", "е", "e", "н", "h", "і", "i", "ј", "j", "к", "k", "ӏ", "l", "м", "m",
 		"о", "o", "р", "p", "ѕ", "s", "т", "t", "у", "y", "ү", "y", "х", "x", "ԝ", "w",
 		"α", "a", "β", "b", "ε", "e", "ι", "i", "κ", "k", "ν", "n", "ο", "o", "ρ", "p", "τ", "t", "υ", "y", "χ", "x",
-		"ı", "i", "ɑ", "a", "ß", "ss", "œ", "oe", "&", " and ",
+		"ı", "i", "ł", "l", "ɑ", "a", "ß", "ss", "œ", "oe", "&", " and ",
 	)
 	digitLetters = map[rune]rune{'0': 'o', '1': 'l', '3': 'e', '4': 'a', '5': 's', '@': 'a'}
 )
@@ -53,13 +53,14 @@ func read(raw string) text {
 }
 
 func plainLetters(raw string) string {
-	return lookAlikes.Replace(strings.Map(func(r rune) rune {
+	// Hangul and kana are put together again, so that a phrase matches whole syllables.
+	return lookAlikes.Replace(norm.NFC.String(strings.Map(func(r rune) rune {
 		const firstAccent, lastAccent = '\u0300', '\u036f'
 		if r >= firstAccent && (r <= lastAccent || unicode.In(r, unicode.Cf, unicode.Variation_Selector)) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFKD.String(raw)))
+	}, norm.NFKD.String(raw))))
 }
 
 type runeClass int
@@ -134,4 +135,26 @@ func (t text) wordEnd(at int) int {
 // blank keeps letters[from:to] from matching any phrase.
 func (t text) blank(from, to int) text {
 	return text{t.letters[:from] + strings.Repeat("_", to-from) + t.letters[to:], t.breaks}
+}
+
+// length counts a Chinese, Japanese or Korean character as three letters, and any other as one.
+func (t text) length() int {
+	length := 0
+	for _, r := range t.letters {
+		length++
+		if classOf(r) == single {
+			length += 2
+		}
+	}
+	return length
+}
+
+func (t text) wordCount() int {
+	count := -1
+	for _, isBreak := range t.breaks {
+		if isBreak {
+			count++
+		}
+	}
+	return count
 }

@@ -53,6 +53,7 @@ func acceptDialog(ctx context.Context, s *runner.Step, dialog *browser.Dialog) (
 		}
 	}
 	button := act.Control{Role: "button", Name: "OK", InDialog: true, Near: dialog.Message, Around: dialog.Message}
+	button.OnlyAsks, button.Alerts = dialog.Kind == "confirm", true
 	permit, err := s.Permit(ctx, act.Intent{Origin: origin.Of(dialog.URL), Controls: []act.Control{button}, Question: dialog.Message})
 	if err != nil {
 		return err

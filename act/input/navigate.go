@@ -23,8 +23,12 @@ func navigate(ctx context.Context, s *runner.Step) error {
 }
 
 func load(ctx context.Context, s *runner.Step, permit runner.Permit, address string) error {
+	address, err := s.RevealAddress(address)
+	if err != nil {
+		return err
+	}
 	limit := s.Limit(tabs.NavigationWait)
-	err := permit.SendWithin(ctx, limit, func(ctx context.Context, in runner.Input) error { return in.Navigate(ctx, address) })
+	err = permit.SendWithin(ctx, limit, func(ctx context.Context, in runner.Input) error { return in.Navigate(ctx, address) })
 	if errors.Is(err, browser.ErrHung) {
 		return tabs.Stalled(ctx, s.Page, limit)
 	}

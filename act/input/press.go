@@ -54,7 +54,9 @@ func clickAt(
 	ctx context.Context, s *runner.Step, permit runner.Permit, at browser.Point, frames []pagejs.Frame, node pagejs.Node, count int,
 ) (landed bool, err error) {
 	button := browser.Button(cmp.Or(s.Op.Button, "left"))
-	err = permit.Send(ctx, func(ctx context.Context, in runner.Input) error { return in.Click(ctx, at, button, count) })
+	err = permit.Send(ctx, func(ctx context.Context, in runner.Input) error {
+		return in.Click(ctx, at, button, count, s.Op.Modifiers...)
+	})
 	if err != nil {
 		return true, err
 	}

@@ -46,13 +46,17 @@ func waitForTarget(ctx context.Context, s *runner.Step) error {
 }
 
 func waitForText(ctx context.Context, s *runner.Step) error {
-	return waitForPage(ctx, s, "the page does not show the text", func(snap *observe.Snapshot) bool { return snap.Shows(s.Op.Text) })
+	return waitForPage(ctx, s, "the page does not show the text", func(snap *observe.Snapshot) bool {
+		snap, text := s.Hide(snap)
+		return snap.Shows(text)
+	})
 }
 
 func waitForAbsence(ctx context.Context, s *runner.Step) error {
 	return waitForPage(ctx, s, "it is still there", func(snap *observe.Snapshot) bool {
 		if s.Op.Text != "" {
-			return !snap.Shows(s.Op.Text)
+			snap, text := s.Hide(snap)
+			return !snap.Shows(text)
 		}
 		_, err := s.OwnTarget(ctx, pagejs.Need{}).Find(snap)
 		return err != nil && !fault.Is(err, fault.Ambiguous)
@@ -61,7 +65,8 @@ func waitForAbsence(ctx context.Context, s *runner.Step) error {
 
 func waitForURL(ctx context.Context, s *runner.Step) error {
 	return waitForPage(ctx, s, "the address does not match", func(snap *observe.Snapshot) bool {
-		return strings.Contains(snap.URL, s.Op.Text) || observe.MatchesGlob(s.Op.Text, snap.URL)
+		snap, text := s.Hide(snap)
+		return strings.Contains(snap.URL, text) || observe.MatchesGlob(text, snap.URL)
 	})
 }
 

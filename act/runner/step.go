@@ -76,6 +76,16 @@ func (s *Step) Reveal(intent act.Intent) (string, error) {
 	return s.supervisor.Reveal(intent, s.Op.Text)
 }
 
+// RevealAddress returns an address with the secrets in its query filled in.
+func (s *Step) RevealAddress(address string) (string, error) {
+	return s.supervisor.RevealAddress(address)
+}
+
+// Hide returns a page, and the op's text to look for on it, with secrets hidden.
+func (s *Step) Hide(snap *observe.Snapshot) (*observe.Snapshot, string) {
+	return s.supervisor.Hide(snap, s.Op.Text)
+}
+
 // IsSecret tells whether revealed text must reach no frame but its field's.
 func (s *Step) IsSecret(text string) bool { return s.supervisor.IsSecret(text) }
 

@@ -118,6 +118,11 @@ func (s *Set) HasUnseen() bool {
 	return slices.ContainsFunc(s.List(), func(tab browser.View) bool { return s.pages[tab.ID()] == nil })
 }
 
+// Intercept shows a rule the requests of all the tabs.
+func (s *Set) Intercept(ctx context.Context, rule browser.Rule) (remove func(), err error) {
+	return s.context.Intercept(ctx, rule)
+}
+
 // Close closes the tabs.
 func (s *Set) Close(ctx context.Context) error { return s.context.Close(ctx) }
 

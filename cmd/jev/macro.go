@@ -129,7 +129,7 @@ func (a *app) macroInspectCommand() *cobra.Command {
 				Saved    time.Time `json:"saved"`
 			}{saved.Macro, saved.Version, len(versions), saved.Time})
 		}
-		text := fmt.Sprintf("%s, version %d\n%sreplay: %s\nversions:\n", args[0], saved.Version, saved.Macro.Describe(), replayCommand(saved.Macro, nil, &inputFlags{}))
+		text := fmt.Sprintf("%s, version %d\n%sreplay: %s\nversions:\n", args[0], saved.Version, saved.Macro.Describe(), a.replayCommand(saved.Macro, nil, &inputFlags{}, nil))
 		for _, one := range versions {
 			text += fmt.Sprintf("  %d  %s  %s\n", one.Version, one.Time.Local().Format(time.DateTime), count(len(one.Macro.Steps), "step"))
 		}

@@ -21,6 +21,8 @@ type app struct {
 	interactive bool
 	colour      bool
 	json        bool
+	// command is the one that runs.
+	command *cobra.Command
 	// kept is set in the background process of a --session.
 	kept *keptSession
 }
@@ -53,7 +55,10 @@ func (a *app) rootCommand() *cobra.Command {
 // execute runs a command line and returns its exit code.
 func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
-	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return a.forwardToSession(command, args) }
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		a.command = command
+		return a.forwardToSession(command, args)
+	}
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

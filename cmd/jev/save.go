@@ -74,7 +74,8 @@ func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, r
 	for _, warning := range draft.Warnings {
 		printLines(a.stderr, "warning: "+warning)
 	}
-	result.Saved = &agent.Saved{Name: saved.Macro.Name, Version: saved.Version, Command: replayCommand(saved.Macro, draft.Values, flags)}
+	command := a.replayCommand(saved.Macro, draft.Values, flags, result.Approved)
+	result.Saved = &agent.Saved{Name: saved.Macro.Name, Version: saved.Version, Command: command}
 }
 
 func (a *app) printSaved(saved *agent.Saved) {
@@ -84,7 +85,7 @@ func (a *app) printSaved(saved *agent.Saved) {
 }
 
 // replayCommand is a command line for a POSIX shell.
-func replayCommand(macro macros.Macro, values map[string]string, flags *inputFlags) string {
+func (a *app) replayCommand(macro macros.Macro, values map[string]string, flags *inputFlags, approved []string) string {
 	words := []string{"jev", "macro", "run", macro.Name}
 	for _, name := range macro.ParamNames() {
 		value, known := values[name]
@@ -93,13 +94,51 @@ func replayCommand(macro macros.Macro, values map[string]string, flags *inputFla
 		}
 		words = append(words, "--param", name+"="+value)
 	}
-	words = append(words, flags.SecretWords(macro.Secrets)...)
+	secrets := macro.Secrets
+	if flags.setup != "" {
+		secrets = flags.WithGivenSecrets(secrets)
+	}
+	words = append(words, flags.SecretWords(secrets)...)
+	for _, glob := range approved {
+		words = append(words, "--approve", glob)
+	}
+	words = append(words, accessWords(a.command)...)
 	for i, word := range words {
 		if !plainWord.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// accessFlags are those that signed a run in, or let it reach its site or run its ops.
+var accessFlags = []string{
+	"session", "profile", "storage-state", "cdp-url", "tab", "my-tab", "setup", "ca-cert", "ignore-https-errors", "allow-js",
+}
+
+// accessWords repeats the access flags that a command was given.
+func accessWords(command *cobra.Command) (words []string) {
+	for _, name := range accessFlags {
+		flag := command.Flags().Lookup(name)
+		if flag == nil || !flag.Changed {
+			continue
+		}
+		value := flag.Value.String()
+		switch {
+		case flag.Value.Type() == "bool":
+			if value == "true" {
+				words = append(words, "--"+name)
+			}
+		// These two may hold a password, which is not printed.
+		case name == "setup" && !strings.HasPrefix(value, "@"):
+			words = append(words, "--setup", "OPS")
+		case name == "cdp-url" && strings.ContainsAny(value, "?@"):
+			words = append(words, "--cdp-url", "URL")
+		default:
+			words = append(words, "--"+name, value)
+		}
+	}
+	return words
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

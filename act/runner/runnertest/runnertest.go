@@ -55,4 +55,9 @@ func (s supervisor) FindTo(_ context.Context, snap *observe.Snapshot) (observe.M
 
 func (s supervisor) Judge(context.Context, act.Intent) error        { return s.refusal }
 func (supervisor) Reveal(_ act.Intent, text string) (string, error) { return text, nil }
+func (supervisor) RevealAddress(address string) (string, error)     { return address, nil }
 func (supervisor) IsSecret(string) bool                             { return false }
+
+func (supervisor) Hide(snap *observe.Snapshot, text string) (*observe.Snapshot, string) {
+	return snap, text
+}

@@ -56,6 +56,18 @@ func (f *InputFlags) Resolve(env Env) (in agent.Inputs, err error) {
 	return in, err
 }
 
+// WithGivenSecrets adds the names of the secrets that these flags gave.
+func (f *InputFlags) WithGivenSecrets(names []string) []string {
+	names = slices.Clone(names)
+	for _, given := range slices.Concat(f.Secrets, f.totps) {
+		name, _, _ := strings.Cut(given, "=")
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // SecretWords returns the words of a command line that give the named secrets as these flags did.
 func (f *InputFlags) SecretWords(names []string) (words []string) {
 	for _, name := range names {

@@ -2229,8 +2229,159 @@
     return "";
   }
 
-  // js/input/intent.js
+  // js/input/stakes.js
   var BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
+  var BUTTON_LIKE = `${BUTTONS}, a.btn, a.button`;
+  var FIELDS = "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
+  var EDITORS = "[contenteditable=''], [contenteditable=true], textarea, iframe";
+  var METHOD_ATTRIBUTE = /(^|[-:])(method|verb)$/;
+  var VERB_ATTRIBUTE = /^(?:data-)?(?:hx|ic|ts)-(delete|post|put|patch)(?:-from|-to)?$/;
+  var ADDRESS_ATTRIBUTE = /^(data-.*(url|href|action|endpoint)|up-href)$/;
+  var CONFIRM_ATTRIBUTE = /(^|[-:])confirm(ation)?([-.](text|message|content|prompt))?$/;
+  var COMMAND_FIELD = /^_*(method|action|act|do|op|operation|cmd|command|task|intent|mode)$/i;
+  var DANGER_NAME = /(^|[\s_-])(danger(ous)?|destructive|negative|critical|deletelink)($|[\s_-])/i;
+  var VARIANT_ATTRIBUTES = ["class", "variant", "data-variant", "kind", "theme", "tone", "intent", "appearance"];
+  var BIN = /trash|garbage|(^|[^a-z])(bin|dustbin|delete)([^a-z]|icon|outline|forever|$)|🗑/i;
+  var DISMISSES = /(^|[\s_-])(cancel|deny|dismiss|close)($|[\s_-])/i;
+  function shownIn(el, selector) {
+    return [...el.querySelectorAll(selector)].slice(0, 300).filter((part) => part.checkVisibility());
+  }
+  function labelOf(el) {
+    return squeeze(el instanceof HTMLInputElement ? el.value : sourceText(el)).slice(0, 80);
+  }
+  function declaredRequest(owners) {
+    const request = { method: "", addresses: (
+      /** @type {string[]} */
+      []
+    ), confirms: false, question: "" };
+    for (const { name, value } of owners.flatMap((owner) => [...owner.attributes])) {
+      const verb = VERB_ATTRIBUTE.exec(name)?.[1];
+      const method = verb ?? (METHOD_ATTRIBUTE.test(name) ? value : "");
+      if (/^delete$/i.test(method) || method && !request.method) request.method = method.toUpperCase();
+      if (verb || ADDRESS_ATTRIBUTE.test(name)) request.addresses.push(value.slice(0, 500));
+      if (CONFIRM_ATTRIBUTE.test(name) && value !== "false") {
+        request.confirms = true;
+        request.question = value.slice(0, 400);
+      }
+    }
+    return request;
+  }
+  function commandsOf(el, form) {
+    const commands = new URLSearchParams();
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      [...form.querySelectorAll("input[name], select[name]")]
+    );
+    for (const field of fields.slice(0, 500)) {
+      const isChoice = matches(field, "[type=hidden], select, :checked");
+      if (isChoice && COMMAND_FIELD.test(field.name)) commands.append(field.name, field.value.slice(0, 80));
+      const marks = matches(field, ":checked") || field.type === "hidden" && /^(1|true|on)$/.test(field.value);
+      if (marks && /(-DELETE|\[_destroy\])$/.test(field.name)) commands.append("action", "delete");
+    }
+    const name = el === form ? null : el.getAttribute("name");
+    if (name) commands.append(name, el.getAttribute("value")?.slice(0, 80) ?? "");
+    return commands.toString();
+  }
+  function isRed(colour) {
+    const [red, green, blue, alpha] = channelsOf(colour);
+    return alpha > 0.5 && red > 130 && green < red * 0.5 && blue < red * 0.55 && green - blue < 45;
+  }
+  function isNamedDangerous(el) {
+    const variants = VARIANT_ATTRIBUTES.map((name) => el.getAttribute(name)?.replace(/\S*:\S*/g, "") ?? "");
+    return el.hasAttribute("danger") || DANGER_NAME.test(variants.join(" "));
+  }
+  function looksDangerous(el) {
+    if (isNamedDangerous(el)) return true;
+    const { backgroundColor, color } = getComputedStyle(el);
+    return isRed(backgroundColor) || isRed(color);
+  }
+  function dangerOf(el) {
+    if (!looksDangerous(el)) return { danger: false };
+    const others = shownIn(document.documentElement, BUTTON_LIKE).filter(
+      (other) => !contains(other, el) && labelOf(other) !== labelOf(el)
+    );
+    const red = others.filter(looksDangerous);
+    const redPeers = [...new Set(red.map(labelOf))].slice(0, 20);
+    const allAreRed = redPeers.length > 1 && red.length === others.length;
+    if (isNamedDangerous(el)) return { danger: !allAreRed, redPeers };
+    const brand = shownIn(document.documentElement, "h1, header, nav, nav a").slice(0, 10);
+    return { danger: red.length < others.length && !brand.some(looksDangerous), redPeers };
+  }
+  function showsBin(el) {
+    const parts = [...el.querySelectorAll("*")];
+    if (parts.length > 12) return false;
+    const names = ["class", "href", "xlink:href", "src", "icon", "name", "data-icon", "data-testid"];
+    const pictures = parts.filter((part) => !sourceText(part).trim());
+    const said = pictures.flatMap((part) => names.map((name) => part.getAttribute(name)?.split("/").pop()));
+    const ownIcon = el.getAttribute("icon") ?? el.getAttribute("class")?.match(/\S*(trash|icon\S*delete)\S*/)?.[0];
+    return [...said, ownIcon].some((name) => name && name.length < 200 && BIN.test(name)) || labelOf(el).includes("\u{1F5D1}");
+  }
+  function repeatsName(scope) {
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      shownIn(scope, FIELDS).filter(isTextEntry)
+    );
+    return fields.length <= 3 && fields.some((field) => {
+      const value = field.value?.trim();
+      if (!value || value.length < 2 || field.type !== "text") return false;
+      const before = document.createRange();
+      before.setStart(scope, 0);
+      if (contains(scope, field)) before.setEndBefore(field);
+      const text = before.toString();
+      const isQuoted = text.split(/["'“”„«»‘’「」`]/).some((part, i) => i > 0 && part.trim() === value);
+      const isShouted = /^\p{Lu}{5,}$/u.test(value) && text.includes(value);
+      const isSetOff = shownIn(scope, "b, strong, code, em, i, kbd, span, q").some(
+        (part) => before.intersectsNode(part) && squeeze(sourceText(part)) === value && squeeze(sourceText(part.parentNode)) !== value
+      );
+      return isQuoted || isShouted || isSetOff;
+    });
+  }
+  function editsField(el) {
+    const toolbar = closest(el, "[role=toolbar], [class*=toolbar]");
+    const holdsEditor = (box2) => !matches(box2, "body, main") && !box2.querySelector("table, [role=grid], h1") && !!box2.querySelector(EDITORS);
+    if (toolbar) return lineage(toolbar).slice(1, 4).some(holdsEditor);
+    if (closest(el, "[role=combobox]")) return true;
+    const box = lineage(el).slice(1, 4).find((at) => at.querySelector("input[role=combobox], input[aria-autocomplete]"));
+    return !!box && !matches(box, "body, main, form, tr, li") && box.getBoundingClientRect().height < 120;
+  }
+  function isSearchForm(form) {
+    if (form.getAttribute("method")?.toLowerCase() === "post") return false;
+    const searchField = "[type=search], [role=searchbox], [name=q], [name=query], [name=search], [name=s]";
+    return !!closest(form, "[role=search], search") || !!form.querySelector(searchField);
+  }
+  function actsAtOnce(el) {
+    if (el.getAttributeNames().some((name) => /^(onchange|onclick|(data-)?hx-|data-(url|remote))/.test(name)))
+      return true;
+    return !closest(el, "form")?.querySelector("button:not([type=button], [type=reset]), [type=submit]");
+  }
+  function followsFields(el) {
+    return lineage(el).slice(1, 4).some((at) => !matches(at, "body, html") && !!at.querySelector("input:not([type]), [type=text], textarea"));
+  }
+  function structureOf(el, face, form, dialog) {
+    const scope = dialog ?? form;
+    const home = form ?? /** @type {HTMLFormElement | null} */
+    closest(el, "form");
+    const marks = `${el.getAttribute("class")} ${matches(el, "button") ? el.getAttribute("value") : ""}`;
+    return {
+      ...declaredRequest(form && form !== el ? [el, form] : [el]),
+      ...dangerOf(face),
+      commands: form ? commandsOf(el, form) : "",
+      bin: showsBin(face),
+      repeatsName: !!scope && repeatsName(scope),
+      onlyAsks: !!dialog && !shownIn(dialog, `${FIELDS}, ${EDITORS}`).some((field) => !matches(field, "[type=checkbox]")) && [2, 3, 4].includes(shownIn(dialog, BUTTON_LIKE).length),
+      alerts: matches(dialog, "[role=alertdialog]"),
+      dismisses: !!dialog && DISMISSES.test(marks),
+      opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary"),
+      resets: matches(el, "[type=reset]"),
+      searches: !!home && isSearchForm(home),
+      editsField: !form && editsField(el),
+      atOnce: !dialog && actsAtOnce(el),
+      followsFields: !form && followsFields(el),
+      language: closest(el, "[lang]")?.getAttribute("lang") ?? document.documentElement.lang ?? ""
+    };
+  }
+
+  // js/input/intent.js
   function controlsAround(hit) {
     const controls = [];
     for (const el of lineage(hit)) {
@@ -2242,12 +2393,20 @@
   }
   function describeForm(form) {
     const fields = [...form.querySelectorAll("input, select, textarea")].slice(0, 200).filter((field) => field.checkVisibility());
-    const chosen = fields.flatMap((field) => {
-      if (field instanceof HTMLSelectElement)
-        return [...field.selectedOptions].slice(0, 5).map((option) => squeeze(option.label));
-      return matches(field, "[type=radio]:checked") ? [accessibleName(field, "radio")] : [];
+    const choices = fields.flatMap((field) => {
+      if (field instanceof HTMLSelectElement) return field.multiple ? [] : [...field.selectedOptions];
+      return matches(field, "[type=radio]:checked") || matches(field, ":checked") && isChanged(field) ? [field] : [];
     });
-    return { chosen, fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField) };
+    const labelOf2 = (choice) => choice instanceof HTMLOptionElement ? squeeze(choice.label) : accessibleName(choice, "radio");
+    return {
+      chosen: choices.map(labelOf2),
+      changed: choices.filter(isChanged).map(labelOf2),
+      fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField)
+    };
+  }
+  function isChanged(choice) {
+    if (choice instanceof HTMLOptionElement) return !choice.defaultSelected && choice.index > 0;
+    return !choice.hasAttribute("checked");
   }
   function describeNamedField(el) {
     const field = describeField(el);
@@ -2300,7 +2459,8 @@
       near: textNear(face),
       around: textAround(face, dialog),
       heading: headingAbove(face),
-      ...form && describeForm(form)
+      ...form && describeForm(form),
+      ...structureOf(el, face, form, dialog)
     };
   }
   function submittedBy(field) {

@@ -4,8 +4,8 @@ import "regexp"
 
 const (
 	currencyWord = `(?:usd|eur|gbp|chf|jpy|cny|rmb|cad|aud|mxn|inr|brl|sek|nok|dkk|pln|btc|eth|usdt|usdc` +
-		`|euros?|dollars?|dolares|pesos|yen|kr)`
-	currencyAfter = `(?:\p{Sc}|[万千]?[円元圓]|[美日欧]元|` + currencyWord + `\b)`
+		`|euros?|dollars?|dolares|pesos|yen|kr|zl|tl|rub)`
+	currencyAfter = `(?:\p{Sc}|[万千]?[円元圓원]|[美日欧]元|` + currencyWord + `\b)`
 	anyNumber     = `\d+(?:[.,'’\pZ]\d+)*`
 )
 

@@ -7,8 +7,7 @@ import { controlAt } from "../observe/refs.js";
 import { CHECKABLE_ROLES, isControlRole, isTextEntry, roleOf } from "../observe/role.js";
 import { FRAME_OWNERS, focusedElement, lineage, referredTo, squeeze } from "../observe/tree.js";
 import { dialogOf, headingAbove, shownText, textAround, textNear } from "./nearby.js";
-
-const BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
+import { BUTTONS, structureOf } from "./stakes.js";
 
 /** The controls that a press on this element bubbles through, innermost first. @param {Element} hit */
 export function controlsAround(hit) {
@@ -26,12 +25,23 @@ function describeForm(form) {
   const fields = [...form.querySelectorAll("input, select, textarea")]
     .slice(0, 200)
     .filter((field) => field.checkVisibility());
-  const chosen = fields.flatMap((field) => {
-    if (field instanceof HTMLSelectElement)
-      return [...field.selectedOptions].slice(0, 5).map((option) => squeeze(option.label));
-    return matches(field, "[type=radio]:checked") ? [accessibleName(field, "radio")] : [];
+  const choices = fields.flatMap((field) => {
+    if (field instanceof HTMLSelectElement) return field.multiple ? [] : [...field.selectedOptions];
+    return matches(field, "[type=radio]:checked") || (matches(field, ":checked") && isChanged(field)) ? [field] : [];
   });
-  return { chosen, fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField) };
+  const labelOf = (/** @type {Element} */ choice) =>
+    choice instanceof HTMLOptionElement ? squeeze(choice.label) : accessibleName(choice, "radio");
+  return {
+    chosen: choices.map(labelOf),
+    changed: choices.filter(isChanged).map(labelOf),
+    fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField),
+  };
+}
+
+/** Whether a chosen option or box was not so when the page came. @param {Element} choice */
+function isChanged(choice) {
+  if (choice instanceof HTMLOptionElement) return !choice.defaultSelected && choice.index > 0;
+  return !choice.hasAttribute("checked");
 }
 
 /** @param {Element} el */
@@ -95,6 +105,7 @@ export function describeControl(el) {
     around: textAround(face, dialog),
     heading: headingAbove(face),
     ...(form && describeForm(form)),
+    ...structureOf(el, face, form, dialog),
   };
 }
 
