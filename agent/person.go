@@ -16,6 +16,7 @@ import (
 	"jev/internal/browser"
 	"jev/internal/fault"
 	"jev/macros"
+	"jev/macros/draft"
 	"jev/observe"
 )
 
@@ -163,7 +164,7 @@ func (w *witness) take(ctx context.Context, g gesture) {
 	case "arrive":
 		w.arrive(g)
 	default:
-		step := macros.Performed{Op: g.op(), Question: g.Question}
+		step := draft.Performed{Op: g.op(), Question: g.Question}
 		if g.Reading != nil {
 			page, found, err := (&observe.Page{Tab: g.tab}).Witnessed(ctx, g.Reading, g.Top, g.Ref, g.To)
 			if err != nil || found[0] == nil || g.Kind == "drag" && found[1] == nil {
@@ -209,20 +210,20 @@ func (w *witness) arrive(g gesture) {
 	w.leaving[id] = false
 	switch known := slices.Contains(w.tabs, id); {
 	case known && byPerson:
-		w.add(g.tab, macros.Performed{Op: act.Op{Op: "nav", URL: g.Text}})
+		w.add(g.tab, draft.Performed{Op: act.Op{Op: "nav", URL: g.Text}})
 	case !known:
 		if w.tabs != nil && g.tab.Tracker().State().Opener == "" {
-			w.session.recording.add(macros.Performed{Op: act.Op{Op: "tab", Action: "new", URL: g.Text}})
+			w.session.recording.add(draft.Performed{Op: act.Op{Op: "tab", Action: "new", URL: g.Text}})
 		}
 		w.tabs, w.current = append(w.tabs, id), id
 	}
 }
 
-func (w *witness) add(tab browser.Tab, step macros.Performed) {
+func (w *witness) add(tab browser.Tab, step draft.Performed) {
 	r := w.session.recording
 	if tab.ID() != w.current {
 		if index := w.session.tabs.IndexOf(tab.ID()); index >= 0 {
-			r.add(macros.Performed{Op: act.Op{Op: "tab", Action: "switch", Index: &index}})
+			r.add(draft.Performed{Op: act.Op{Op: "tab", Action: "switch", Index: &index}})
 		}
 		w.current = tab.ID()
 	}
@@ -235,7 +236,7 @@ func (w *witness) add(tab browser.Tab, step macros.Performed) {
 }
 
 // merge folds a gesture into the step before, where the two are one thing to a person.
-func (w *witness) merge(step macros.Performed) bool {
+func (w *witness) merge(step draft.Performed) bool {
 	r, op := w.session.recording, step.Op
 	if len(r.Steps) == 0 {
 		return step.Element == nil && op.Op != "keys" && op.Op != "dialog"
@@ -267,7 +268,7 @@ func (w *witness) merge(step macros.Performed) bool {
 	return true
 }
 
-func sameControl(a, b macros.Performed) bool {
+func sameControl(a, b draft.Performed) bool {
 	return a.Element != nil && b.Element != nil && a.Page.Document == b.Page.Document &&
 		a.Element.Role == b.Element.Role && a.Element.Name == b.Element.Name && a.Element.Context == b.Element.Context &&
 		(a.Element.Ref == b.Element.Ref || a.Element.Context != "")

@@ -11,12 +11,13 @@ import (
 	"jev/internal/fault"
 	"jev/internal/origin"
 	"jev/macros"
+	"jev/macros/draft"
 	"jev/observe"
 )
 
 // recording is what a session has done since StartRecording. A nil one records nothing.
 type recording struct {
-	macros.Recording
+	draft.Recording
 	listenerBase
 	// op is the one in progress, as it will be kept.
 	op act.Op
@@ -82,7 +83,7 @@ func (r *recording) opened(j *job, url string) {
 	if len(r.Steps) == 0 {
 		r.URL, r.Checks = origin.Complete(url), nil
 	} else {
-		r.add(macros.Performed{Op: act.Op{Op: "nav", URL: url}})
+		r.add(draft.Performed{Op: act.Op{Op: "nav", URL: url}})
 	}
 }
 
@@ -94,7 +95,7 @@ func (r *recording) takeParams(j *job) {
 	maps.Copy(r.Params, first)
 }
 
-func (r *recording) add(step macros.Performed) {
+func (r *recording) add(step draft.Performed) {
 	r.Steps = append(r.Steps, step)
 	if step.Op.Effect() != act.Reads {
 		r.Checks = nil
@@ -131,7 +132,7 @@ func (r *recording) afterOp(o *operation, err error) {
 	}
 	r.takeParams(o.job)
 	r.ParamsFromGoal = r.ParamsFromGoal || o.decided
-	done := macros.Performed{
+	done := draft.Performed{
 		Op: o.namingSecrets(r.op), Page: o.outcome.Snapshot, Element: o.outcome.Element, To: o.outcome.To, IntoSecret: o.typesIntoSecret,
 	}
 	if o.permitted != nil && o.permitted.Effect == act.Presses {

@@ -10,6 +10,7 @@ import (
 	"jev/act/runner"
 	"jev/internal/fault"
 	"jev/macros"
+	"jev/macros/match"
 	"jev/observe"
 	"jev/providers"
 )
@@ -80,8 +81,8 @@ func (s *Session) Replay(ctx context.Context, replay Replay) Result {
 	result := p.heal(ctx)
 	if savesHealed && result.Status == Done && result.Verified != nil {
 		s.recording.ParamsFromGoal, s.recording.URL = false, replay.Macro.URL
-		if draft, err := s.draft(replay.Macro.Name, replay.Macro.Goal); err == nil {
-			replay.OnHealed(draft)
+		if healed, err := s.draft(replay.Macro.Name, replay.Macro.Goal); err == nil {
+			replay.OnHealed(healed)
 		}
 	}
 	return result
@@ -144,13 +145,13 @@ func (p *player) play(ctx context.Context) error {
 
 func (p *player) step(ctx context.Context, step macros.Step) error {
 	address := p.session.tabs.Address()
-	m := move{op: step.Op, find: p.redacted(step.Finder(p.Params))}
+	m := move{op: step.Op, find: p.redacted(match.Finder(step, p.Params, nil))}
 	if step.Op.To != nil {
-		m.findTo = p.redacted(step.ToFinder(p.Params))
+		m.findTo = p.redacted(match.ToFinder(step, p.Params))
 	}
 	if step.Op.Is(act.AnswersDialog) && step.Context != nil {
 		m.admit = func(intent act.Intent) error {
-			return step.CheckQuestion(p.session.vault.Scrub(intent.Question), p.Params)
+			return match.CheckQuestion(step, p.session.vault.Scrub(intent.Question), p.Params)
 		}
 	}
 	outcome, err := p.perform(ctx, m)
@@ -163,11 +164,11 @@ func (p *player) step(ctx context.Context, step macros.Step) error {
 // redacted matches on the page as a recording sees it, with secrets hidden.
 func (p *player) redacted(find observe.Finder) observe.Finder {
 	return func(snap *observe.Snapshot) (observe.Match, error) {
-		match, err := find(p.session.redact(snap))
+		found, err := find(p.session.redact(snap))
 		if err == nil {
-			match.Element = snap.ByRef(match.Element.Ref)
+			found.Element = snap.ByRef(found.Element.Ref)
 		}
-		return match, err
+		return found, err
 	}
 }
 

@@ -38,7 +38,7 @@ func decodeLegacy(data []byte) (Macro, error) {
 	if err != nil {
 		return Macro{}, err
 	}
-	for _, name := range macro.placeholders() {
+	for _, name := range macro.Placeholders() {
 		if name == "secret" {
 			macro.Secrets = append(macro.Secrets, name)
 		} else {

@@ -30,6 +30,14 @@ type Macro struct {
 	Checks  []assert.Check `json:"checks,omitempty"`
 }
 
+// Draft is a macro that has not been saved, with what its maker should be told.
+type Draft struct {
+	Macro Macro
+	// Values are those that the params had. The macro does not hold them.
+	Values   map[string]string
+	Warnings []string
+}
+
 // Param is a value that each replay must give.
 type Param struct {
 	Name string `json:"name"`
@@ -113,8 +121,8 @@ func CheckName(name string) error {
 	return nil
 }
 
-// mapText returns a copy with change applied to each text.
-func (c *Context) mapText(change func(string) string) *Context {
+// MapText returns a copy with change applied to each text.
+func (c *Context) MapText(change func(string) string) *Context {
 	if c == nil {
 		return nil
 	}

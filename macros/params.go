@@ -58,16 +58,16 @@ func (s Step) choosers() []string {
 	if s.Op.To != nil {
 		texts = append(texts, s.Op.To.Name, s.Op.To.Within)
 	}
-	return placeholder.Names(joinLines(texts))
+	return placeholder.Names(strings.Join(texts, "\n"))
 }
 
-// mapText returns a copy with change applied to each text that may hold a placeholder.
-func (m Macro) mapText(change func(string) string) Macro {
+// MapText returns a copy with change applied to each text that may hold a placeholder.
+func (m Macro) MapText(change func(string) string) Macro {
 	keyed := func(_, text string) string { return change(text) }
 	m.Goal, m.URL = change(m.Goal), change(m.URL)
 	m.Steps, m.Checks = slices.Clone(m.Steps), slices.Clone(m.Checks)
 	for i, step := range m.Steps {
-		m.Steps[i] = Step{step.Op.MapText(keyed), step.Context.mapText(change), step.ToContext.mapText(change)}
+		m.Steps[i] = Step{step.Op.MapText(keyed), step.Context.MapText(change), step.ToContext.MapText(change)}
 	}
 	for i, check := range m.Checks {
 		m.Checks[i] = check.MapText(keyed)
@@ -75,12 +75,22 @@ func (m Macro) mapText(change func(string) string) Macro {
 	return m
 }
 
-// placeholders lists the names that the macro uses, in the order of first use.
-func (m Macro) placeholders() []string {
+// Placeholders lists the names that the macro uses, in the order of first use.
+func (m Macro) Placeholders() []string {
 	var texts []string
-	m.mapText(func(text string) string {
+	m.MapText(func(text string) string {
 		texts = append(texts, text)
 		return text
 	})
-	return placeholder.Names(joinLines(texts))
+	return placeholder.Names(strings.Join(texts, "\n"))
+}
+
+// Filler returns a function that puts the values into a text.
+func Filler(values map[string]string) func(string) string {
+	return func(text string) string {
+		return placeholder.Expand(text, func(name string) (string, bool) {
+			value, ok := values[name]
+			return value, ok
+		})
+	}
 }

@@ -1,4 +1,4 @@
-package macros
+package draft
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ func (r *recorder) hideSecrets() {
 			continue
 		}
 		used := placeholder.Names(step.Op.Text)
-		if anyBlank.ReplaceAllString(step.Op.Text, "") == "" && len(used) > 0 && !slices.ContainsFunc(used, func(name string) bool { return !r.taken(name) }) {
+		if anyPlaceholder.ReplaceAllString(step.Op.Text, "") == "" && len(used) > 0 && !slices.ContainsFunc(used, func(name string) bool { return !r.taken(name) }) {
 			for _, name := range used {
 				r.hide(name)
 			}
@@ -28,13 +28,13 @@ func (r *recorder) hideSecrets() {
 		if step.Op.Op == "header" && slices.ContainsFunc(used, func(name string) bool { return slices.Contains(r.Secrets, name) }) {
 			continue
 		}
-		names := slices.Concat(newBlanks(r.hidden).whole(step.Op.Text), newBlanks(r.Params).whole(step.Op.Text))
+		names := slices.Concat(newKnownValues(r.hidden).whole(step.Op.Text), newKnownValues(r.Params).whole(step.Op.Text))
 		if len(names) == 0 {
 			names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{Name: step.Op.Header}).Name, "secret", r.taken)}
 			r.hidden[names[0]] = step.Op.Text
 		}
 		r.hide(names[0])
-		step.Op.Text = blank(names[0])
+		step.Op.Text = placeholderOf(names[0])
 	}
 }
 
@@ -49,19 +49,19 @@ func (r *recorder) hide(name string) {
 // scrub removes secrets from any text. One that was typed out goes by its
 // name, even inside a word, unless it is short enough to be there by chance.
 func (r *recorder) scrub(text string) string {
-	secrets := newBlanks(r.hidden)
+	secrets := newKnownValues(r.hidden)
 	if names := secrets.whole(text); len(names) > 0 {
-		return blank(names[0])
+		return placeholderOf(names[0])
 	}
 	secrets = secrets.only(func(name string) bool { return len(r.hidden[name]) > 5 })
 	text = secrets.inURL(secrets.in(text))
 	for _, name := range secrets.names {
-		text = outsideBlanks(text, func(part string) string { return strings.ReplaceAll(part, r.hidden[name], blank(name)) })
+		text = outsidePlaceholders(text, func(part string) string { return strings.ReplaceAll(part, r.hidden[name], placeholderOf(name)) })
 	}
 	if r.Scrub == nil {
 		return text
 	}
-	return outsideBlanks(text, r.Scrub)
+	return outsidePlaceholders(text, r.Scrub)
 }
 
 // warnOfHidden points out what needs a secret where a replay cannot put one.

@@ -1,4 +1,5 @@
-package macros
+// Package match finds a recorded target again, or refuses. None of it is promised.
+package match
 
 import (
 	"cmp"
@@ -6,49 +7,77 @@ import (
 	"slices"
 	"strings"
 
+	"jev/act"
 	"jev/internal/fault"
-	"jev/internal/placeholder"
-	"jev/macros/internal/wording"
+	"jev/macros"
+	"jev/macros/internal/around"
+	"jev/macros/internal/english"
 	"jev/observe"
 )
 
-// Finder returns the strict matcher of the step's target, with the params filled in.
-func (s Step) Finder(params map[string]string) observe.Finder {
-	return newMatcher(s.Op.Target, s.Context, params).find
+// Finder returns the strict matcher of the step's target, with the values filled in. It looks
+// only at the elements that among accepts, or at all if that is nil. A step with no context
+// finds what its op would find alone.
+func Finder(step macros.Step, values map[string]string, among func(*observe.Element) bool) observe.Finder {
+	return finder(step.Op, step.Context, values, among)
 }
 
-// ToFinder is the Finder of the place where a drag ends.
-func (s Step) ToFinder(params map[string]string) observe.Finder {
-	if s.Op.To == nil {
+// ToFinder is the Finder of the place where a drag ends, or nil.
+func ToFinder(step macros.Step, values map[string]string) observe.Finder {
+	if step.Op.To == nil {
 		return nil
 	}
-	return newMatcher(*s.Op.To, s.ToContext, params).find
+	return finder(act.Op{Target: *step.Op.To}, step.ToContext, values, nil)
+}
+
+func finder(op act.Op, context *macros.Context, values map[string]string, among func(*observe.Element) bool) observe.Finder {
+	if context == nil {
+		fill := macros.Filler(values)
+		target := observe.MapTarget(op.Target, func(_, text string) string { return fill(text) })
+		return func(page *observe.Snapshot) (observe.Match, error) { return target.FindAmong(page, among, op.Fits) }
+	}
+	m := newMatcher(op.Target, context, values)
+	m.among = among
+	return m.find
+}
+
+// Lookalikes returns the controls that resemble a target, and that its keys do not rule out.
+func Lookalikes(step macros.Step, values map[string]string, page *observe.Snapshot) []*observe.Element {
+	m := newMatcher(step.Op.Target, step.Context, values)
+	var alike []*observe.Element
+	for _, c := range m.candidates(page) {
+		if c.grade != exact && (c.why == "" || len(m.keys) == 0) {
+			alike = append(alike, c.Element)
+		}
+	}
+	return alike
+}
+
+// Passing returns those of the controls that have every key of the step, or with no keys are in its region.
+func Passing(step macros.Step, values map[string]string, controls []*around.Control) []*around.Control {
+	p := newPlace(step.Context, step.Op.Within, macros.Filler(values))
+	return slices.DeleteFunc(slices.Clone(controls), func(at *around.Control) bool {
+		lacks := func(k key) bool { return p.judgeKey(k, at).why != "" }
+		return len(p.keys) == 0 && at.Region() != p.Region || slices.ContainsFunc(p.keys, lacks)
+	})
 }
 
 // matcher finds one recorded target. All of its text is filled in.
 type matcher struct {
 	target observe.Target
-	name   wording.Name
+	name   english.Name
 	// givenName is set when a param is in the name, which then takes no rewording.
 	givenName bool
+	among     func(*observe.Element) bool
 	place
 }
 
-func newMatcher(target observe.Target, context *Context, params map[string]string) *matcher {
-	fill := filler(params)
+func newMatcher(target observe.Target, context *macros.Context, params map[string]string) *matcher {
+	fill := macros.Filler(params)
 	m := &matcher{place: newPlace(context, target.Within, fill), givenName: fill(target.Name) != target.Name}
 	m.target = observe.Target{Role: target.Role, Name: fill(target.Name), Within: fill(target.Within)}
-	m.name = wording.NewName(m.target.Name, isFieldRole(target.Role), m.topic())
+	m.name = english.NewName(m.target.Name, isFieldRole(target.Role), m.topic())
 	return m
-}
-
-func filler(params map[string]string) func(string) string {
-	return func(text string) string {
-		return placeholder.Expand(text, func(name string) (string, bool) {
-			value, ok := params[name]
-			return value, ok
-		})
-	}
 }
 
 func isFieldRole(role string) bool { return observe.SimilarRoles(role, "textbox") || role == "listbox" }
@@ -70,14 +99,14 @@ func (m *matcher) grade(el *observe.Element) grade {
 	}
 	likeness := m.name.Compare(el.Name)
 	if m.target.Name == "" && !m.recorded {
-		likeness = wording.Same
+		likeness = english.Same
 	}
 	switch {
-	case likeness == wording.Unlike, likeness != wording.Same && m.givenName:
+	case likeness == english.Unlike, likeness != english.Same && m.givenName:
 		return unfit
-	case !sameRole || likeness == wording.Reworded:
+	case !sameRole || likeness == english.Reworded:
 		return resembles
-	case likeness == wording.Recounted:
+	case likeness == english.Recounted:
 		return recounted
 	}
 	return exact
@@ -85,7 +114,7 @@ func (m *matcher) grade(el *observe.Element) grade {
 
 // candidate is a control whose role and name fit.
 type candidate struct {
-	*spot
+	*around.Control
 	grade grade
 	verdict
 }
@@ -98,9 +127,12 @@ func (m *matcher) candidates(page *observe.Snapshot) []candidate {
 		}
 	}
 	var all []candidate
-	for _, at := range spots(page, indexes) {
-		c := candidate{spot: at, grade: m.grade(at.el)}
-		if c.grade != exact && m.wasOther(at.el, c.grade) {
+	for _, at := range around.Controls(page, indexes) {
+		if m.among != nil && !m.among(at.Element) {
+			continue
+		}
+		c := candidate{Control: at, grade: m.grade(at.Element)}
+		if c.grade != exact && m.wasOther(at.Element, c.grade) {
 			c.verdict = refuse("it may be another control that was there when recorded")
 		} else {
 			c.verdict = m.judge(at, page)
@@ -114,8 +146,8 @@ func (m *matcher) candidates(page *observe.Snapshot) []candidate {
 func (m *matcher) wasOther(el *observe.Element, fit grade) bool {
 	return slices.ContainsFunc(m.Others, func(other string) bool {
 		role, name, _ := strings.Cut(other, " ")
-		likeness := wording.NewName(name, isFieldRole(role), nil).Compare(el.Name)
-		return likeness >= wording.Recounted && (role == el.Role || name != m.target.Name) || likeness == wording.Reworded && fit == resembles
+		likeness := english.NewName(name, isFieldRole(role), nil).Compare(el.Name)
+		return likeness >= english.Recounted && (role == el.Role || name != m.target.Name) || likeness == english.Reworded && fit == resembles
 	})
 }
 
@@ -126,22 +158,22 @@ func (m *matcher) find(page *observe.Snapshot) (observe.Match, error) {
 		return observe.Match{}, m.notFound(page, all)
 	}
 	fit = m.prefer(fit)
-	if slices.ContainsFunc(fit, func(c candidate) bool { return !fit[0].doesTheSame(c.spot) }) {
+	if slices.ContainsFunc(fit, func(c candidate) bool { return !fit[0].DoesTheSame(c.Control) }) {
 		return observe.Match{}, fault.New(fault.Ambiguous, "%d controls fit as well as each other%s", len(fit), listCandidates(fit)).
 			WithHint("nothing that was recorded tells them apart: record the macro again, giving this step a \"within\"")
 	}
-	return observe.Match{Element: fit[0].el, Loose: fit[0].loose || fit[0].grade == resembles}, nil
+	return observe.Match{Element: fit[0].Element, Loose: fit[0].loose || fit[0].grade == resembles}, nil
 }
 
 // prefer narrows the candidates by each recorded fact that some of them still have.
 func (m *matcher) prefer(fit []candidate) []candidate {
 	for _, better := range []func(candidate) bool{
 		func(c candidate) bool { return !c.loose },
-		func(c candidate) bool { return !m.recorded || c.region() == m.Region },
+		func(c candidate) bool { return !m.recorded || c.Region() == m.Region },
 		func(c candidate) bool { return c.grade > resembles },
-		func(c candidate) bool { return c.el.InDialog && !c.el.Covered },
+		func(c candidate) bool { return c.Element.InDialog && !c.Element.Covered },
 		func(c candidate) bool { return len(m.Labels) > 0 && !m.givenKey && slices.Equal(m.Labels, c.Labels) },
-		func(c candidate) bool { return !m.givenKey && m.cellsLeft(c.spot) == len(m.steady) },
+		func(c candidate) bool { return !m.givenKey && m.cellsLeft(c.Control) == len(m.steady) },
 	} {
 		if len(fit) > 1 && slices.ContainsFunc(fit, better) {
 			fit = slices.DeleteFunc(fit, func(c candidate) bool { return !better(c) })
@@ -155,7 +187,7 @@ const shownCandidates = 4
 func listCandidates(all []candidate) string {
 	var list strings.Builder
 	for _, c := range all[:min(len(all), shownCandidates)] {
-		list.WriteString("\n    " + c.describe())
+		list.WriteString("\n    " + c.Describe())
 		if c.why != "" {
 			list.WriteString(": " + c.why)
 		}
@@ -168,11 +200,11 @@ func listCandidates(all []candidate) string {
 
 func (m *matcher) notFound(page *observe.Snapshot, lost []candidate) error {
 	wanted := strings.Join(mapKeys(m.keys), " ")
-	nearness := map[*spot]int{}
+	nearness := map[*around.Control]int{}
 	for _, c := range lost {
-		nearness[c.spot] = sharedLetters(wanted, strings.Join(c.cells(c.whole(), isText), " "))
+		nearness[c.Control] = english.SharedLetters(wanted, strings.Join(c.Cells(c.Whole(), around.IsText), " "))
 	}
-	slices.SortStableFunc(lost, func(a, b candidate) int { return cmp.Compare(nearness[b.spot], nearness[a.spot]) })
+	slices.SortStableFunc(lost, func(a, b candidate) int { return cmp.Compare(nearness[b.Control], nearness[a.Control]) })
 	if len(lost) == 0 {
 		lost = m.nearMisses(page)
 	}
@@ -190,26 +222,16 @@ func (m *matcher) nearMisses(page *observe.Snapshot) []candidate {
 	for i := range page.Elements {
 		el := &page.Elements[i]
 		why := "its name means something else"
-		if m.name.Compare(el.Name) == wording.Same {
+		if m.name.Compare(el.Name) == english.Same {
 			why = "it is another kind of control"
 		}
-		if nearness[el] = 2 * sharedLetters(m.target.Name, el.Name); el.Role == m.target.Role {
+		if nearness[el] = 2 * english.SharedLetters(m.target.Name, el.Name); el.Role == m.target.Role {
 			nearness[el]++
 		}
 		if nearness[el] > 0 {
-			near = append(near, candidate{spot: &spot{el: el}, verdict: verdict{why: why}})
+			near = append(near, candidate{Control: &around.Control{Element: el}, verdict: verdict{why: why}})
 		}
 	}
-	slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(nearness[b.el], nearness[a.el]) })
+	slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(nearness[b.Element], nearness[a.Element]) })
 	return near[:min(len(near), shownCandidates)]
-}
-
-func sharedLetters(wanted, text string) int {
-	text, letters := strings.ToLower(text), 0
-	for word := range strings.FieldsSeq(strings.ToLower(wanted)) {
-		if len(word) > 2 && strings.Contains(text, word) {
-			letters += len(word)
-		}
-	}
-	return letters
 }

@@ -1,10 +1,12 @@
-package macros
+package match
 
 import (
 	"slices"
 	"strings"
 
-	"jev/macros/internal/wording"
+	"jev/macros"
+	"jev/macros/internal/around"
+	"jev/macros/internal/english"
 	"jev/observe"
 )
 
@@ -23,35 +25,22 @@ type key struct {
 }
 
 // newKey reads from the unfilled context how the key stood in it.
-func newKey(template string, context *Context, fill func(string) string) key {
+func newKey(template string, context *macros.Context, fill func(string) string) key {
 	k := key{text: fill(template), cell: -1, runsBefore: true, runsAfter: true}
 	k.normal, k.given = observe.Normalize(k.text), k.text != template
-	frame := frameOf(context.Labels, template)
-	cell := frameOf(context.Text, template)
+	frame := around.FrameOf(context.Labels, template)
+	cell := around.FrameOf(context.Text, template)
 	k.cell = slices.Index(context.Text, cell)
 	if k.label = frame != "" && (cell == "" || cell == frame); !k.label {
 		frame = cell
 	}
 	if frame != "" {
 		normal := observe.Normalize(template)
-		k.whole = observe.Normalize(frame) == normal || slices.Equal(wording.Core(frame), wording.Phrases(template))
-		k.phrase = slices.Contains(wording.Phrases(frame), normal)
-		_, k.runsBefore, k.runsAfter = wording.Holds(frame, template)
+		k.whole = observe.Normalize(frame) == normal || slices.Equal(english.Core(frame), english.Phrases(template))
+		k.phrase = slices.Contains(english.Phrases(frame), normal)
+		_, k.runsBefore, k.runsAfter = english.Holds(frame, template)
 	}
 	return k
-}
-
-// frameOf returns the text that is part, or else the first that holds it.
-func frameOf(texts []string, part string) string {
-	normal := observe.Normalize(part)
-	i := slices.IndexFunc(texts, func(text string) bool { return observe.Normalize(text) == normal })
-	if i < 0 {
-		i = slices.IndexFunc(texts, func(text string) bool { return observe.ContainsWords(observe.Fold(text), normal) })
-	}
-	if i < 0 {
-		return ""
-	}
-	return texts[i]
 }
 
 func mapKeys(keys []key) []string {
@@ -82,10 +71,10 @@ func (p *place) inCell(k key, cell string) presence {
 	if k.whole {
 		return p.asWholeCell(k, cell)
 	}
-	switch holds, before, after := wording.Holds(cell, k.text); {
+	switch holds, before, after := english.Holds(cell, k.text); {
 	case !holds || before && !k.runsBefore || after && !k.runsAfter:
 		return absent
-	case slices.Contains(wording.Phrases(cell), k.normal), !k.phrase && (k.cell >= 0 || k.label):
+	case slices.Contains(english.Phrases(cell), k.normal), !k.phrase && (k.cell >= 0 || k.label):
 		return present
 	case k.phrase:
 		return absent
@@ -95,14 +84,14 @@ func (p *place) inCell(k key, cell string) presence {
 
 // asWholeCell lets a cell gain or change an aside, or merge with other recorded cells.
 func (p *place) asWholeCell(k key, cell string) presence {
-	want := wording.Phrases(k.text)
+	want := english.Phrases(k.text)
 	if !k.given {
-		want = wording.Core(k.text)
+		want = english.Core(k.text)
 	}
 	if p.Verbatim || len(want) == 0 {
 		return absent
 	}
-	core := wording.Core(cell)
+	core := english.Core(cell)
 	if slices.Equal(core, want) {
 		return present
 	}
@@ -119,17 +108,17 @@ func (p *place) inLabels(k key, labels []string) presence {
 	best := absent
 	for _, label := range labels {
 		best = max(best, p.inCell(k, label))
-		if k.whole && !k.given && !p.Verbatim && !wording.IsDate(k.text) && wording.Steady(k.text) != "" &&
-			(observe.ContainsWords(observe.Fold(label), k.normal) || wording.Steady(label) == wording.Steady(k.text)) &&
-			wording.Changed(k.text, label) == wording.Unchanged {
+		if k.whole && !k.given && !p.Verbatim && !english.IsDate(k.text) && english.Steady(k.text) != "" &&
+			(observe.ContainsWords(observe.Fold(label), k.normal) || english.Steady(label) == english.Steady(k.text)) &&
+			english.Changed(k.text, label) == english.Unchanged {
 			best = max(best, likely)
 		}
 	}
 	return best
 }
 
-// inText returns how surely, and at which index of the spot's Text, the key stands. Of equals the nearest wins.
-func (p *place) inText(k key, at *spot) (presence, int) {
+// inText returns how surely, and at which index of the control's Text, the key stands. Of equals the nearest wins.
+func (p *place) inText(k key, at *around.Control) (presence, int) {
 	best, index := absent, -1
 	for i, piece := range at.Text {
 		if found := p.inCell(k, piece.Text); found > best || found == best && found > absent && i < at.Before && !at.InRow {
@@ -139,13 +128,13 @@ func (p *place) inText(k key, at *spot) (presence, int) {
 	return best, index
 }
 
-func (p *place) judgeKey(k key, at *spot) verdict {
+func (p *place) judgeKey(k key, at *around.Control) verdict {
 	unplaced := k.cell < 0 && !k.label
 	inLabels := absent
 	switch {
 	case k.label || unplaced:
 		inLabels = p.inLabels(k, at.Labels)
-	case !at.InRow && len(at.Labels) > 0 && at.Labels[0] != at.title:
+	case !at.InRow && len(at.Labels) > 0 && at.Labels[0] != at.Title:
 		inLabels = p.inLabels(k, at.Labels[:1])
 	}
 	found, index := p.inText(k, at)
@@ -164,21 +153,21 @@ func (p *place) judgeKey(k key, at *spot) verdict {
 
 // ownsPiece guards against a box that only looks like a card because the other
 // cards in it have no twin of the control: the piece may be one of theirs.
-func (p *place) ownsPiece(at *spot, index int) bool {
-	box, inner := at.around(index)
+func (p *place) ownsPiece(at *around.Control, index int) bool {
+	box, inner := at.BoxOf(index)
 	recorded := max(1, len(p.steady))
-	if len(at.cells(box, isSteady)) <= recorded+recorded/2 && !p.crossesHeading(at, index) {
+	if len(at.Cells(box, around.IsSteady)) <= recorded+recorded/2 && !p.crossesHeading(at, index) {
 		return true
 	}
 	allowed := recorded - 1
-	if len(at.cells(inner, isSteady)) > allowed {
+	if len(at.Cells(inner, around.IsSteady)) > allowed {
 		return false
 	}
-	return at.twins > 0 || index < at.Before && !p.crossesHeading(at, index) && len(at.cells([2]int{index + 1, at.Before}, isSteady)) <= allowed
+	return at.Twins > 0 || index < at.Before && !p.crossesHeading(at, index) && len(at.Cells([2]int{index + 1, at.Before}, around.IsSteady)) <= allowed
 }
 
 // crossesHeading reports whether a heading that was not recorded stands between the piece and the control.
-func (p *place) crossesHeading(at *spot, index int) bool {
+func (p *place) crossesHeading(at *around.Control, index int) bool {
 	return !p.givenKey && index < at.Before && slices.ContainsFunc(at.Text[index+1:at.Before], func(piece observe.Piece) bool {
 		return piece.Heading && !slices.Contains(p.Text, piece.Text)
 	})
@@ -186,13 +175,13 @@ func (p *place) crossesHeading(at *spot, index int) bool {
 
 // sameColumn guards against a row that only mentions the key, say as its
 // manager. The key may stand elsewhere only where the columns have moved.
-func (p *place) sameColumn(k key, at *spot, index int) bool {
-	if len(at.cells([2]int{0, index}, isText)) == k.cell || len(at.cells([2]int{0, index}, isSteady)) == len(steadyOf(p.Text[:k.cell])) {
+func (p *place) sameColumn(k key, at *around.Control, index int) bool {
+	if len(at.Cells([2]int{0, index}, around.IsText)) == k.cell || len(at.Cells([2]int{0, index}, around.IsSteady)) == len(around.SteadyOf(p.Text[:k.cell])) {
 		return true
 	}
 	if !k.given && len(p.steady) > 1 && p.cellsLeft(at) == len(p.steady) {
 		return true
 	}
-	cells := at.cells(at.whole(), isText)
-	return k.cell >= len(cells) || !wording.Alike(cells[k.cell], k.text)
+	cells := at.Cells(at.Whole(), around.IsText)
+	return k.cell >= len(cells) || !english.Alike(cells[k.cell], k.text)
 }

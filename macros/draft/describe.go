@@ -1,11 +1,20 @@
-package macros
+package draft
 
 import (
 	"slices"
 
+	"jev/act"
 	"jev/internal/placeholder"
-	"jev/macros/internal/wording"
+	"jev/macros"
+	"jev/macros/internal/around"
+	"jev/macros/internal/english"
+	"jev/macros/match"
 	"jev/observe"
+)
+
+const (
+	maxCells  = 30
+	maxOthers = 20
 )
 
 // describer writes down one target: its role, its name and its context.
@@ -13,16 +22,16 @@ type describer struct {
 	*recorder
 	index int
 	page  *observe.Snapshot
-	self  *spot
+	self  *around.Control
 	// rivals are those of the twins that what is written so far would also find.
-	twins, rivals []*spot
+	twins, rivals []*around.Control
 	target        observe.Target
-	context       *Context
+	context       *macros.Context
 }
 
 // describe returns how step index finds el again. given is the target as the caller wrote it.
-func (r *recorder) describe(index int, el *observe.Element, given observe.Target) (observe.Target, *Context) {
-	d := &describer{recorder: r, index: index, page: r.Steps[index].Page, context: &Context{}}
+func (r *recorder) describe(index int, el *observe.Element, given observe.Target) (observe.Target, *macros.Context) {
+	d := &describer{recorder: r, index: index, page: r.Steps[index].Page, context: &macros.Context{}}
 	d.locate(el)
 	d.target = observe.Target{Role: el.Role, Name: d.nameOf(el, given)}
 	if given.Ref == "" {
@@ -33,10 +42,10 @@ func (r *recorder) describe(index int, el *observe.Element, given observe.Target
 	d.noteSubject()
 	d.tellFromRivals()
 	d.noteOthers()
-	d.context.OnSite = el.Href != "" && onSite(el.Href, d.page)
+	d.context.OnSite = el.Href != "" && around.OnSite(el.Href, d.page)
 	d.noteChosen(d.context.Keys...)
-	if match, err := newMatcher(d.target, d.context, r.blanks.values).find(d.page); err != nil ||
-		slices.ContainsFunc(d.twins, func(at *spot) bool { return at.el == match.Element }) {
+	if found, err := match.Finder(d.step(), d.known.values, nil)(d.page); err != nil ||
+		slices.ContainsFunc(d.twins, func(at *around.Control) bool { return at.Element == found.Element }) {
 		r.warn("step %d will not replay: nothing on the page tells %s from its twins", len(r.macro.Steps)+1, d.target.Describe())
 	}
 	return d.target, d.context
@@ -45,16 +54,16 @@ func (r *recorder) describe(index int, el *observe.Element, given observe.Target
 func (d *describer) locate(el *observe.Element) {
 	var twins []int
 	for i := range d.page.Elements {
-		if other := &d.page.Elements[i]; other.Role == el.Role && (other.Name == el.Name || identity(other) == identity(el)) {
+		if other := &d.page.Elements[i]; other.Role == el.Role && (other.Name == el.Name || around.Identity(other) == around.Identity(el)) {
 			twins = append(twins, i)
 		}
 	}
-	all := spots(d.page, twins)
-	d.self = &spot{el: el}
-	if i := slices.IndexFunc(all, func(at *spot) bool { return at.el.Ref == el.Ref }); i >= 0 {
+	all := around.Controls(d.page, twins)
+	d.self = &around.Control{Element: el}
+	if i := slices.IndexFunc(all, func(at *around.Control) bool { return at.Element.Ref == el.Ref }); i >= 0 {
 		d.self = all[i]
 	}
-	d.twins = slices.DeleteFunc(all, d.self.doesTheSame)
+	d.twins = slices.DeleteFunc(all, d.self.DoesTheSame)
 	d.rivals = d.twins
 }
 
@@ -69,7 +78,7 @@ func (d *describer) nameOf(el *observe.Element, given observe.Target) string {
 		if !typed {
 			return true
 		}
-		value := observe.Normalize(d.blanks.values[name])
+		value := observe.Normalize(d.known.values[name])
 		leads := observe.Normalize(el.Name) == value || observe.ContainsWords(firstWords(el.Name, value), value)
 		wasThere := at >= d.index || slices.ContainsFunc(d.Steps[at].Page.Elements, func(then observe.Element) bool { return then.Name == el.Name })
 		return at != d.index && (!wasThere || !leads || el.Role != "button" && !el.Editable)
@@ -85,74 +94,74 @@ func firstWords(name, value string) string {
 // notePlace records the text around the control.
 func (d *describer) notePlace() {
 	at, c := d.self, d.context
-	c.Region, c.Twins = at.region(), len(d.rivals) > 0
+	c.Region, c.Twins = at.Region(), len(d.rivals) > 0
 	if c.Region == "chrome" && !c.Twins && d.target.Within == "" {
 		return
 	}
-	span, keep := at.nearby(), isText
+	span, keep := at.Nearby(), around.IsText
 	within := d.withinIndex()
 	switch {
 	case c.Twins || at.InRow && (within >= 0 || !d.namesItself()):
-		c.Row, span = true, at.whole()
+		c.Row, span = true, at.Whole()
 		if within >= 0 && !at.InRow {
-			span, _ = at.around(within)
+			span, _ = at.BoxOf(within)
 		}
 	case at.InRow:
 		span = [2]int{}
-	case c.Region == "dialog" && at.el.Field == nil:
-		span, keep = at.whole(), isMessage
+	case c.Region == "dialog" && at.Element.Field == nil:
+		span, keep = at.Whole(), around.IsMessage
 	case within >= 0:
 		c.Row = true
-		span, _ = at.around(within)
+		span, _ = at.BoxOf(within)
 	case d.namesItself():
 		span = [2]int{}
 	default:
-		c.Row = at.looksLikeCard(span)
+		c.Row = at.LooksLikeCard(span)
 	}
-	cells := at.cells(span, keep)
+	cells := at.Cells(span, keep)
 	cells = cells[:min(len(cells), maxCells)]
-	first := slices.IndexFunc(cells, func(cell string) bool { return wording.Steady(cell) != "" })
+	first := slices.IndexFunc(cells, func(cell string) bool { return english.Steady(cell) != "" })
 	for i, cell := range cells {
 		c.Text = append(c.Text, d.inContext(cell, c.Row && (at.InRow || i == first), i == first))
 	}
-	c.Title = d.inContext(at.title, false, false)
+	c.Title = d.inContext(at.Title, false, false)
 	for _, label := range at.Labels {
 		if i := slices.Index(cells, label); i >= 0 {
 			c.Labels = append(c.Labels, c.Text[i])
-		} else if !at.InRow || span[1] > 0 || !slices.Contains(at.cells(at.whole(), isText), label) {
+		} else if !at.InRow || span[1] > 0 || !slices.Contains(at.Cells(at.Whole(), around.IsText), label) {
 			c.Labels = append(c.Labels, d.inContext(label, false, false))
 		}
 	}
-	c.Varies = d.led && slices.ContainsFunc(slices.Concat(cells, at.Labels, []string{at.title}), func(text string) bool {
+	c.Varies = d.led && slices.ContainsFunc(slices.Concat(cells, at.Labels, []string{at.Title}), func(text string) bool {
 		return text != "" && !d.before[text]
 	})
 }
 
 // withinIndex is where in the control's Text the caller's within stands, or -1.
 func (d *describer) withinIndex() int {
-	cells := d.self.cells(d.self.whole(), isAny)
+	cells := d.self.Cells(d.self.Whole(), around.IsAny)
 	if d.target.Within == "" {
 		return -1
 	}
-	return slices.Index(cells, frameOf(cells, d.fill(d.target.Within)))
+	return slices.Index(cells, around.FrameOf(cells, d.fill(d.target.Within)))
 }
 
 // namesItself reports whether the control's name already says which thing it is about.
 func (d *describer) namesItself() bool {
-	at, name := d.self, d.self.el.Name
-	switch at.el.Role {
+	at, name := d.self, d.self.Element.Name
+	switch at.Element.Role {
 	case "option", "menuitem", "tab", "treeitem":
 		return true
 	case "link", "clickable":
-		if len(at.cells([2]int{0, at.Before}, isSteady)) == 0 && at.InRow && !wording.IsAction(name) {
+		if len(at.Cells([2]int{0, at.Before}, around.IsSteady)) == 0 && at.InRow && !english.IsAction(name) {
 			return true
 		}
 	}
-	explained := at.el.Field != nil && !slices.ContainsFunc(at.cells(at.whole(), isSteady), func(cell string) bool { return !wording.IsProse(cell) })
-	return d.target.Name != name || wording.HasCode(name) || at.InRow && explained && !at.el.Checkable
+	explained := at.Element.Field != nil && !slices.ContainsFunc(at.Cells(at.Whole(), around.IsSteady), func(cell string) bool { return !english.IsProse(cell) })
+	return d.target.Name != name || english.HasCode(name) || at.InRow && explained && !at.Element.Checkable
 }
 
-// inContext blanks the params that explain why text is here. A value that was
+// inContext puts placeholders for the params that explain why text is here. A value that was
 // only typed explains what has appeared since, and a row, which it may have filtered.
 func (d *describer) inContext(text string, inRow, subject bool) string {
 	return d.choosing().only(func(name string) bool {
@@ -172,10 +181,10 @@ func (d *describer) inContext(text string, inRow, subject bool) string {
 // noteSubject adds the keys that say what the place is about, whether or not it has rivals.
 func (d *describer) noteSubject() {
 	c := d.context
-	if frame := frameOf(c.Text, d.target.Within); frame != "" && c.Row {
+	if frame := around.FrameOf(c.Text, d.target.Within); frame != "" && c.Row {
 		// "Lena" stands for the "Lena Fischer" that it found.
-		if d.fill(frame) == frame && !wording.IsProse(frame) && observe.Normalize(frame) != observe.Normalize(d.target.Within) {
-			phrase := frameOf(wording.Phrases(frame), d.target.Within)
+		if d.fill(frame) == frame && !english.IsProse(frame) && observe.Normalize(frame) != observe.Normalize(d.target.Within) {
+			phrase := around.FrameOf(english.Phrases(frame), d.target.Within)
 			if phrase != "" && phrase != observe.Normalize(d.target.Within) {
 				c.Keys = append(c.Keys, phrase)
 			}
@@ -187,8 +196,8 @@ func (d *describer) noteSubject() {
 		texts = nil
 	}
 	for _, name := range placeholder.Names(joinLines(slices.Concat(texts, c.Labels))) {
-		if _, isParam := d.blanks.values[name]; isParam && blank(name) != d.target.Within && !slices.Contains(placeholder.Names(d.target.Name), name) {
-			c.Keys = append(c.Keys, blank(name))
+		if _, isParam := d.known.values[name]; isParam && placeholderOf(name) != d.target.Within && !slices.Contains(placeholder.Names(d.target.Name), name) {
+			c.Keys = append(c.Keys, placeholderOf(name))
 		}
 	}
 	if !c.Row || slices.ContainsFunc(c.Text, func(cell string) bool { return d.fill(cell) != cell }) || !d.self.InRow && d.target.Within != "" {
@@ -197,7 +206,7 @@ func (d *describer) noteSubject() {
 	subject := slices.IndexFunc(c.Text, func(cell string) bool { return slices.Contains(c.Labels, cell) })
 	if subject < 0 {
 		subject = slices.IndexFunc(c.Text, func(cell string) bool {
-			return wording.Steady(cell) != "" && !wording.IsProse(cell) || wording.IsDate(cell) && cell == c.Text[0]
+			return english.Steady(cell) != "" && !english.IsProse(cell) || english.IsDate(cell) && cell == c.Text[0]
 		})
 	}
 	if subject >= 0 && (d.self.InRow || !c.Twins || !d.regionTells()) {
@@ -207,7 +216,7 @@ func (d *describer) noteSubject() {
 
 // regionTells reports whether every rival is in another region.
 func (d *describer) regionTells() bool {
-	return !slices.ContainsFunc(d.rivals, func(at *spot) bool { return at.region() == d.context.Region })
+	return !slices.ContainsFunc(d.rivals, func(at *around.Control) bool { return at.Region() == d.context.Region })
 }
 
 // tellFromRivals adds keys, the steadiest first, until no twin would pass for the control.
@@ -218,14 +227,14 @@ func (d *describer) tellFromRivals() {
 		return
 	}
 	d.rivals = d.passing()
-	controls := d.self.cells(d.self.whole(), func(p observe.Piece) bool { return !isText(p) })
+	controls := d.self.Cells(d.self.Whole(), func(p observe.Piece) bool { return !around.IsText(p) })
 	for _, verbatim := range []bool{false, true} {
 		if len(d.rivals) == 0 {
 			return
 		}
 		c.Verbatim = verbatim
 		d.rivals = d.passing()
-		for _, text := range slices.Concat(steadyOf(c.Text), c.Labels, controls, c.Text) {
+		for _, text := range slices.Concat(around.SteadyOf(c.Text), c.Labels, controls, c.Text) {
 			if len(d.rivals) == 0 || slices.Contains(c.Keys, text) {
 				continue
 			}
@@ -241,28 +250,27 @@ func (d *describer) tellFromRivals() {
 
 // notePlaceWithoutRivals describes a control whose twins are all elsewhere, such as behind its dialog, as one of a kind.
 func (d *describer) notePlaceWithoutRivals() {
-	d.rivals, *d.context = nil, Context{}
+	d.rivals, *d.context = nil, macros.Context{}
 	d.notePlace()
 	d.noteSubject()
 	d.context.Twins = true
 }
 
 // passing returns the rivals in the control's region that have every key.
-func (d *describer) passing() []*spot {
-	p := newPlace(d.context, d.target.Within, d.fill)
-	return slices.DeleteFunc(slices.Clone(d.rivals), func(at *spot) bool {
-		return len(p.keys) == 0 && at.region() != p.Region || slices.ContainsFunc(p.keys, func(k key) bool { return p.judgeKey(k, at).why != "" })
-	})
+func (d *describer) passing() []*around.Control {
+	return match.Passing(d.step(), d.known.values, d.rivals)
 }
 
-const maxOthers = 20
+// step is what has been written so far.
+func (d *describer) step() macros.Step {
+	return macros.Step{Op: act.Op{Target: d.target}, Context: d.context}
+}
 
 // noteOthers lists the look-alikes. Those in other rows are left out, since the keys exclude them.
 func (d *describer) noteOthers() {
-	m := newMatcher(d.target, d.context, d.blanks.values)
-	for _, c := range m.candidates(d.page) {
-		other := c.el.Role + " " + c.el.Name
-		if c.grade != exact && (c.why == "" || len(m.keys) == 0) && !slices.Contains(d.context.Others, other) && len(d.context.Others) < maxOthers {
+	for _, el := range match.Lookalikes(d.step(), d.known.values, d.page) {
+		other := el.Role + " " + el.Name
+		if !slices.Contains(d.context.Others, other) && len(d.context.Others) < maxOthers {
 			d.context.Others = append(d.context.Others, other)
 		}
 	}

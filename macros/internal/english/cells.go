@@ -1,4 +1,4 @@
-package wording
+package english
 
 import (
 	"regexp"

@@ -1,4 +1,5 @@
-package macros
+// Package draft turns the steps that a run performed into a macro. None of it is promised.
+package draft
 
 import (
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"jev/assert"
 	"jev/internal/fault"
 	"jev/internal/placeholder"
+	"jev/macros"
+	"jev/macros/internal/around"
+	"jev/macros/internal/english"
 	"jev/observe"
 )
 
@@ -42,20 +46,12 @@ type Recording struct {
 	Scrub func(string) string
 }
 
-// Draft is a macro that has not been saved, with what its maker should be told.
-type Draft struct {
-	Macro Macro
-	// Values are those that the params had. The macro does not hold them.
-	Values   map[string]string
-	Warnings []string
-}
-
 // recorder is the state of turning one Recording into a Draft.
 type recorder struct {
 	Recording
-	macro    Macro
+	macro    macros.Macro
 	warnings []string
-	blanks   blanks
+	known    knownValues
 	fill     func(string) string
 	// hidden maps the name of a new secret to the text that was typed into its field.
 	hidden map[string]string
@@ -68,9 +64,9 @@ type recorder struct {
 }
 
 // Draft turns the recording into a macro.
-func (r Recording) Draft() (Draft, error) {
-	if err := CheckName(r.Name); err != nil {
-		return Draft{}, err
+func (r Recording) Draft() (macros.Draft, error) {
+	if err := macros.CheckName(r.Name); err != nil {
+		return macros.Draft{}, err
 	}
 	rec := &recorder{Recording: r, hidden: map[string]string{}, typedAt: map[string]int{}, chosen: map[string]bool{}}
 	rec.Params, rec.Steps = map[string]string{}, slices.Clone(r.Steps)
@@ -79,9 +75,9 @@ func (r Recording) Draft() (Draft, error) {
 	if r.ParamsFromGoal {
 		rec.takeParamsFromGoal()
 	}
-	rec.blanks, rec.fill = newBlanks(rec.Params), filler(rec.Params)
-	rec.blankEntries()
-	rec.macro = Macro{Format: Format, Name: r.Name, URL: rec.choosing().inURL(r.URL), Steps: []Step{}}
+	rec.known, rec.fill = newKnownValues(rec.Params), macros.Filler(rec.Params)
+	rec.replaceEntries()
+	rec.macro = macros.Macro{Format: macros.Format, Name: r.Name, URL: rec.choosing().inURL(r.URL), Steps: []macros.Step{}}
 	rec.noteChosen(rec.macro.URL)
 	rec.led = len(rec.chosen) > 0
 	for i := range rec.Steps {
@@ -91,7 +87,7 @@ func (r Recording) Draft() (Draft, error) {
 		rec.addCheck(check)
 	}
 	if len(rec.macro.Steps) == 0 {
-		return Draft{}, fault.New(fault.BadInput, "there is no step to save").WithHint("a macro needs at least one op that succeeded")
+		return macros.Draft{}, fault.New(fault.BadInput, "there is no step to save").WithHint("a macro needs at least one op that succeeded")
 	}
 	return rec.finish(), nil
 }
@@ -131,16 +127,16 @@ func (r *recorder) takeParamsFromGoal() {
 	goal := observe.Fold(r.Goal)
 	for _, step := range r.Steps {
 		value := entered(step)
-		given := newBlanks(r.Params).only(func(name string) bool { return !slight(r.Params[name]) || r.Params[name] == value })
-		if step.Element != nil && given.in(value) == value && len(placeholder.Names(value)) == 0 && len(newBlanks(r.hidden).whole(value)) == 0 &&
+		given := newKnownValues(r.Params).only(func(name string) bool { return !slight(r.Params[name]) || r.Params[name] == value })
+		if step.Element != nil && given.in(value) == value && len(placeholder.Names(value)) == 0 && len(newKnownValues(r.hidden).whole(value)) == 0 &&
 			observe.ContainsWords(goal, observe.Fold(value)) {
 			r.Params[nameAfter(step.Element.Name, "value", r.taken)] = value
 		}
 	}
 }
 
-// blankEntries replaces the values that were entered whole, and notes where each first was.
-func (r *recorder) blankEntries() {
+// replaceEntries replaces the values that were entered whole, and notes where each first was.
+func (r *recorder) replaceEntries() {
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		field := &step.Op.Text
@@ -149,12 +145,12 @@ func (r *recorder) blankEntries() {
 		} else if step.Op.Op != "type" {
 			continue
 		}
-		names := slices.Concat(r.blanks.whole(*field), r.blanks.whole(entered(*step)))
+		names := slices.Concat(r.known.whole(*field), r.known.whole(entered(*step)))
 		if *field = entered(*step); len(names) == 0 {
 			continue
 		}
 		name := r.pick(slices.Compact(slices.Sorted(slices.Values(names))), step.Element)
-		*field = blank(name)
+		*field = placeholderOf(name)
 		if _, typed := r.typedAt[name]; !typed && step.Page != nil {
 			r.typedAt[name] = i
 		}
@@ -171,7 +167,7 @@ func (r *recorder) pick(names []string, field *observe.Element) string {
 		label += " " + field.Field.Group
 	}
 	fit := func(name string) int {
-		score := 2 * sharedLetters(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(name), label)
+		score := 2 * english.SharedLetters(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(name), label)
 		if _, used := r.typedAt[name]; !used {
 			score++
 		}
@@ -183,10 +179,10 @@ func (r *recorder) pick(names []string, field *observe.Element) string {
 }
 
 // choosing is the params that may stand in other text. A slight value that was typed is there by chance.
-func (r *recorder) choosing() blanks {
-	return r.blanks.only(func(name string) bool {
+func (r *recorder) choosing() knownValues {
+	return r.known.only(func(name string) bool {
 		_, typed := r.typedAt[name]
-		return !typed || !slight(r.blanks.values[name])
+		return !typed || !slight(r.known.values[name])
 	})
 }
 
@@ -202,7 +198,7 @@ func joinLines(texts []string) string { return strings.Join(texts, "\n") }
 
 func (r *recorder) addStep(index int) {
 	done := r.Steps[index]
-	step := Step{Op: r.portable(done)}
+	step := macros.Step{Op: r.portable(done)}
 	switch {
 	case done.Op.Op == "click_at":
 		r.warn("step %d clicks a point, and a replay cannot tell whether the same thing is there", len(r.macro.Steps)+1)
@@ -229,37 +225,37 @@ func (r *recorder) addStep(index int) {
 
 // portable returns the op without what holds for this run alone: refs, approval and a state that it only flipped.
 func (r *recorder) portable(done Performed) act.Op {
-	op, el, blanks := done.Op, done.Element, r.choosing()
+	op, el, known := done.Op, done.Element, r.choosing()
 	op.Confirm, op.Ref = false, ""
 	flips := op.Op == "toggle" && op.State == nil || op.Op == "click" && op.Button == "" && el != nil && (el.Role == "checkbox" || el.Role == "switch")
 	if flips && el != nil && el.Checkable {
 		op.Op, op.State = "toggle", new(!el.Checked || strings.HasSuffix(el.Role, "radio"))
 	}
-	op.Text, op.Value, op.URL = blanks.in(op.Text), blanks.in(op.Value), blanks.inURL(op.URL)
+	op.Text, op.Value, op.URL = known.in(op.Text), known.in(op.Value), known.inURL(op.URL)
 	op.Values = mapEach(op.Values, func(value string) string {
-		if names := r.blanks.whole(value); len(names) > 0 {
-			return blank(names[0])
+		if names := r.known.whole(value); len(names) > 0 {
+			return placeholderOf(names[0])
 		}
-		return blanks.in(optionLabel(el, value))
+		return known.in(optionLabel(el, value))
 	})
-	op.Paths = mapEach(op.Paths, blanks.in)
+	op.Paths = mapEach(op.Paths, known.in)
 	return op
 }
 
-func (r *recorder) describeQuestion(question string) *Context {
-	message := r.choosing().inPageText(observe.Clip(question, maxCellLength))
-	return &Context{Region: "dialog", Text: []string{message}, Keys: mapEach(placeholder.Names(message), blank), Varies: r.led}
+func (r *recorder) describeQuestion(question string) *macros.Context {
+	message := r.choosing().inPageText(observe.Clip(question, around.MaxCellLength))
+	return &macros.Context{Region: "dialog", Text: []string{message}, Keys: mapEach(placeholder.Names(message), placeholderOf), Varies: r.led}
 }
 
 // noteLead remembers the page as it was before a param first had a say. A name typed to sign in has none.
-func (r *recorder) noteLead(done Performed, step Step) {
+func (r *recorder) noteLead(done Performed, step macros.Step) {
 	entersParam := r.fill(step.Op.Text+step.Op.Value) != step.Op.Text+step.Op.Value
 	if r.led || done.Page == nil || len(r.chosen) == 0 && (!entersParam || signsIn(done.Page, done.Element)) {
 		return
 	}
 	r.led, r.before = true, map[string]bool{}
 	for _, piece := range done.Page.Text {
-		r.before[observe.Clip(piece.Text, maxCellLength)] = true
+		r.before[observe.Clip(piece.Text, around.MaxCellLength)] = true
 	}
 }
 
@@ -299,26 +295,26 @@ func (r *recorder) addCheck(check assert.Check) {
 	}
 	check.Name, check.Within = r.choosing().inPageText(check.Name), r.choosing().inPageText(check.Within)
 	if check.Value != nil {
-		check.Value = new(r.blanks.in(*check.Value))
+		check.Value = new(r.known.in(*check.Value))
 	}
 	if strings.HasPrefix(check.Type, "url_") {
 		check.Text, check.Pattern = r.choosing().inURL(check.Text), r.choosing().inURL(check.Pattern)
 	} else {
-		check.Text, check.Pattern = r.blanks.inPageText(check.Text), r.blanks.inPageText(check.Pattern)
+		check.Text, check.Pattern = r.known.inPageText(check.Text), r.known.inPageText(check.Pattern)
 	}
 	r.macro.Checks = append(r.macro.Checks, check)
 }
 
-func (r *recorder) finish() Draft {
+func (r *recorder) finish() macros.Draft {
 	r.macro.Goal = r.Goal
-	r.macro = r.macro.mapText(r.scrub)
+	r.macro = r.macro.MapText(r.scrub)
 	r.warnOfHidden()
 	goal, values := r.macro.Goal, map[string]string{}
 	r.macro.Goal = ""
-	for _, name := range r.macro.placeholders() {
+	for _, name := range r.macro.Placeholders() {
 		if value, isParam := r.Params[name]; isParam {
 			values[name] = r.scrub(value)
-			r.macro.Params = append(r.macro.Params, Param{Name: name, Type: r.typeOf(name)})
+			r.macro.Params = append(r.macro.Params, macros.Param{Name: name, Type: r.typeOf(name)})
 		} else if r.taken(name) {
 			r.macro.Secrets = append(r.macro.Secrets, name)
 		}
@@ -326,11 +322,11 @@ func (r *recorder) finish() Draft {
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
 		if _, used := values[name]; !used {
 			r.warn("no step holds the value of %s, so it is not a param of the macro", name)
-			goal = filler(map[string]string{name: r.Params[name]})(goal)
+			goal = macros.Filler(map[string]string{name: r.Params[name]})(goal)
 		}
 	}
-	r.macro.Goal = newBlanks(values).replace(goal, anyCase)
-	return Draft{Macro: r.macro, Values: values, Warnings: mapEach(r.warnings, r.scrub)}
+	r.macro.Goal = newKnownValues(values).replace(goal, anyCase)
+	return macros.Draft{Macro: r.macro, Values: values, Warnings: mapEach(r.warnings, r.scrub)}
 }
 
 func (r *recorder) typeOf(name string) string {

@@ -1,4 +1,4 @@
-package macros_test
+package draft_test
 
 import (
 	"encoding/json"
@@ -7,29 +7,29 @@ import (
 
 	"jev/act"
 	"jev/assert"
-	"jev/macros"
+	"jev/macros/draft"
 	"jev/observe"
 )
 
 // form is a page of the elements, and performs ops on them by name.
 type form []observe.Element
 
-func (f form) do(op act.Op) macros.Performed {
+func (f form) do(op act.Op) draft.Performed {
 	page := &observe.Snapshot{Elements: f}
 	for i := range f {
 		if f[i].Ref = "e" + string(rune('1'+i)); f[i].Name == op.Name {
 			op.Target = observe.Target{Ref: f[i].Ref}
-			return macros.Performed{Op: op, Page: page, Element: &f[i], IntoSecret: f[i].Field != nil && f[i].Field.Secret}
+			return draft.Performed{Op: op, Page: page, Element: &f[i], IntoSecret: f[i].Field != nil && f[i].Field.Secret}
 		}
 	}
-	return macros.Performed{Op: op, Page: page}
+	return draft.Performed{Op: op, Page: page}
 }
 
-func (f form) enter(name, text string) macros.Performed {
+func (f form) enter(name, text string) draft.Performed {
 	return f.do(act.Op{Op: "type", Target: observe.Target{Name: name}, Text: text})
 }
 
-func (f form) press(name string) macros.Performed {
+func (f form) press(name string) draft.Performed {
 	return f.do(act.Op{Op: "click", Target: observe.Target{Name: name}, Confirm: true})
 }
 
@@ -49,41 +49,41 @@ var page = form{
 func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 	type values = map[string]string
 	for name, c := range map[string]struct {
-		macros.Recording
+		draft.Recording
 		has, lacks []string
 	}{
 		"whole words only": {
-			Recording: macros.Recording{Params: values{"city": "Bern"}, Steps: []macros.Performed{
+			Recording: draft.Recording{Params: values{"city": "Bern"}, Steps: []draft.Performed{
 				page.enter("City", "Bern"), page.enter("Note", "To Bern, for Bernard at bern@x.test and Bern-Ost"),
 			}},
 			has: []string{`"text":"{{city}}"`, "To {{city}}, for Bernard at bern@x.test and Bern-Ost"},
 		},
 		"a slight value is not looked for in other text": {
-			Recording: macros.Recording{Params: values{"n": "4"}, Steps: []macros.Performed{page.enter("City", "4"), page.enter("Note", "4 Mill Lane")}},
+			Recording: draft.Recording{Params: values{"n": "4"}, Steps: []draft.Performed{page.enter("City", "4"), page.enter("Note", "4 Mill Lane")}},
 			has:       []string{`"text":"{{n}}"`, "4 Mill Lane"},
 		},
 		"a part of a figure": {
-			Recording: macros.Recording{Params: values{"n": "200"}, Steps: []macros.Performed{page.enter("Note", "200 of 1,200 or 200.50")}},
+			Recording: draft.Recording{Params: values{"n": "200"}, Steps: []draft.Performed{page.enter("Note", "200 of 1,200 or 200.50")}},
 			has:       []string{"{{n}} of 1,200 or 200.50"},
 		},
 		"a name that holds a typed word by chance": {
-			Recording: macros.Recording{Params: values{"q": "Search"}, Steps: []macros.Performed{page.enter("Note", "Search"), page.press("Search now")}},
+			Recording: draft.Recording{Params: values{"q": "Search"}, Steps: []draft.Performed{page.enter("Note", "Search"), page.press("Search now")}},
 			has:       []string{`"name":"Search now"`},
 		},
 		"names, addresses and checks": {
-			Recording: macros.Recording{
+			Recording: draft.Recording{
 				URL: "http://Reading.test:8080/Reading/map?q=a+%26+b&p=8080", Params: values{"town": "Reading", "q": "a & b", "p": "8080"},
-				Steps: []macros.Performed{page.press("Visit Reading")}, Checks: []assert.Check{{Type: "text_contains", Text: "Welcome to Reading"}},
+				Steps: []draft.Performed{page.press("Visit Reading")}, Checks: []assert.Check{{Type: "text_contains", Text: "Welcome to Reading"}},
 			},
 			has:   []string{`http://Reading.test:8080/{{town}}/map?q={{q}}\u0026p={{p}}`, "Visit {{town}}", "Welcome to {{town}}"},
 			lacks: []string{"confirm", `"ref"`},
 		},
 		"equal values go by the field's name": {
-			Recording: macros.Recording{Params: values{"city": "Same", "note": "Same"}, Steps: []macros.Performed{page.enter("Note", "Same"), page.enter("City", "Same")}},
+			Recording: draft.Recording{Params: values{"city": "Same", "note": "Same"}, Steps: []draft.Performed{page.enter("Note", "Same"), page.enter("City", "Same")}},
 			has:       []string{`"name":"Note","text":"{{note}}"`, `"name":"City","text":"{{city}}"`},
 		},
 		"values from a goal": {
-			Recording: macros.Recording{Goal: "Invite kim@x.test from 2026-03-04, size small", ParamsFromGoal: true, Steps: []macros.Performed{
+			Recording: draft.Recording{Goal: "Invite kim@x.test from 2026-03-04, size small", ParamsFromGoal: true, Steps: []draft.Performed{
 				page.enter("E-mail address", "kim@x.test"), page.enter("Start", "2026-03-04"), page.enter("Note", "Hello"),
 				page.do(act.Op{Op: "select", Target: observe.Target{Name: "Size"}, Value: "0"}),
 			}},
@@ -93,26 +93,26 @@ func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 			},
 		},
 		"text typed into a secret field": {
-			Recording: macros.Recording{Goal: "Sign in with hunter22!", URL: "http://x.test/?p=hunter22%21", ParamsFromGoal: true, Steps: []macros.Performed{
+			Recording: draft.Recording{Goal: "Sign in with hunter22!", URL: "http://x.test/?p=hunter22%21", ParamsFromGoal: true, Steps: []draft.Performed{
 				page.enter("Password", "hunter22!"), page.enter("Note", "xhunter22!x"),
 			}},
 			has: []string{`"secrets":["password"]`, "Sign in with {{password}}"}, lacks: []string{"hunter22", `"params"`},
 		},
 		"a param typed into a secret field": {
-			Recording: macros.Recording{Params: values{"pw": "hunter22"}, Steps: []macros.Performed{page.enter("Password", "{{pw}}")}},
+			Recording: draft.Recording{Params: values{"pw": "hunter22"}, Steps: []draft.Performed{page.enter("Password", "{{pw}}")}},
 			has:       []string{`"secrets":["pw"]`}, lacks: []string{"hunter22", `"params"`},
 		},
 		"a flip becomes a state, and a value a label": {
-			Recording: macros.Recording{Steps: []macros.Performed{page.press("Gift"), page.do(act.Op{Op: "select", Target: observe.Target{Name: "Size"}, Value: "0"})}},
+			Recording: draft.Recording{Steps: []draft.Performed{page.press("Gift"), page.do(act.Op{Op: "select", Target: observe.Target{Name: "Size"}, Value: "0"})}},
 			has:       []string{`"op":"toggle","role":"checkbox","name":"Gift","state":false`, `"value":"Small"`},
 		},
 	} {
 		c.Name = "m"
-		draft := must(c.Draft())
-		if err := draft.Macro.Validate(); err != nil {
+		made := must(c.Draft())
+		if err := made.Macro.Validate(); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
-		got := string(must(json.Marshal(draft.Macro)))
+		got := string(must(json.Marshal(made.Macro)))
 		for _, text := range c.has {
 			if !strings.Contains(got, text) {
 				t.Errorf("%s: no %s in %s", name, text, got)
@@ -128,8 +128,15 @@ func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 
 func TestRecordingWarnsOfWhatWillNotReplay(t *testing.T) {
 	twins := form{{Role: "button", Name: "Go"}, {Ref: "e2", Role: "button", Name: "Go"}}
-	draft := must(macros.Recording{Name: "m", Params: map[string]string{"idle": "nowhere"}, Steps: []macros.Performed{twins.press("Go")}}.Draft())
-	if got := strings.Join(draft.Warnings, "\n"); !strings.Contains(got, "step 1 will not replay") || !strings.Contains(got, "value of idle") {
+	made := must(draft.Recording{Name: "m", Params: map[string]string{"idle": "nowhere"}, Steps: []draft.Performed{twins.press("Go")}}.Draft())
+	if got := strings.Join(made.Warnings, "\n"); !strings.Contains(got, "step 1 will not replay") || !strings.Contains(got, "value of idle") {
 		t.Errorf("warnings: %s", got)
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

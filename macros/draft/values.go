@@ -1,4 +1,4 @@
-package macros
+package draft
 
 import (
 	"cmp"
@@ -15,39 +15,39 @@ import (
 	"jev/observe"
 )
 
-func blank(name string) string { return "{{" + name + "}}" }
+func placeholderOf(name string) string { return "{{" + name + "}}" }
 
-// blanks turns the values of params back into their placeholders.
-type blanks struct {
+// knownValues turns the values of params back into their placeholders.
+type knownValues struct {
 	values map[string]string
 	// names go from the longest value to the shortest, so "New York City" wins over "York".
 	names []string
 }
 
-func newBlanks(values map[string]string) blanks {
+func newKnownValues(values map[string]string) knownValues {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(name string) bool { return strings.TrimSpace(values[name]) == "" })
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(len(values[b]), len(values[a])) })
-	return blanks{values, names}
+	return knownValues{values, names}
 }
 
 // only keeps the params that keep accepts.
-func (b blanks) only(keep func(name string) bool) blanks {
-	return blanks{b.values, slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return !keep(name) })}
+func (b knownValues) only(keep func(name string) bool) knownValues {
+	return knownValues{b.values, slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return !keep(name) })}
 }
 
 // slight reports whether a value is so short that it turns up by chance.
 func slight(value string) bool { return utf8.RuneCountInString(value) < 3 }
 
 // whole returns the params whose value is all of text.
-func (b blanks) whole(text string) []string {
-	return b.only(func(name string) bool { return text == b.values[name] || text == blank(name) }).names
+func (b knownValues) whole(text string) []string {
+	return b.only(func(name string) bool { return text == b.values[name] || text == placeholderOf(name) }).names
 }
 
 // in replaces each value that stands in text as whole words.
-func (b blanks) in(text string) string { return b.replace(text, sameCase) }
+func (b knownValues) in(text string) string { return b.replace(text, sameCase) }
 
 // inPageText also replaces a value that the page shows in another letter case, unless it is one ordinary word among others.
-func (b blanks) inPageText(text string) string { return b.replace(text, pageCase) }
+func (b knownValues) inPageText(text string) string { return b.replace(text, pageCase) }
 
 // casing says when a value counts in another letter case.
 type casing int
@@ -58,13 +58,13 @@ const (
 	anyCase
 )
 
-var anyBlank = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+var anyPlaceholder = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 
-// outsideBlanks changes the text between placeholders.
-func outsideBlanks(text string, change func(string) string) string {
+// outsidePlaceholders changes the text between placeholders.
+func outsidePlaceholders(text string, change func(string) string) string {
 	var out strings.Builder
 	done := 0
-	for _, at := range anyBlank.FindAllStringIndex(text, -1) {
+	for _, at := range anyPlaceholder.FindAllStringIndex(text, -1) {
 		if placeholder.Names(text[at[0]:at[1]]) != nil {
 			out.WriteString(change(text[done:at[0]]) + text[at[0]:at[1]])
 			done = at[1]
@@ -73,11 +73,11 @@ func outsideBlanks(text string, change func(string) string) string {
 	return out.String() + change(text[done:])
 }
 
-func (b blanks) replace(text string, letters casing) string {
+func (b knownValues) replace(text string, letters casing) string {
 	for _, name := range b.names {
 		value := b.values[name]
 		if text == value || letters != sameCase && observe.Normalize(text) == observe.Normalize(value) {
-			return blank(name)
+			return placeholderOf(name)
 		}
 		if !strings.Contains(strings.ToLower(text), strings.ToLower(value)) {
 			continue
@@ -88,17 +88,17 @@ func (b blanks) replace(text string, letters casing) string {
 		}
 		// A value that is not UTF-8 cannot be compiled, and cannot be in the text.
 		if occurs, err := regexp.Compile(pattern); err == nil {
-			text = replaceWords(text, occurs, blank(name))
+			text = replaceWords(text, occurs, placeholderOf(name))
 		}
 	}
 	return text
 }
 
 func replaceWords(text string, occurs *regexp.Regexp, with string) string {
-	taken := anyBlank.FindAllStringIndex(text, -1)
+	taken := anyPlaceholder.FindAllStringIndex(text, -1)
 	for _, at := range slices.Backward(occurs.FindAllStringIndex(text, -1)) {
-		inBlank := slices.ContainsFunc(taken, func(span []int) bool { return at[0] < span[1] && span[0] < at[1] })
-		if !inBlank && standsAlone(text, at[0], at[1]) {
+		inPlaceholder := slices.ContainsFunc(taken, func(span []int) bool { return at[0] < span[1] && span[0] < at[1] })
+		if !inPlaceholder && standsAlone(text, at[0], at[1]) {
 			text = text[:at[0]] + with + text[at[1]:]
 		}
 	}
@@ -126,24 +126,24 @@ var (
 
 // inURL replaces a value that is the start of an address, a part of its path
 // or a value in its query. A port or a host that happens to equal one stays.
-func (b blanks) inURL(address string) string {
+func (b knownValues) inURL(address string) string {
 	head := origin.FindString(address)
 	rest := address[len(head):]
 	for _, name := range b.names {
 		value := b.values[name]
 		if tail, ok := strings.CutPrefix(address, value); ok && origin.MatchString(value) &&
 			(tail == "" || strings.HasSuffix(value, "/") || strings.ContainsAny(tail[:1], "/?#")) {
-			head, rest = blank(name), tail
+			head, rest = placeholderOf(name), tail
 			break
 		}
 		if strings.Contains(value, "/") && !origin.MatchString(value) {
-			rest = strings.Replace(rest, "/"+value, "/"+blank(name), 1)
+			rest = strings.Replace(rest, "/"+value, "/"+placeholderOf(name), 1)
 		}
 	}
 	return head + urlPart.ReplaceAllStringFunc(rest, func(part string) string {
 		for _, unescape := range []func(string) (string, error){url.PathUnescape, url.QueryUnescape} {
 			if plain, err := unescape(part); err == nil && len(b.whole(plain)) > 0 {
-				return blank(b.whole(plain)[0])
+				return placeholderOf(b.whole(plain)[0])
 			}
 		}
 		return part
@@ -164,4 +164,12 @@ func nameAfter(field, fallback string, taken func(string) bool) string {
 		name = base + "_" + strconv.Itoa(n)
 	}
 	return name
+}
+
+func mapEach(texts []string, change func(string) string) []string {
+	var mapped []string
+	for _, text := range texts {
+		mapped = append(mapped, change(text))
+	}
+	return mapped
 }

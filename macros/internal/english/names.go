@@ -1,6 +1,6 @@
-// Package wording judges whether two texts of a page mean the same. Its word
+// Package english judges whether two texts of a page mean the same. Its word
 // lists are English; in other languages a changed word is a changed meaning.
-package wording
+package english
 
 import (
 	"regexp"
@@ -155,4 +155,15 @@ func words(text string) []string {
 // hasStem reports whether one of all is word, give or take an ending.
 func hasStem(all []string, word string) bool {
 	return slices.ContainsFunc(all, func(other string) bool { return stem.Of(other) == stem.Of(word) })
+}
+
+// SharedLetters counts the letters of the words of wanted that text has too.
+func SharedLetters(wanted, text string) int {
+	text, letters := strings.ToLower(text), 0
+	for word := range strings.FieldsSeq(strings.ToLower(wanted)) {
+		if len(word) > 2 && strings.Contains(text, word) {
+			letters += len(word)
+		}
+	}
+	return letters
 }
