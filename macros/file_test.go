@@ -3,11 +3,15 @@ package macros_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"jev/act"
 	"jev/internal/fault"
+	"jev/internal/spec"
 	"jev/macros"
 )
 
@@ -20,8 +24,9 @@ const legacyFile = `{"name": "login", "goal": "", "start_url": "https://example.
 
 func TestImportReadsJevUltrafastMacros(t *testing.T) {
 	got := string(must(json.Marshal(must(macros.Import(strings.NewReader(legacyFile))))))
-	want := `{"format":1,"name":"login","url":"https://example.test/{{team}}","params":[{"name":"team"},{"name":"user"}],"secrets":["secret"],"steps":[` +
-		`{"op":"type","role":"textbox","name":"User","text":"{{user}}"},{"op":"type","role":"textbox","name":"Password","text":"{{secret}}"},` +
+	want := `{"format":2,"name":"login","url":"https://example.test/{{team}}","params":[{"name":"team"},{"name":"user"}],` +
+		`"secrets":["secret"],"steps":[{"op":"type","role":"textbox","name":"User","text":"{{user}}","context":{"unplaced":true}},` +
+		`{"op":"type","role":"textbox","name":"Password","text":"{{secret}}","context":{"unplaced":true}},` +
 		`{"op":"keys","keys":["Enter"]},{"op":"scroll","dir":"down","amount":600},` +
 		`{"op":"click","role":"button","name":"Edit","context":{"words":"Bob Member Edit"}}]}`
 	if got != want {
@@ -29,23 +34,145 @@ func TestImportReadsJevUltrafastMacros(t *testing.T) {
 	}
 }
 
-func TestImportNamesWhatIsWrong(t *testing.T) {
-	withStep := func(step string) string { return `{"format":1,"name":"m","steps":[` + step + `]}` }
-	for file, want := range map[string]string{
-		"{\n\"format\": 1,\n}":     "line 3",
-		`[]`:                       "not a JSON object",
-		`null`:                     "missing properties",
-		`{"format":2}`:             "has format 2",
-		withStep(``):               `field "steps"`,
-		withStep(`{"op":"clack"}`): `step 1: field "op" is "clack"`,
-		withStep(`{"op":"click","name":"Pay","confirm":true}`):            "holds an approval",
-		withStep(`{"op":"click","ref":"e4"}`):                             "holds a ref",
-		withStep(`{"op":"click","name":"A","context":{"selector":"#a"}}`): "selector",
-		`{"format":1,"name":"../m","steps":[{"op":"back"}]}`:              "cannot name a macro",
-		withStep(`{"op":"back"}`) + strings.Repeat(" ", 9<<20):            "over the limit",
+// flowFile is as ExportYAML writes it.
+const flowFile = `format: 2
+name: remind
+url: https://books.test/{{year}}
+sign_in: ./sign-in.yaml
+params: [year, {name: due, type: date}]
+steps:
+  - {op: type, role: textbox, name: Due, text: '{{due}}', context: due}
+  - op: each
+    in: {name: Invoices}
+    where: {Status: "007"}
+    as: invoice
+    do:
+      - {op: click, name: Remind, accepted: {write: true}, context: remind}
+      - op: if
+        checks: [{type: text_contains, text: Sure}]
+        else:
+          - {op: click, name: Remind, context: remind-2}
+      - {op: emit, values: {number: '{{invoice.Number}}', by: '{{clerk}}'}}
+checks:
+  - {type: text_contains, text: "Sent\nall"}
+
+# What stood around each target when it was recorded. A step that you write needs none.
+contexts:
+  due: {naming: 2, record: {keys: [{column: Id, value: "1.10"}]}}
+  remind: {unplaced: true}
+  remind-2: {region: dialog}
+`
+
+func imported(text string) macros.Macro { return must(macros.Import(strings.NewReader(text))) }
+
+func TestAFlowComesBackAsItWasWritten(t *testing.T) {
+	macro := imported(flowFile)
+	store := openStore(t, t.TempDir())
+	must(store.Save(t.Context(), macro))
+	for way, again := range map[string]macros.Macro{
+		"itself": macro, "JSON": imported(string(must(macro.Export()))), "the store": must(store.Load(t.Context(), "remind", 0)).Macro,
 	} {
-		if _, err := macros.Import(strings.NewReader(file)); !fault.Is(err, fault.BadInput) || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.60s: want %q, got %v", file, want, err)
+		if got := string(must(again.ExportYAML())); got != flowFile {
+			t.Errorf("through %s:\n%s", way, got)
+		}
+	}
+	if step := macro.StepAt("2.do.2.else.1"); step.Op.Name != "Remind" || step.Context.Region != "dialog" {
+		t.Errorf("the nested step is %+v", step)
+	}
+	if got := strings.Join(macro.ParamNames(), " "); got != "year due clerk" {
+		t.Errorf("it takes %s", got)
+	}
+}
+
+func TestThePublishedSchemaKnowsEachOp(t *testing.T) {
+	schema := must(spec.Compile([]byte(macros.Schema())))
+	validate := func(text string) error {
+		var value any
+		if err := json.Unmarshal([]byte(text), &value); err != nil {
+			t.Fatal(err)
+		}
+		return schema.Validate(value)
+	}
+	export := string(must(imported(flowFile).Export()))
+	if err := validate(export); err != nil {
+		t.Errorf("%v in %s", err, export)
+	}
+	for _, def := range act.Table.Defs() {
+		if err := validate(`{"steps": [` + def.Example + `]}`); err != nil {
+			t.Errorf("%s: %v", def.Name, err)
+		}
+	}
+	if validate(strings.Replace(export, `"values"`, `"valeus"`, 1)) == nil {
+		t.Error("a misspelt field of a nested op passes")
+	}
+}
+
+func TestTextIsReadAsItWasTyped(t *testing.T) {
+	for _, text := range []string{"007", "1.10", "1e3", "0x1F", "True", "no", "2026-03-04", "+47", "12345678901234567890", "{{who}}"} {
+		file := "\ufeffsteps:\r\n  - op: type\r\n    name: " + text + "\r\n    text: " + text + " # why\r\n    submit: True\r\n"
+		if op := imported(file).Steps[0].Op; op.Text != text || op.Name != text || !op.Submit {
+			t.Errorf("%s was read as %+v", text, op)
+		}
+	}
+}
+
+func TestImportNamesWhatIsWrong(t *testing.T) {
+	withStep := func(step string) string { return "{\"format\":1,\"name\":\"m\",\"steps\":[\n" + step + `]}` }
+	const steps = "steps:\n  - {op: back}\n"
+	bomb := "a: &a [x, x, x, x, x, x, x, x, x, x]\n"
+	for name := 'b'; name < 'k'; name++ {
+		bomb += fmt.Sprintf("%c: &%[1]c [%s]\n", name, strings.Repeat("*"+string(name-1)+", ", 10))
+	}
+	for _, c := range [][2]string{
+		{"{\n\"format\": 1,\n}", "line 3: it is not valid JSON"},
+		{"", "it is empty"},
+		{"- {op: back}", `expected an object with "steps"`},
+		{`{"format":3}`, "has format 3"},
+		{withStep(``), `field "steps"`},
+		{withStep(`{"op":"clack"}`), `line 2: ops[0]: field "op" is "clack"`},
+		{withStep(`{"op":"click","name":"Pay","confirm":true}`), "line 2: step 1 holds an approval"},
+		{withStep(`{"op":"click","ref":"e4"}`), "holds a ref"},
+		{withStep(`{"op":"click","name":"A","context":{"selector":"#a"}}`), "selector"},
+		{`{"format":1,"name":"../m","steps":[{"op":"back"}]}`, "cannot name a macro"},
+		{steps + strings.Repeat(" ", 9<<20), "over the limit"},
+		{steps + "signin: x", "line 3: additionalProperties 'signin'"},
+		{steps + "  - op: each\n    do:\n      - op: click\n        name: A\n        witin: B", "line 7: "},
+		{steps + "  - {op: each, do: [{op: click, name: Pay, confirm: true}]}", "line 3: step 2.do.1 holds an approval"},
+		{steps + "  - {op: click, name: A, context: gone}", `line 3: "contexts" has no "gone"`},
+		{steps + "  - {op: type, name: A, text: Hello, world}", `line 3: "world" has no value`},
+		{steps + "  - op: click\n    name: Order #12", `line 4: "#12" would be dropped`},
+		{steps + "  - op: type\n    name: A\n    text: {{a}} b", "line 5: text that holds a {{NAME}} needs quotes"},
+		{steps + "  - {op: click, name: A, name: B}", `line 3: "name" is given twice`},
+		{steps + "\t- {op: back}", "line 3"},
+		{steps + "---\n" + steps, "a second document"},
+		{steps + "checks:\n  - {type: text_contains}", "line 4"},
+		{steps + "goal: caf\xe9", "not UTF-8"},
+		{bomb, "holds too much"},
+	} {
+		if _, err := macros.Import(strings.NewReader(c[0])); !fault.Is(err, fault.BadInput) || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("%.90s: want %q, got %v", c[0], c[1], err)
+		}
+	}
+}
+
+func TestAPathIsRelativeToTheFileThatHoldsIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ctx, store := t.Context(), openStore(t, "home")
+	err := os.CopyFS("flows", fstest.MapFS{
+		"main.yaml":      {Data: []byte("steps: [{op: call, macro: parts/look.yml}, {op: type, name: A, text: '{{found}}'}]")},
+		"parts/look.yml": {Data: []byte("steps: [{op: back}]")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	main := must(store.Resolve(ctx, "flows/main.yaml", macros.Macro{})).Macro
+	if len(main.ParamNames()) > 0 || !main.Takes("found") {
+		t.Errorf("a value that the call may give is taken for the params %v", main.ParamNames())
+	}
+	must(store.Save(ctx, main))
+	for _, caller := range []macros.Macro{main, must(store.Resolve(ctx, "main", macros.Macro{})).Macro} {
+		if called, err := store.Resolve(ctx, caller.Steps[0].Op.Macro, caller); err != nil || called.Macro.Name != "look" {
+			t.Errorf("%q calls %+v, %v", caller.File, called, err)
 		}
 	}
 }
@@ -69,6 +196,7 @@ func TestCheckValuesNamesTheMissingAndTheUnknown(t *testing.T) {
 
 func FuzzImport(f *testing.F) {
 	f.Add([]byte(legacyFile))
+	f.Add([]byte(flowFile))
 	f.Add(must(os.ReadFile("testdata/v1/remind.json")))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		macro, err := macros.Import(bytes.NewReader(file))
@@ -79,9 +207,11 @@ func FuzzImport(f *testing.F) {
 			return
 		}
 		export := must(macro.Export())
-		again, err := macros.Import(bytes.NewReader(export))
-		if err != nil || !bytes.Equal(must(again.Export()), export) {
-			t.Fatalf("the export does not come back the same: %v\n%s", err, export)
+		for _, text := range [][]byte{export, must(macro.ExportYAML())} {
+			again, err := macros.Import(bytes.NewReader(text))
+			if err != nil || !bytes.Equal(must(again.Export()), export) {
+				t.Fatalf("the export does not come back the same: %v\n%s", err, text)
+			}
 		}
 	})
 }

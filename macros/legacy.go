@@ -6,18 +6,20 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"jev/macros/internal/document"
 )
 
 // isLegacy reports whether a document is a macro file of jev-ultrafast-mcp, which has no version.
-func isLegacy(document map[string]any) bool {
-	if _, versioned := document["format"]; versioned {
+func isLegacy(root *yaml.Node) bool {
+	if document.Get(root, "format") != nil {
 		return false
 	}
-	steps, _ := document["steps"].([]any)
-	return document["start_url"] != nil || document["created"] != nil || slices.ContainsFunc(steps, func(item any) bool {
-		step, _ := item.(map[string]any)
-		return step["target"] != nil
-	})
+	hasTarget := func(step *yaml.Node) bool { return document.Get(step, "target") != nil }
+	return document.Get(root, "start_url") != nil || document.Get(root, "created") != nil ||
+		slices.ContainsFunc(document.Items(document.Get(root, "steps")), hasTarget)
 }
 
 func decodeLegacy(data []byte) (Macro, error) {
@@ -28,13 +30,17 @@ func decodeLegacy(data []byte) (Macro, error) {
 		Steps    []map[string]any `json:"steps"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		return Macro{}, fmt.Errorf("is not a valid jev-ultrafast-mcp macro: %w", err)
+		return Macro{}, fmt.Errorf("it is not a valid jev-ultrafast-mcp macro: %w", err)
 	}
 	var steps []any
 	for _, step := range file.Steps {
 		steps = append(steps, legacyStep(step))
 	}
-	macro, err := decodeDocument(map[string]any{"format": 1.0, "name": file.Name, "goal": file.Goal, "url": file.StartURL, "steps": steps})
+	// What was decoded can be encoded.
+	converted, _ := json.Marshal(map[string]any{
+		"format": 1, "name": file.Name, "goal": file.Goal, "url": file.StartURL, "steps": steps,
+	})
+	macro, err := decode(converted)
 	if err != nil {
 		return Macro{}, err
 	}

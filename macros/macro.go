@@ -1,33 +1,41 @@
-// Package macros holds the macro format, turns performed steps into a macro,
-// finds a recorded target again or refuses, and stores macros in SQLite.
+// Package macros holds the macro format, reads and writes its files, and stores macros in SQLite.
+// Below it, draft turns performed steps into a macro, and match finds a recorded target again.
 //
 // Only the names in docs/api.txt are promised; the rest are for jev's other packages.
 package macros
 
 import (
-	"encoding/json"
+	"fmt"
 	"regexp"
+	"slices"
 
 	"jev/act"
 	"jev/assert"
 	"jev/internal/fault"
+	"jev/internal/placeholder"
+	"jev/observe"
 )
 
 // Format is the version of the macro format that this release writes.
-const Format = 1
+const Format = 2
 
 // Macro is a path through a site. Any text in it may hold the {{NAME}} of a param or a secret.
 type Macro struct {
 	Format int    `json:"format"`
-	Name   string `json:"name"`
+	Name   string `json:"name,omitempty"`
 	Goal   string `json:"goal,omitempty"`
 	// URL is where it starts. Without one it runs on the page that is open.
-	URL    string  `json:"url,omitempty"`
+	URL string `json:"url,omitempty"`
+	// SignIn is a macro, by name or path, that runs when the site asks for a sign-in.
+	SignIn string `json:"sign_in,omitempty"`
+	// Params need not list what the steps use; see ParamNames.
 	Params []Param `json:"params,omitempty"`
 	// Secrets are names; a macro never holds a secret's value.
 	Secrets []string       `json:"secrets,omitempty"`
 	Steps   []Step         `json:"steps"`
 	Checks  []assert.Check `json:"checks,omitempty"`
+	// File is the absolute path that the macro was read from. It is neither stored nor exported.
+	File string `json:"file,omitempty"`
 }
 
 // Draft is a macro that has not been saved, with what its maker should be told.
@@ -45,71 +53,6 @@ type Param struct {
 	Type string `json:"type,omitempty"`
 }
 
-// Step is an op, which names its target by role and name, and what stood around that target.
-type Step struct {
-	Op      act.Op
-	Context *Context
-	// ToContext is that of the place where a drag ends.
-	ToContext *Context
-}
-
-// Context is what a person would have read around a target when it was recorded.
-type Context struct {
-	// Region is "dialog", "chrome" for a site's header, navigation or footer, or empty.
-	Region string `json:"region,omitempty"`
-	// Title is the page's first heading.
-	Title string `json:"title,omitempty"`
-	// Labels name the enclosing groups, sections and dialog, innermost first.
-	Labels []string `json:"labels,omitempty"`
-	// Text is that of the target's row, card or dialog, cell by cell.
-	Text []string `json:"text,omitempty"`
-	// Keys say which row or section it was. Each must be there again.
-	Keys []string `json:"keys,omitempty"`
-	// Others are controls, as "role name", that resembled the target and so can never stand in for it.
-	Others []string `json:"others,omitempty"`
-	// Row is set when the target belonged to a row or card.
-	Row bool `json:"row,omitempty"`
-	// Twins is set when other controls had the same role and name.
-	Twins bool `json:"twins,omitempty"`
-	// Verbatim is set when only a time, status or slight word told the keys from a twin's.
-	Verbatim bool `json:"verbatim,omitempty"`
-	// Varies is set when a param led to this place, so its headings change with the values.
-	Varies bool `json:"varies,omitempty"`
-	// OnSite is set for a link that did not lead to another site.
-	OnSite bool `json:"on_site,omitempty"`
-	// Words is the context of a jev-ultrafast-mcp macro: a row as one line.
-	Words string `json:"words,omitempty"`
-}
-
-type stepContexts struct {
-	Context   *Context `json:"context,omitempty"`
-	ToContext *Context `json:"to_context,omitempty"`
-}
-
-// MarshalJSON writes the op's fields and the contexts as one object.
-func (s Step) MarshalJSON() ([]byte, error) {
-	op, err := json.Marshal(s.Op)
-	if err != nil || s.Context == nil && s.ToContext == nil {
-		return op, err
-	}
-	contexts, err := json.Marshal(stepContexts{s.Context, s.ToContext})
-	if err != nil {
-		return nil, err
-	}
-	op[len(op)-1] = ','
-	return append(op, contexts[1:]...), nil
-}
-
-// UnmarshalJSON reads what MarshalJSON wrote. It does not validate; Import does.
-func (s *Step) UnmarshalJSON(data []byte) error {
-	var contexts stepContexts
-	if err := json.Unmarshal(data, &contexts); err != nil {
-		return err
-	}
-	*s = Step{Context: contexts.Context, ToContext: contexts.ToContext}
-	return json.Unmarshal(data, &s.Op)
-}
-
 var validName = regexp.MustCompile(`^[\pL\pN_](?:[\pL\pN\pM_. -]{0,98}[\pL\pN\pM_.-])?$`)
 
 // CheckName refuses a name that a macro may not have.
@@ -121,23 +64,73 @@ func CheckName(name string) error {
 	return nil
 }
 
-// MapText returns a copy with change applied to each text.
-func (c *Context) MapText(change func(string) string) *Context {
-	if c == nil {
-		return nil
+// Validate refuses a macro that could not be replayed as it says. Only a stored one needs a name.
+func (m Macro) Validate() error {
+	if err := CheckName(m.Name); m.Name != "" && err != nil {
+		return err
 	}
-	mapped := *c
-	mapped.Title, mapped.Words = change(c.Title), change(c.Words)
-	for _, list := range []*[]string{&mapped.Labels, &mapped.Text, &mapped.Keys, &mapped.Others} {
-		*list = mapEach(*list, change)
+	invalid := func(format string, args ...any) *fault.Error {
+		return fault.New(fault.BadInput, "%s: %s", m.title(), fmt.Sprintf(format, args...))
 	}
-	return &mapped
+	names := slices.Concat(m.declaredParams(), m.Secrets)
+	for i, name := range names {
+		if !placeholder.ValidName(name) || slices.Contains(names[:i], name) {
+			return invalid("%q cannot name a param or a secret", name).
+				WithHint("use each name once, made of letters, digits and underscores")
+		}
+	}
+	var err error
+	act.Walk(m.Ops(), func(path string, op *act.Op) {
+		if held, hint := heldForOneRun(*op); held != "" && err == nil {
+			err = invalid("step %s holds %s", path, held).WithHint("%s", hint)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(m.Checks, hasRef); i >= 0 {
+		return invalid("check %d holds %s", i+1, aRef).WithHint(refHint)
+	}
+	return act.Validate(m.Ops())
 }
 
-func mapEach(texts []string, change func(string) string) []string {
-	var mapped []string
-	for _, text := range texts {
-		mapped = append(mapped, change(text))
+const (
+	aRef    = "a ref, which means nothing on another visit"
+	refHint = "name the target by role and name"
+)
+
+func hasRef(check assert.Check) bool { return check.Ref != "" }
+
+// heldForOneRun names what an op holds that a macro may not.
+func heldForOneRun(step act.Op) (held, hint string) {
+	for _, op := range append([]act.Op{step}, step.Fields...) {
+		if op.Confirm {
+			return "an approval", `remove "confirm", and pass --approve when you replay`
+		}
+		targets := []*observe.Target{&op.Target, op.To, op.In, op.Next}
+		byRef := func(target *observe.Target) bool { return target != nil && target.Ref != "" }
+		if slices.ContainsFunc(targets, byRef) || slices.ContainsFunc(op.Checks, hasRef) {
+			return aRef, refHint
+		}
 	}
-	return mapped
+	return "", ""
+}
+
+// title words the macro for a message.
+func (m Macro) title() string {
+	if m.Name == "" {
+		return "the macro"
+	}
+	return "macro " + m.Name
+}
+
+// upgrade brings a macro that was read to the present format.
+func (m *Macro) upgrade() {
+	for i, step := range m.Steps {
+		// Format 1 allowed for reworded names in a step with no context too.
+		if m.Format == 1 && step.Context == nil && step.Op.HasTarget() && !step.Op.Is(act.Composite) {
+			m.Steps[i].Context = &Context{Unplaced: true}
+		}
+	}
+	m.Format = Format
 }

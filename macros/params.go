@@ -1,21 +1,77 @@
 package macros
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
+	"jev/act"
 	"jev/internal/fault"
 	"jev/internal/placeholder"
 )
 
-// ParamNames lists the params in the order of their first use.
-func (m Macro) ParamNames() []string {
+// UnmarshalJSON also takes a bare name.
+func (p *Param) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &p.Name)
+	}
+	type fields Param
+	return json.Unmarshal(data, (*fields)(p))
+}
+
+func (m Macro) declaredParams() []string {
 	var names []string
 	for _, param := range m.Params {
 		names = append(names, param.Name)
 	}
 	return names
+}
+
+// ParamNames lists the params that a replay must give: those of Params, and any other
+// placeholder that is no secret and that no earlier step can have given a value.
+func (m Macro) ParamNames() []string {
+	needed, _ := m.inputs()
+	return needed
+}
+
+// Takes reports whether the macro has a use for a param or a secret of this name.
+func (m Macro) Takes(name string) bool {
+	needed, possible := m.inputs()
+	return slices.Contains(slices.Concat(needed, possible, m.Secrets), name)
+}
+
+// inputs returns the params, and the placeholders after a call, which may give them.
+func (m Macro) inputs() (needed, possible []string) {
+	needed = m.declaredParams()
+	var kept []string
+	list := &needed
+	note := func(_, text string) string {
+		for _, name := range placeholder.Names(text) {
+			record, _, _ := strings.Cut(name, ".")
+			if !slices.Contains(slices.Concat(needed, possible, kept, m.Secrets), name) && !slices.Contains(kept, record) {
+				*list = append(*list, name)
+			}
+		}
+		return text
+	}
+	note("", m.URL)
+	act.Walk(m.Ops(), func(_ string, op *act.Op) {
+		own, before := *op, len(*list)
+		own.Then, own.Else, own.Do = nil, nil, nil
+		own.MapText(note)
+		slices.Sort((*list)[before:])
+		if op.As != "" {
+			kept = append(kept, op.As)
+		}
+		if op.Macro != "" {
+			list = &possible
+		}
+	})
+	for _, check := range m.Checks {
+		check.MapText(note)
+	}
+	return needed, possible
 }
 
 // CheckValues refuses values that lack a param or a secret of the macro, or
@@ -25,39 +81,41 @@ func (m Macro) CheckValues(params map[string]string, secrets []string) error {
 		_, given := params[name]
 		return !given && !slices.Contains(secrets, name)
 	}
-	takes := "it takes no params"
-	if len(m.Params) > 0 {
-		takes = "it takes " + strings.Join(m.ParamNames(), ", ")
+	needed, takes := m.ParamNames(), "it takes no params"
+	if len(needed) > 0 {
+		takes = "it takes " + strings.Join(needed, ", ")
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if !slices.Contains(m.ParamNames(), name) && !slices.Contains(m.Secrets, name) {
-			return fault.New(fault.BadInput, "macro %s has no param %q", m.Name, name).WithHint("%s", takes)
+		if !m.Takes(name) {
+			return fault.New(fault.BadInput, "%s has no param %q", m.title(), name).WithHint("%s", takes)
 		}
 	}
-	if i := slices.IndexFunc(m.ParamNames(), lacks); i >= 0 {
-		return fault.New(fault.BadInput, "macro %s needs the param %q", m.Name, m.Params[i].Name).
-			WithHint("add --param %s=VALUE; %s", m.Params[i].Name, takes)
+	if i := slices.IndexFunc(needed, lacks); i >= 0 {
+		return fault.New(fault.BadInput, "%s needs the param %q", m.title(), needed[i]).
+			WithHint("add --param %s=VALUE; %s", needed[i], takes)
 	}
 	if i := slices.IndexFunc(m.Secrets, lacks); i >= 0 {
-		return fault.New(fault.BadInput, "macro %s needs the secret %q", m.Name, m.Secrets[i]).
+		return fault.New(fault.BadInput, "%s needs the secret %q", m.title(), m.Secrets[i]).
 			WithHint("put it in an environment variable and add --secret %s=VARIABLE", m.Secrets[i])
 	}
-	for _, step := range m.Steps {
-		for _, name := range step.choosers() {
-			if value, given := params[name]; given && strings.TrimSpace(value) == "" {
-				return fault.New(fault.BadInput, "the param %q is empty, and it says which control to use", name).WithHint("give it a value")
-			}
+	for _, name := range m.choosers() {
+		if value, given := params[name]; given && strings.TrimSpace(value) == "" {
+			return fault.New(fault.BadInput, "the param %q is empty, and it says which control to use", name).
+				WithHint("give it a value")
 		}
 	}
 	return nil
 }
 
 // choosers lists the placeholders that decide which control a step finds.
-func (s Step) choosers() []string {
-	texts := []string{s.Op.Name, s.Op.Within}
-	if s.Op.To != nil {
-		texts = append(texts, s.Op.To.Name, s.Op.To.Within)
-	}
+func (m Macro) choosers() []string {
+	var texts []string
+	act.Walk(m.Ops(), func(_ string, op *act.Op) {
+		texts = append(texts, op.Name, op.Within)
+		if op.To != nil {
+			texts = append(texts, op.To.Name, op.To.Within)
+		}
+	})
 	return placeholder.Names(strings.Join(texts, "\n"))
 }
 
@@ -67,7 +125,7 @@ func (m Macro) MapText(change func(string) string) Macro {
 	m.Goal, m.URL = change(m.Goal), change(m.URL)
 	m.Steps, m.Checks = slices.Clone(m.Steps), slices.Clone(m.Checks)
 	for i, step := range m.Steps {
-		m.Steps[i] = Step{step.Op.MapText(keyed), step.Context.MapText(change), step.ToContext.MapText(change)}
+		m.Steps[i] = step.mapText(change)
 	}
 	for i, check := range m.Checks {
 		m.Checks[i] = check.MapText(keyed)

@@ -1,6 +1,7 @@
 package macros
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -53,9 +54,10 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Save adds the macro as the newest version of its name, unless it already is that.
 func (s *Store) Save(ctx context.Context, macro Macro) (Saved, error) {
-	if err := macro.Validate(); err != nil {
+	if err := cmp.Or(CheckName(macro.Name), macro.Validate()); err != nil {
 		return Saved{}, err
 	}
+	macro = macro.withoutFile()
 	macro.Format = Format
 	body, err := json.Marshal(macro)
 	if err != nil {
@@ -141,6 +143,7 @@ func (s *Store) query(ctx context.Context, clauses string, args ...any) ([]Saved
 		if saved.Macro.Format > Format {
 			return nil, fault.New(fault.StorageError, "macro %s was saved by a newer jev", saved.Macro.Name).WithHint("upgrade jev")
 		}
+		saved.Macro.upgrade()
 		found = append(found, saved)
 	}
 	return found, s.db.Fault(rows.Err())

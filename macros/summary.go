@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"jev/act"
 	"jev/observe"
 )
 
@@ -12,24 +13,25 @@ import (
 func (m Macro) Describe() string {
 	var text strings.Builder
 	for _, line := range [][2]string{
-		{"goal", m.Goal}, {"start", m.URL}, {"params", strings.Join(m.ParamNames(), ", ")}, {"secrets", strings.Join(m.Secrets, ", ")},
+		{"goal", m.Goal}, {"start", m.URL}, {"sign in", m.SignIn},
+		{"params", strings.Join(m.ParamNames(), ", ")}, {"secrets", strings.Join(m.Secrets, ", ")},
 	} {
 		if line[1] != "" {
 			fmt.Fprintf(&text, "%s: %s\n", line[0], line[1])
 		}
 	}
-	for i, step := range m.Steps {
-		op := step.Op
+	act.Walk(m.Ops(), func(path string, op *act.Op) {
 		words := []string{op.Op, op.Describe()}
-		if step.Context != nil && len(step.Context.Keys) > 0 {
-			words = append(words, fmt.Sprintf("by %q", strings.Join(step.Context.Keys, " | ")))
+		if context := m.StepAt(path).Context; context != nil && len(context.Keys) > 0 {
+			words = append(words, fmt.Sprintf("by %q", strings.Join(context.Keys, " | ")))
 		}
-		op.Target = observe.Target{}
-		if rest := fieldsOf(op, "op"); rest != "{}" {
+		own := *op
+		own.Target, own.Then, own.Else, own.Do = observe.Target{}, nil, nil, nil
+		if rest := fieldsOf(own, "op"); rest != "{}" {
 			words = append(words, rest)
 		}
-		fmt.Fprintf(&text, "  %d. %s\n", i+1, strings.Join(words, " "))
-	}
+		fmt.Fprintf(&text, "  %s%s. %s\n", strings.Repeat(" ", strings.Count(path, ".")), path, strings.Join(words, " "))
+	})
 	for _, check := range m.Checks {
 		fmt.Fprintf(&text, "  check %s %s\n", check.Type, fieldsOf(check, "type"))
 	}

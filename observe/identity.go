@@ -49,6 +49,8 @@ type Key struct {
 	Value string `json:"value"`
 	// Line, if not 0, says that Value is only that piece of the cell, counted from 1.
 	Line int `json:"line,omitempty"`
+	// Part says that Value is only some whole words of the cell.
+	Part bool `json:"part,omitempty"`
 }
 
 // DescribeKeys words keys for a message.
@@ -64,7 +66,11 @@ func DescribeKeys(keys []Key) string {
 func (r *Record) Is(keys ...Key) Sameness {
 	worst := Same
 	for _, key := range keys {
-		worst = min(worst, Compare(r.Value(key), key.Value))
+		compare := Compare
+		if key.Part {
+			compare = comparePart
+		}
+		worst = min(worst, compare(r.Value(key), key.Value))
 	}
 	return worst
 }

@@ -4,6 +4,9 @@
 // Only the names in docs/api.txt are promised; the rest are for jev's other packages.
 package observe
 
+// Naming is the version of the rules that name controls. Macros store names, so it rises when a name may change.
+const Naming = 2
+
 // Snapshot is a page and all of its frames at one moment, in document order.
 type Snapshot struct {
 	URL   string

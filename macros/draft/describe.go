@@ -31,6 +31,9 @@ type describer struct {
 
 // describe returns how step index finds el again. given is the target as the caller wrote it.
 func (r *recorder) describe(index int, el *observe.Element, given observe.Target) (observe.Target, *macros.Context) {
+	if given.Ref == "" && r.usesKeptValue(given) {
+		return given, r.describeUnplaced(r.Steps[index].Page, el, given)
+	}
 	d := &describer{recorder: r, index: index, page: r.Steps[index].Page, context: &macros.Context{}}
 	d.locate(el)
 	d.target = observe.Target{Role: el.Role, Name: d.nameOf(el, given)}
@@ -41,7 +44,8 @@ func (r *recorder) describe(index int, el *observe.Element, given observe.Target
 	d.notePlace()
 	d.noteSubject()
 	d.tellFromRivals()
-	d.noteOthers()
+	d.context.Naming = observe.Naming
+	d.context.Others = lookalikes(d.step(), r.known.values, d.page, el)
 	d.context.OnSite = el.Href != "" && around.OnSite(el.Href, d.page)
 	d.noteChosen(d.context.Keys...)
 	if found, err := match.Finder(d.step(), d.known.values, nil)(d.page); err != nil ||
@@ -264,14 +268,4 @@ func (d *describer) passing() []*around.Control {
 // step is what has been written so far.
 func (d *describer) step() macros.Step {
 	return macros.Step{Op: act.Op{Target: d.target}, Context: d.context}
-}
-
-// noteOthers lists the look-alikes. Those in other rows are left out, since the keys exclude them.
-func (d *describer) noteOthers() {
-	for _, el := range match.Lookalikes(d.step(), d.known.values, d.page) {
-		other := el.Role + " " + el.Name
-		if !slices.Contains(d.context.Others, other) && len(d.context.Others) < maxOthers {
-			d.context.Others = append(d.context.Others, other)
-		}
-	}
 }

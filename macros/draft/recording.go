@@ -28,6 +28,10 @@ type Performed struct {
 	Question string
 	// IntoSecret is set when the op's text went into a secret field.
 	IntoSecret bool
+	// Accepted is how the site took the op, if a replay can be held to that.
+	Accepted *act.Acceptance
+	// Inner holds the ops nested in Op that were performed, each as it first was, by paths such as "do.1".
+	Inner map[string]Performed
 }
 
 // Recording is all that a run leaves for making a macro.
@@ -72,12 +76,13 @@ func (r Recording) Draft() (macros.Draft, error) {
 	rec.Params, rec.Steps = map[string]string{}, slices.Clone(r.Steps)
 	maps.Copy(rec.Params, r.Params)
 	rec.hideSecrets()
+	rec.hideTokens()
 	if r.ParamsFromGoal {
 		rec.takeParamsFromGoal()
 	}
 	rec.known, rec.fill = newKnownValues(rec.Params), macros.Filler(rec.Params)
 	rec.replaceEntries()
-	rec.macro = macros.Macro{Format: macros.Format, Name: r.Name, URL: rec.choosing().inURL(r.URL), Steps: []macros.Step{}}
+	rec.macro = macros.Macro{Format: macros.Format, Name: r.Name, URL: rec.choosing().inURL(rec.URL), Steps: []macros.Step{}}
 	rec.noteChosen(rec.macro.URL)
 	rec.led = len(rec.chosen) > 0
 	for i := range rec.Steps {
@@ -198,7 +203,11 @@ func joinLines(texts []string) string { return strings.Join(texts, "\n") }
 
 func (r *recorder) addStep(index int) {
 	done := r.Steps[index]
-	step := macros.Step{Op: r.portable(done)}
+	if done.Op.Is(act.Composite) {
+		r.addFlow(done)
+		return
+	}
+	step := macros.Step{Op: r.portable(done), Accepted: done.Accepted}
 	switch {
 	case done.Op.Op == "click_at":
 		r.warn("step %d clicks a point, and a replay cannot tell whether the same thing is there", len(r.macro.Steps)+1)
@@ -291,7 +300,7 @@ func (r *recorder) addCheck(check assert.Check) {
 			r.warn("the %s check of %s is not saved: name its target by role and name", check.Type, check.Ref)
 			return
 		}
-		check.Target = observe.Target{Role: el.Role, Name: el.Name, Within: strings.TrimSuffix(el.Context, "…")}
+		check.Target = targetOf(el)
 	}
 	check.Name, check.Within = r.choosing().inPageText(check.Name), r.choosing().inPageText(check.Within)
 	if check.Value != nil {

@@ -98,6 +98,24 @@ func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 			}},
 			has: []string{`"secrets":["password"]`, "Sign in with {{password}}"}, lacks: []string{"hunter22", `"params"`},
 		},
+		"a token in an address": {
+			Recording: draft.Recording{
+				URL:  "https://ann:pw12@x.test/a?key=PROJ-12&access_token=abc123&id=1fZq8Xk2LmN4pQ7rS9tU3vW5yA&t=9fQ2x7Lk0aZ3mB8cR1vT6nW4e#sig=zz99",
+				Goal: "Open it with abc123", Steps: []draft.Performed{page.press("Search now")},
+			},
+			has:   []string{"https://x.test/a?key=PROJ-12", "id=1fZq8", `"secrets":["access_token","t","sig"]`},
+			lacks: []string{"abc123", "9fQ2x7", "zz99", "pw12"},
+		},
+		"a flow keeps its structure, and no approval or password": {
+			Recording: draft.Recording{Steps: []draft.Performed{{
+				Op: act.Op{Op: "each", Do: []act.Op{
+					{Op: "type", Target: observe.Target{Name: "Password"}, Text: "hunter22!"},
+					{Op: "click", Target: observe.Target{Name: "Search now"}, Confirm: true},
+				}},
+				Inner: map[string]draft.Performed{"do.1": page.enter("Password", "hunter22!"), "do.2": page.press("Search now")},
+			}}},
+			has: []string{`"do":[{"op":"type","name":"Password","text":"{{password}}","context":{`}, lacks: []string{"hunter22", "confirm"},
+		},
 		"a param typed into a secret field": {
 			Recording: draft.Recording{Params: values{"pw": "hunter22"}, Steps: []draft.Performed{page.enter("Password", "{{pw}}")}},
 			has:       []string{`"secrets":["pw"]`}, lacks: []string{"hunter22", `"params"`},

@@ -14,28 +14,33 @@ import (
 // hideSecrets makes a secret of whatever was typed into a secret field, even if it came as a param.
 func (r *recorder) hideSecrets() {
 	for i := range r.Steps {
-		step := &r.Steps[i]
-		if step.Op.Text == "" || !step.IntoSecret {
-			continue
+		if r.Steps[i].IntoSecret {
+			r.hideTyped(&r.Steps[i])
 		}
-		used := placeholder.Names(step.Op.Text)
-		if anyPlaceholder.ReplaceAllString(step.Op.Text, "") == "" && len(used) > 0 && !slices.ContainsFunc(used, func(name string) bool { return !r.taken(name) }) {
-			for _, name := range used {
-				r.hide(name)
-			}
-			continue
-		}
-		if step.Op.Op == "header" && slices.ContainsFunc(used, func(name string) bool { return slices.Contains(r.Secrets, name) }) {
-			continue
-		}
-		names := slices.Concat(newKnownValues(r.hidden).whole(step.Op.Text), newKnownValues(r.Params).whole(step.Op.Text))
-		if len(names) == 0 {
-			names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{Name: step.Op.Header}).Name, "secret", r.taken)}
-			r.hidden[names[0]] = step.Op.Text
-		}
-		r.hide(names[0])
-		step.Op.Text = placeholderOf(names[0])
 	}
+}
+
+func (r *recorder) hideTyped(step *Performed) {
+	if step.Op.Text == "" {
+		return
+	}
+	used := placeholder.Names(step.Op.Text)
+	if anyPlaceholder.ReplaceAllString(step.Op.Text, "") == "" && len(used) > 0 && !slices.ContainsFunc(used, func(name string) bool { return !r.taken(name) }) {
+		for _, name := range used {
+			r.hide(name)
+		}
+		return
+	}
+	if step.Op.Op == "header" && slices.ContainsFunc(used, func(name string) bool { return slices.Contains(r.Secrets, name) }) {
+		return
+	}
+	names := slices.Concat(newKnownValues(r.hidden).whole(step.Op.Text), newKnownValues(r.Params).whole(step.Op.Text))
+	if len(names) == 0 {
+		names = []string{nameAfter(cmp.Or(step.Element, &observe.Element{Name: step.Op.Header}).Name, "secret", r.taken)}
+		r.hidden[names[0]] = step.Op.Text
+	}
+	r.hide(names[0])
+	step.Op.Text = placeholderOf(names[0])
 }
 
 // hide turns a param into a secret.
@@ -67,8 +72,10 @@ func (r *recorder) scrub(text string) string {
 // warnOfHidden points out what needs a secret where a replay cannot put one.
 func (r *recorder) warnOfHidden() {
 	warn := func(where string, op act.Op) {
-		if strings.Contains(op.Text+op.Value+op.URL, observe.Hidden) ||
-			slices.ContainsFunc(placeholder.Names(op.URL+op.Value), func(name string) bool { return r.hidden[name] != "" }) {
+		// A secret may stand in the query of an address.
+		path, _, _ := strings.Cut(strings.Replace(op.URL, "#", "?", 1), "?")
+		isHidden := func(name string) bool { return r.hidden[name] != "" }
+		if strings.Contains(op.Text+op.Value+op.URL, observe.Hidden) || slices.ContainsFunc(placeholder.Names(path+op.Value), isHidden) {
 			r.warn("%s held a secret's value, which is not saved; mend it by export and import", where)
 		}
 	}

@@ -25,7 +25,7 @@ type place struct {
 }
 
 func newPlace(context *macros.Context, within string, fill func(string) string) place {
-	p := place{recorded: context != nil && context.Words == ""}
+	p := place{recorded: context != nil && context.Words == "" && !context.Unplaced}
 	if context == nil {
 		context = &macros.Context{}
 	}
