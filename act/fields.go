@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jev/internal/spec"
+	"jev/observe"
 )
 
 var (
@@ -49,7 +50,10 @@ func CheckFileName(name string) error {
 func formFields() spec.Type {
 	table := spec.NewTable("field", "op", specsOf(fieldOps()))
 	return spec.Type{
-		Label:  "list",
+		Label: "list",
+		Fields: observe.TargetFields(
+			spec.Field{Name: "text", Type: spec.Scalar}, spec.Field{Name: "value", Type: spec.Scalar}, spec.Field{Name: "state", Type: spec.Bool},
+		),
 		Schema: spec.Schema{"type": "array", "minItems": 1, "maxItems": 500, "items": spec.Schema{"type": "object"}},
 		Canonical: func(value any) (any, error) {
 			fields := value.([]any)

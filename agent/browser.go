@@ -40,6 +40,8 @@ type Options struct {
 	Width, Height int
 	// Folder gets screenshots, PDFs and downloads. The default is the current folder.
 	Folder string
+	// Replace holds globs on the names in Folder that a new file may replace. Any other name that is taken gets a number.
+	Replace []string
 	// MaxDownload is the most bytes of one download. The default is 500 MB.
 	MaxDownload int64
 	// StorageState signs each new session in. It is what Session.StorageState, the storage op or Playwright saved.
@@ -165,7 +167,7 @@ func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
 	s := &Session{browser: b, vault: secret.NewVault(), secretOrigins: map[string][]string{}}
 	s.hold.gate = b.gate
 	s.tabs = tabs.New(group, tabs.Hooks{LoadFailure: b.loadFailure, OnRead: s.learnSecrets})
-	s.toolbox = toolbox.New(s.tabs, toolbox.Options{Folder: b.options.Folder, Secrets: s.vault})
+	s.toolbox = toolbox.New(s.tabs, toolbox.Options{Folder: b.options.Folder, Replace: b.options.Replace, Secrets: s.vault})
 	s.runner = runner.New(s.tabs, s.toolbox.Executors(input.Executors()))
 	return s.signedIn(ctx)
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,6 +16,9 @@ import (
 
 func navigate(ctx context.Context, s *runner.Step) error {
 	address := s.Resolve(s.Op.URL)
+	if err := cmp.Or(s.Tabs.LeaveHungPage(ctx), s.Follow(ctx)); err != nil {
+		return err
+	}
 	permit, err := s.Permit(ctx, act.Intent{URL: address})
 	if err != nil {
 		return err
@@ -39,6 +43,7 @@ func load(ctx context.Context, s *runner.Step, permit runner.Permit, address str
 }
 
 func traverse(ctx context.Context, s *runner.Step, delta int) error {
+	s.Tabs.StopHungScript(ctx)
 	permit, err := s.Permit(ctx, act.Intent{Origin: origin.Of(s.Before.URL), Resends: delta == 0 && s.Before.Posted})
 	if err != nil {
 		return err

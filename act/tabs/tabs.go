@@ -35,6 +35,8 @@ type Set struct {
 	current *observe.Page
 	pages   map[string]*observe.Page
 	notes   []string
+	// lastOpened is the ID of the tab that Open last made.
+	lastOpened string
 }
 
 // New follows a context.
@@ -83,6 +85,7 @@ func (s *Set) Open(ctx context.Context) (*observe.Page, error) {
 		return nil, err
 	}
 	s.use(tab)
+	s.lastOpened = tab.ID()
 	return s.current, nil
 }
 

@@ -48,17 +48,32 @@ func outputName(s *runner.Step, usual string, extensions ...string) string {
 	return name
 }
 
-// saveFile writes a new file that only the user can read, and returns its path. A name that is taken gets a number.
+// saveFile writes a new file that only the user can read, and returns its path.
+// A name that is taken gets a number, which it loses once the file is whole if it may replace the old one.
 func (t *Toolbox) saveFile(name string, content io.Reader) (string, error) {
-	file, err := t.createFile(safeName(t.Secrets.Scrub(name)))
+	name = safeName(t.Secrets.Scrub(name))
+	file, err := t.createFile(name)
 	if err == nil {
 		_, err = io.Copy(file, content)
-		if err = errors.Join(err, file.Close()); err == nil {
-			return file.Name(), nil
+		err = errors.Join(err, file.Close())
+		path := file.Name()
+		if err == nil && t.mayReplace(name) {
+			path = filepath.Join(filepath.Dir(path), name)
+			err = os.Rename(file.Name(), path)
+		}
+		if err == nil {
+			return path, nil
 		}
 		_ = os.Remove(file.Name())
 	}
 	return "", fault.New(fault.StorageError, "the file cannot be written: %v", err).WithHint("give --out-dir a folder that you can write to")
+}
+
+func (t *Toolbox) mayReplace(name string) bool {
+	return slices.ContainsFunc(t.Replace, func(glob string) bool {
+		matches, _ := filepath.Match(glob, name)
+		return matches
+	})
 }
 
 func (t *Toolbox) createFile(name string) (*os.File, error) {

@@ -20,7 +20,9 @@ const maxOutput = 20_000
 // Options are what the toolbox needs from the session.
 type Options struct {
 	// Folder gets every file that an op writes.
-	Folder  string
+	Folder string
+	// Replace holds globs on the names that a new file may take from an old one.
+	Replace []string
 	Secrets Secrets
 }
 

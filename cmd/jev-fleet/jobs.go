@@ -65,8 +65,12 @@ func (a *app) approveCommand() *cobra.Command {
 	command.Flags().IntSliceVar(&numbers, "row", nil, "approve this row of the file (repeats)")
 	command.Flags().BoolVar(&all, "all", false, "approve every row that waits now")
 	command.Flags().BoolVar(&again, "press-again", false, "also approve rows that had already pressed something; they start again from their first step")
-	command.MarkFlagsOneRequired("row", "all")
-	command.MarkFlagsMutuallyExclusive("row", "all")
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		if command.Flags().Changed("row") == command.Flags().Changed("all") {
+			return fault.New(fault.BadInput, "give either --row or --all").WithHint("jev-fleet status JOB lists the rows that wait")
+		}
+		return nil
+	}
 	return a.onJobs(command, func(ctx context.Context, temporal client.Client, jobs []*fleet.Job) error {
 		approved, held := []int{}, []int{}
 		err := jobs[0].Approve(ctx, temporal, func(row batch.Outcome) bool {

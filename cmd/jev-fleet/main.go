@@ -59,6 +59,7 @@ TEMPORAL_API_KEY, TEMPORAL_TLS_* and TEMPORAL_PROFILE, or temporal.toml.`,
 	flags.StringVar(&a.namespace, "namespace", "", "Temporal's namespace (default: TEMPORAL_NAMESPACE, or default)")
 	flags.StringVar(&a.queue, "task-queue", "jev", "the queue that joins a job to its workers")
 	root.AddCommand(a.workerCommand(), a.runCommand(), a.statusCommand(), a.approveCommand(), a.cancelCommand())
+	cli.ExplainUsage(root)
 	return root
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/cmd/internal/cli"
 	"jev/evals"
 	"jev/internal/fault"
 )
@@ -102,7 +103,7 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.Float64Var(&reference.Mistakes, "mistakes", 0, "make the reference chooser err or waver in this `SHARE` of its rounds")
 	flags.Uint64Var(&reference.Seed, "seed", 0, "the seed of those mistakes")
 	flags.DurationVar(&reference.Delay, "delay", 0, "make the reference chooser take this long over a request, such as 200ms")
-	command.MarkFlagsMutuallyExclusive("as-goals", "as-ops")
+	command.PreRunE = func(command *cobra.Command, _ []string) error { return cli.NotTogether(command, "as-goals", "as-ops") }
 	command.AddCommand(a.miniWoBCommand(), a.compareCommand())
 	return command
 }

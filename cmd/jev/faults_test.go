@@ -132,7 +132,7 @@ func TestTheBrowserIsKilledDuringAnOp(t *testing.T) {
 func TestASessionOutlivesItsRendererAndItsBrowser(t *testing.T) {
 	t.Parallel()
 	w := newWatched(t)
-	site := testsite.Serve(t, `<button onclick="report('go'); for (;;);">Go</button>`)
+	site := testsite.Serve(t, blocking("for (;;);"))
 	defer w.command("session", "close", "s").Run() //nolint:errcheck // It may be closed already.
 	go func() {
 		for site.Reports() == nil && t.Context().Err() == nil {
@@ -150,6 +150,11 @@ func TestASessionOutlivesItsRendererAndItsBrowser(t *testing.T) {
 	w.wantNoBrowser()
 }
 
+// blocking is a page whose button reports and waits for the answer, since a beacon cannot always leave a blocked page.
+func blocking(script string) string {
+	return `<button onclick="const x = new XMLHttpRequest(); x.open('POST', '/report', false); x.send('go'); ` + script + `">Go</button>`
+}
+
 func TestHostilePagesAndServers(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -157,10 +162,10 @@ func TestHostilePagesAndServers(t *testing.T) {
 		exit      int
 		says      []string
 	}{
-		"a script that never ends": {page: `<button onclick="report('go'); for (;;);">Go</button>`, exit: 1, says: []string{"timeout", "script was stopped", "the input was sent"}},
-		"a storm of alerts":        {page: `<button onclick="report('go'); for (;;) alert('again')">Go</button>`, exit: 1, says: []string{"timeout", "the input was sent"}},
+		"a script that never ends": {page: blocking("for (;;);"), exit: 1, says: []string{"timeout", "script was stopped", "the input was sent"}},
+		"a storm of alerts":        {page: blocking("for (;;) alert('again')"), exit: 1, says: []string{"timeout", "the input was sent"}},
 		"a storm of confirms": {
-			page: `<button onclick="report('go'); for (;;) confirm('again')">Go</button>`,
+			page: blocking("for (;;) confirm('again')"),
 			ops:  `[{"op": "click", "name": "Go"}, {"op": "dialog"}, {"op": "click", "name": "Go"}]`, exit: 1, says: []string{"dialog_open", "nothing was sent"},
 		},
 		"a storm of popups": {page: `<button onclick="report('go'); for (let i = 0; i < 40; i++) window.open()">Go</button>`, says: []string{"done"}},
@@ -216,7 +221,7 @@ func TestEachKindOfMistakeHasItsExitCodeAndANextStep(t *testing.T) {
 	wantText(t, sh.run(2, "doctor", "--allow-domain", "example.org/path"), "ok browser", "X  policy")
 	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "click"`), "not valid JSON", "hint:")
 	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "type", "ref": 1, "text": "{{who}}"}]`), "nothing fills {{who}}")
-	wantText(t, sh.run(2, "run", "--goal", "x", "--nope"), "unknown flag", "hint: see jev run --help")
+	wantText(t, sh.run(2, "run", "--goal", "x", "--nope"), "jev run has no flag --nope", "hint: see jev run --help")
 	wantText(t, sh.run(1, "observe", "--url", "file:///etc/hosts"), "blocked_by_policy")
 	wantText(t, sh.run(1, "assert", "--url", site.URL, "--checks", `[{"type": "js", "expr": "1"}]`), "blocked_by_policy", "--allow-js")
 

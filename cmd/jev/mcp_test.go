@@ -80,8 +80,11 @@ func TestMCPToolsAreSmallAndFailAsResults(t *testing.T) {
 	tools, err := client.ListTools(t.Context(), nil)
 	listing, _ := json.Marshal(tools)
 	// JSON of this kind takes over three bytes a token.
-	if err != nil || len(listing) > 3*3000 {
+	if err != nil || len(listing) > 3*4000 {
 		t.Errorf("the tools take %d bytes: %v", len(listing), err)
+	}
+	if strings.Contains(string(listing), `{"type":"object"}`) {
+		t.Errorf("an object has no properties:\n%s", listing)
 	}
 	wantText(t, client.fails("open", `{"url": "about:blank"}`), "browser_unavailable: ")
 	wantText(t, client.fails("open", `{}`), "error(ValueError): ", `"url" is missing`)
@@ -192,4 +195,26 @@ func TestMCPCallCanBeCancelled(t *testing.T) {
 	site.WantReports(t)
 
 	wantText(t, connect(sh, nil).ok("open", `{"url": %q}`, site.URL), "another jev is using the saved profile")
+}
+
+func TestMCPReturnsAScreenshotAndOutlivesAnOversizedCall(t *testing.T) {
+	t.Parallel()
+	site := testsite.Serve(t, `<label>Name <input onchange="report(value)"></label>`)
+	client := connect(newShell(t), nil)
+	client.ok("open", `{"url": %q}`, site.URL)
+	act := func(ops string) (*sdk.CallToolResult, error) {
+		return client.CallTool(t.Context(), &sdk.CallToolParams{Name: "browser_act", Arguments: json.RawMessage(`{"ops": [` + ops + `]}`)})
+	}
+	if _, err := act(`{"op": "type", "name": "Name", "text": "` + strings.Repeat("x", 17<<20) + `"}`); err == nil {
+		t.Error("17 MiB were taken")
+	}
+	result, err := act(`{"op": "screenshot", "format": "png"}`)
+	if err != nil || len(result.Content) != 2 {
+		t.Fatalf("got %v, %v", result, err)
+	}
+	if picture := result.Content[1].(*sdk.ImageContent); picture.MIMEType != "image/png" || string(picture.Data[1:4]) != "PNG" {
+		t.Errorf("the picture is a %s that starts with %.8q", picture.MIMEType, picture.Data)
+	}
+	client.ok("goal", `{"goal": "Type {{who}} into Name", "params": [{"name": "who", "value": "Kim"}],
+		"verify": [{"type": "value_equals", "name": "Name", "value": "Kim"}]}`)
 }

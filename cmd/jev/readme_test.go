@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"jev/cmd/internal/demo"
+	"jev/internal/testsite"
 )
 
 // TestTheReadmesCommandsWork runs each block that uses the sample site, against a copy on a free port.
@@ -49,4 +50,24 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheSkillsCommandsRun(t *testing.T) {
+	t.Parallel()
+	site := testsite.Serve(t, `<form onsubmit="event.preventDefault(); report(email.value); show('Invited ' + email.value)">
+		<label>Email <input id="email"></label><button>Invite</button></form>`)
+	sh := newSessionShell(t)
+	testsite.Write(t, sh.dir, "people.csv", "email\nada@example.org\n")
+	script := `jev() { "$0" "$@"; }` + "\n"
+	for line := range strings.Lines(sh.run(0, "skill")) {
+		if strings.HasPrefix(line, "jev ") {
+			script += strings.ReplaceAll(line, "https://example.org/team", site.URL)
+		}
+	}
+	commands := exec.Command("sh", "-ec", script, sh.command().Path)
+	commands.Env, commands.Dir = sh.env, sh.dir
+	if output, err := commands.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	site.WantReports(t, "kim@example.org", "kim@example.org", "lee@example.org", "ada@example.org")
 }

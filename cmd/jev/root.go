@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/cmd/internal/cli"
 	"jev/internal/fault"
 )
 
@@ -43,12 +45,14 @@ func (a *app) rootCommand() *cobra.Command {
 		a.assertCommand(),
 		a.sessionCommand(),
 		a.mcpCommand(),
+		a.skillCommand(),
 		a.macroCommand(),
 		a.demoCommand(),
 		a.evalCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 	)
+	cli.ExplainUsage(root)
 	return root
 }
 
@@ -68,7 +72,8 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	if err == nil || printed {
 		return int(code)
 	}
-	// What is not a fault comes from cobra, which found the command line wrong.
+	// A flag after one that is wrong is never read.
+	a.json = a.json || slices.Contains(args, "--json")
 	cause := fault.From(err, fault.BadInput)
 	if cause.Hint == "" {
 		cause = cause.WithHint("see %s --help", command.CommandPath())

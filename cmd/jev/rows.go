@@ -29,9 +29,6 @@ func (f *rowsFlags) register(command *cobra.Command) {
 	f.Register(command)
 	command.Flags().IntVar(&f.jobs, "jobs", 1, "with --rows, run this many at once")
 	command.Flags().Var(&f.rate, "rate", "with --rows, start at most this many a second, or 30/m, or 500/h")
-	for _, single := range []string{"heal", "session", "tab"} {
-		command.MarkFlagsMutuallyExclusive("rows", single)
-	}
 }
 
 // checkUnused refuses a flag about rows when there are none, since one replay is not what the user meant.
@@ -42,7 +39,7 @@ func (f *rowsFlags) checkUnused(command *cobra.Command) error {
 			return fault.New(fault.BadInput, "--%s needs a file of rows", name).WithHint("add --rows FILE")
 		}
 	}
-	return nil
+	return cli.NotTogether(command, "rows", "heal", "session", "tab")
 }
 
 func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlags) error {

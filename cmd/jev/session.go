@@ -55,8 +55,11 @@ func (a *app) forwardToSession(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	exit, err := place.Run(command.Context(),
-		daemon.Command{Args: args, Env: a.environ(), Dir: dir, Terminal: a.interactive, Colour: a.colour},
+	forwarded := daemon.Command{Args: args, Env: a.environ(), Dir: dir, Terminal: a.interactive, Colour: a.colour}
+	if limit := *command.Flags().Lookup("timeout").Value.(*duration); limit > 0 {
+		forwarded.Deadline = time.Now().Add(time.Duration(limit))
+	}
+	exit, err := place.Run(command.Context(), forwarded,
 		daemon.Streams{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr},
 		[]string{program, "session", "serve", place.Name()})
 	if err != nil {

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"net/http"
+	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"jev/internal/testsite"
 )
@@ -42,7 +46,7 @@ func TestASessionKeepsRefsDeltasAndPolicy(t *testing.T) {
 	}
 	wantText(t, sh.run(0, "observe", "--session", "work"), "[delta#2]", `"dana"`)
 	wantText(t, sh.run(1, "observe", "--session", "work", "--url", site.OtherURL), "blocked_by_policy")
-	wantText(t, sh.run(2, "observe", "--session", "work", "--read-only"), "another setting")
+	wantText(t, sh.run(2, "observe", "--session", "work", "--read-only"), "another setting for --read-only")
 
 	wantText(t, sh.run(0, "session", "pause", "work"), "paused", site.URL)
 	sh.run(4, "observe", "--session", "work")
@@ -63,4 +67,34 @@ func TestALaterCommandDoesNotApproveASecretWhereThePageWent(t *testing.T) {
 	}
 	sh.run(0, append(typing, "--secret-origin", "pw="+site.OtherURL)...)
 	site.WantReports(t, "loaded", ":Quartz-Heron-71")
+}
+
+func TestATimeoutCountsTheWaitForABusySession(t *testing.T) {
+	t.Parallel()
+	site := testsite.Serve(t, `<button onclick="report('begun')">Begin</button><button onclick="report('saved')">Save</button>`)
+	sh := newSessionShell(t)
+	busy := sh.command("act", "--session", "s", "--url", site.URL, "--ops",
+		`[{"op": "click", "name": "Begin"}, {"op": "wait_for_text", "text": "never", "timeout_ms": 120000}]`)
+	if err := busy.Start(); err != nil {
+		t.Fatal(err)
+	}
+	testsite.Eventually(time.Minute, func() bool { return len(site.Reports()) > 0 })
+	wantText(t, sh.run(1, "act", "--session", "s", "--timeout", "300ms", "--ops", `[{"op": "click", "name": "Save"}]`),
+		"timeout", "nothing was sent")
+	_ = busy.Process.Signal(os.Interrupt)
+	_ = busy.Wait()
+	sh.run(0, "observe", "--session", "s")
+	site.WantReports(t, "begun")
+}
+
+func TestASessionLeavesAPageThatBeganToSpin(t *testing.T) {
+	t.Parallel()
+	site := testsite.Serve(t, "<h1>All is well</h1>", "/spin", `<p>Busy<script>
+		setInterval(async () => { if ((await fetch('/go')).ok) for (;;); }, 100)</script>`)
+	sh := newSessionShell(t)
+	sh.run(0, "observe", "--session", "s", "--url", site.URL+"spin")
+	var answered atomic.Bool
+	site.Mux.HandleFunc("/go", func(http.ResponseWriter, *http.Request) { answered.Store(true) })
+	testsite.Eventually(time.Minute, answered.Load)
+	wantText(t, sh.run(0, "observe", "--session", "s", "--url", site.URL), "All is well")
 }

@@ -81,11 +81,21 @@ func (k *keptSession) use(ctx context.Context, options agent.Options, f sessionF
 // Ignoring it could leave the caller believing in a limit that does not hold.
 func changedSetting(kept, given agent.Options) string {
 	for field, value := range reflect.ValueOf(given).Fields() {
-		if value.Kind() != reflect.Func && !value.IsZero() && !reflect.DeepEqual(value.Interface(), reflect.ValueOf(kept).FieldByIndex(field.Index).Interface()) {
-			return field.Name
+		before := reflect.ValueOf(kept).FieldByIndex(field.Index)
+		if value.Kind() != reflect.Func && !value.IsZero() && !reflect.DeepEqual(value.Interface(), before.Interface()) {
+			return cmp.Or(settingNames[field.Name], "its browser")
 		}
 	}
 	return ""
+}
+
+// settingNames says how a user gives each field of agent.Options.
+var settingNames = map[string]string{
+	"Browser": "--browser", "Headed": "--headed", "Profile": "--profile", "CDPURL": "--cdp-url", "Tab": "--tab",
+	"Sandbox": "the sandbox", "Width": "--window", "Height": "--window", "Folder": "--out-dir", "Replace": "--replace",
+	"MaxDownload": "--max-download", "StorageState": "--storage-state", "AllowDomains": "--allow-domain", "DenyDomains": "--deny-domain",
+	"AllowJS": "--allow-js", "ReadOnly": "--read-only", "NoUploads": "JEVMCP_ALLOW_UPLOADS",
+	"GateWords": "--gate-words", "GatePatterns": "JEVMCP_CONFIRM_PATTERNS",
 }
 
 func getenvOf(environ []string) func(string) string {

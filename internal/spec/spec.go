@@ -34,6 +34,8 @@ type Field struct {
 type Type struct {
 	Label  string
 	Schema Schema
+	// Fields, if set, are those of an object, or of each object in a list.
+	Fields []Field
 	// Canonical, if set, turns a valid value into the one form that Go decodes.
 	Canonical func(any) (any, error)
 }

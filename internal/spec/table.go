@@ -42,6 +42,15 @@ func (t *Table) Defs() []Def {
 	return defs
 }
 
+// Has reports whether a name is that of a member.
+func (t *Table) Has(name string) bool {
+	_, err := t.lookup(map[string]any{t.key: name})
+	return err == nil
+}
+
+// Key is the field that names a member.
+func (t *Table) Key() string { return t.key }
+
 // Decode validates a JSON array of members and stores it in the slice that into points to.
 func (t *Table) Decode(data []byte, into any) error {
 	items, err := t.parse(data)

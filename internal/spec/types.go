@@ -51,5 +51,5 @@ func Enum(words ...string) Type {
 // Object is a nested value with the fields of def.
 func Object(def Def) Type {
 	validator := newValidator(def)
-	return Type{Label: def.Name, Schema: Schema{"type": "object"}, Canonical: validator.canonical}
+	return Type{Label: def.Name, Schema: Schema{"type": "object"}, Fields: def.Fields, Canonical: validator.canonical}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,6 +29,7 @@ func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
 	flags.StringVar(&o.Tab, "tab", "", "with --cdp-url, work in the open tab of this title, URL or id")
 	flags.StringVar(&f.window, "window", "", "the window's `WIDTHxHEIGHT` (default 1280x860)")
 	flags.StringVar(&o.Folder, "out-dir", "", "put screenshots, PDFs and downloads in this `DIR` (default: the current one)")
+	flags.StringArrayVar(&o.Replace, "replace", nil, "let a saved file or a download replace the one of this `NAME` or glob in --out-dir (repeats)")
 	flags.StringVar(&f.maxDownload, "max-download", "", "stop a download that is over this `SIZE` (default 500MB)")
 	flags.StringVar(&f.storageState, "storage-state", "", "start signed in, from a `FILE` that the storage op or Playwright saved")
 	flags.StringArrayVar(&o.AllowDomains, "allow-domain", nil, "reach only this `DOMAIN` and its subdomains (repeats)")
@@ -47,6 +49,11 @@ func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) 
 	}
 	if o.Tab != "" && o.CDPURL == "" {
 		return o, fault.New(fault.BadInput, "--tab names a tab of a running browser").WithHint("give --cdp-url too")
+	}
+	for _, glob := range o.Replace {
+		if _, err := filepath.Match(glob, ""); err != nil || filepath.Base(glob) != glob {
+			return o, fault.New(fault.BadInput, "--replace %s is not a bare file name or a glob", glob).WithHint("--out-dir sets the folder")
+		}
 	}
 	o.Sandbox = env.Switch("JEVMCP_SANDBOX")
 	o.AllowJS = o.AllowJS || env.Is("JEVMCP_ALLOW_JS", true)
@@ -103,11 +110,11 @@ func (d *Duration) Set(text string) error {
 	if err != nil || text[len(text)-1] > '9' {
 		parsed, err = time.ParseDuration(text)
 	}
-	if err == nil && parsed < 0 {
-		return fault.New(fault.BadInput, "it is negative")
+	if err != nil || parsed < 0 {
+		return errors.New("write it like 90s, 5m or 2h")
 	}
 	*d = Duration(parsed)
-	return err
+	return nil
 }
 
 // announcedEndpoint reads where a running Chromium listens from its profile folder, or returns "".

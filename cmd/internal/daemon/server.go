@@ -196,16 +196,25 @@ func (s *server) run(session context.Context, client *link, first request) reply
 	input := make(chan []byte, 1)
 	go listen(client, input, interrupt)
 
+	if deadline := first.Command.Deadline; !deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline)
+		defer cancel()
+	}
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
+		s.hold(ctx)
 	case <-ctx.Done():
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return reply{Error: fault.New(fault.Timeout, "the time ran out while waiting for the session %s; nothing was sent", status.Name).
+			WithHint("another command is using it: wait for that to end, or raise --timeout")}
 	}
 	if ctx.Err() != nil {
 		return reply{Closing: session.Err() != nil, Error: fault.From(ctx.Err(), fault.Canceled)}
 	}
 	s.idle.Stop()
-	s.hold(ctx)
 	outcome := s.host.Run(ctx, Call{
 		Command: *first.Command,
 		Stdin:   remoteInput{ctx, client, input},

@@ -33,6 +33,8 @@ type Command struct {
 	// Terminal is set when a person can be asked on standard input.
 	Terminal bool `json:"terminal"`
 	Colour   bool `json:"colour"`
+	// Deadline, if set, bounds the wait for the session and the command together.
+	Deadline time.Time `json:"deadline,omitzero"`
 }
 
 // Status describes a running session.

@@ -73,11 +73,12 @@ func (c *call) withPage(ctx context.Context, report string, result agent.Result)
 		}
 		report += "\n\n" + seen.Text
 	}
-	return answer{report, result.Status != agent.Done}
+	images, note := screenshots(result.Steps)
+	return answer{text: report + note, failed: result.Status != agent.Done, images: images}
 }
 
 func (c *call) act(ctx context.Context) (answer, error) {
-	ops, err := act.Decode(c.Ops)
+	ops, err := c.decodeOps()
 	if err != nil {
 		return answer{}, err
 	}
@@ -91,11 +92,27 @@ func (c *call) act(ctx context.Context) (answer, error) {
 	return c.withPage(ctx, c.actReport(result, len(ops), `repeat that op with "confirm": true`), result), nil
 }
 
-func dropApproval(ops []act.Op) {
-	for i := range ops {
-		ops[i].Confirm = false
-		dropApproval(ops[i].Fields)
+// decodeOps tells an op that does not exist from one that is written wrongly.
+func (c *call) decodeOps() ([]act.Op, error) {
+	if c.Flow != "" {
+		return act.Decode([]byte(c.Flow))
 	}
+	ops, err := act.Decode(c.Ops)
+	var named []struct{ Op string }
+	_ = json.Unmarshal(c.Ops, &named)
+	if err != nil && slices.ContainsFunc(named, func(one struct{ Op string }) bool { return !act.Table.Has(one.Op) }) {
+		cause := *fault.From(err, fault.BadInput)
+		cause.Code = unknownOp
+		return nil, &cause
+	}
+	return ops, err
+}
+
+func dropApproval(ops []act.Op) {
+	act.Walk(ops, func(_ string, op *act.Op) {
+		op.Confirm = false
+		dropApproval(op.Fields)
+	})
 }
 
 func (c *call) assert(ctx context.Context) (answer, error) {
@@ -124,19 +141,20 @@ func (c *call) goal(ctx context.Context) (said answer, err error) {
 		return said, err
 	}
 	if c.Confirm {
-		if c.tab.pending == nil || c.tab.stopped != c.Goal {
+		pending := c.tab.Waiting(c.Goal)
+		if pending == nil {
 			return said, fault.New(fault.BadInput, "this goal is not waiting for confirmation in this session").
 				WithHint("repeat the goal that stopped word for word, or leave out confirm")
 		}
-		if task.URL = ""; !c.AskPerson {
-			task.Ask = approveOnce(*c.tab.pending)
+		task.URL = ""
+		if !c.AskPerson {
+			task.Ask = approveOnce(*pending)
 		}
 	}
 	result := c.tab.Run(ctx, task)
 	if result.Status == agent.Invalid {
 		return said, result.Error
 	}
-	c.tab.stopped, c.tab.pending = c.Goal, result.Pending
 	return c.withPage(ctx, c.goalReport(result), result), nil
 }
 

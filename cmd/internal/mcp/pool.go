@@ -18,9 +18,6 @@ type tab struct {
 	// turn is held by the call that uses the session. It guards the fields below.
 	turn   chan struct{}
 	closed bool
-	// stopped is the goal that waits for approval, and pending is what it waits at.
-	stopped string
-	pending *agent.Pending
 	// recording is what record_start was given.
 	recording arguments
 }
@@ -36,16 +33,23 @@ func (t *tab) close() {
 	}
 }
 
-// pool is one browser, started by the first call that needs it, and its sessions.
+// pool is the named sessions of one browser, which the first call that needs it starts.
 type pool struct {
-	options      agent.Options
-	spareProfile bool
+	// spare, if set, stands in for usual while another process has its profile.
+	usual, spare *agent.Pool
 
 	mu      sync.Mutex
-	browser *agent.Browser
 	tabs    map[string]*tab
-	// onSpare is set while the browser runs without its profile.
 	onSpare bool
+}
+
+func newPool(options agent.Options, spareProfile bool) *pool {
+	p := &pool{usual: agent.NewPool(options), tabs: map[string]*tab{}}
+	if spareProfile {
+		options.Profile = ""
+		p.spare = agent.NewPool(options)
+	}
+	return p
 }
 
 // take waits for the session's turn, and opens the session if need be. The caller releases it.
@@ -76,32 +80,24 @@ func (p *pool) open(ctx context.Context, name string) (*tab, error) {
 	if len(p.tabs) == maxSessions {
 		return nil, fault.New(fault.LimitReached, "%d sessions are open", maxSessions).WithHint("close one with browser_close")
 	}
-	if p.browser == nil {
-		if err := p.launch(ctx); err != nil {
-			return nil, err
-		}
-	}
-	session, err := p.browser.OpenShared(ctx)
+	session, err := p.openSession(ctx)
 	if err != nil {
-		if len(p.tabs) == 0 {
-			_ = p.browser.Close()
-			p.browser = nil
-		}
 		return nil, err
 	}
 	p.tabs[name] = &tab{Session: session, turn: make(chan struct{}, 1)}
 	return p.tabs[name], nil
 }
 
-func (p *pool) launch(ctx context.Context) (err error) {
-	p.tabs = map[string]*tab{}
-	p.browser, err = agent.Launch(ctx, p.options)
-	if p.onSpare = p.spareProfile && fault.Is(err, fault.BrowserUnavailable); p.onSpare {
-		options := p.options
-		options.Profile = ""
-		p.browser, err = agent.Launch(ctx, options)
+func (p *pool) openSession(ctx context.Context) (session *agent.Session, err error) {
+	if !p.onSpare {
+		session, err = p.usual.OpenShared(ctx)
+		if p.spare == nil || len(p.tabs) > 0 || !fault.Is(err, fault.BrowserUnavailable) {
+			return session, err
+		}
 	}
-	return err
+	session, err = p.spare.OpenShared(ctx)
+	p.onSpare = p.onSpare || err == nil
+	return session, err
 }
 
 func (p *pool) isOnSpare() bool {
@@ -151,18 +147,22 @@ func (p *pool) shutDown() {
 	for _, t := range p.tabs {
 		t.close()
 	}
-	if p.browser != nil {
-		_ = p.browser.Close()
+	clear(p.tabs)
+	_ = p.usual.Close()
+	if p.spare != nil {
+		_ = p.spare.Close()
 	}
-	p.browser, p.tabs = nil, nil
+	p.onSpare = false
 }
 
-// forget shuts down the browser of a session that has lost it, unless that is done already.
-func (p *pool) forget(lost *tab) {
+// forgetDead drops the sessions whose browser is gone, so that their names open new ones.
+func (p *pool) forgetDead() {
 	p.mu.Lock()
-	current := slices.Contains(slices.Collect(maps.Values(p.tabs)), lost)
-	p.mu.Unlock()
-	if current {
-		p.shutDown()
+	defer p.mu.Unlock()
+	for name, t := range p.tabs {
+		if !t.Alive() {
+			t.close()
+			delete(p.tabs, name)
+		}
 	}
 }

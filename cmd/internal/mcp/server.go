@@ -77,23 +77,20 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 	if config.AskSites {
 		config.Browser.Consent = new(consents).ask
 	}
-	s := &server{Config: config, pool: &pool{options: config.Browser, spareProfile: config.SpareProfile}}
+	s := &server{Config: config, pool: newPool(config.Browser, config.SpareProfile)}
 	defer s.pool.shutDown()
 
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "jev", Version: config.Version}, options)
 	for _, t := range tools() {
 		protocol.AddTool(t.listing(), s.handler(ctx, t))
 	}
-	err := protocol.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	streams := newLines(in, out)
+	err := protocol.Run(ctx, &sdk.IOTransport{Reader: streams, Writer: streams})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // call is one tool call in progress.
 type call struct {
@@ -108,6 +105,7 @@ type call struct {
 type answer struct {
 	text   string
 	failed bool
+	images []sdk.Content
 }
 
 func (s *server) handler(serving context.Context, t tool) sdk.ToolHandler {
@@ -129,9 +127,10 @@ func (s *server) handler(serving context.Context, t tool) sdk.ToolHandler {
 			said, err = t.run(c, withClient(ctx, c.client))
 		}
 		if err != nil {
-			said = answer{failureText(err, t.Name), true}
+			said = answer{text: failureText(err, t.Name), failed: true}
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: said.text}}, IsError: said.failed}, nil
+		content := append([]sdk.Content{&sdk.TextContent{Text: said.text}}, said.images...)
+		return &sdk.CallToolResult{Content: content, IsError: said.failed}, nil
 	}
 }
 
@@ -143,6 +142,9 @@ func (c *call) decode(raw json.RawMessage, validate func(any) (any, error)) erro
 	if err := decoder.Decode(&given); err != nil && !errors.Is(err, io.EOF) {
 		return fault.New(fault.BadInput, "the arguments are not an object").WithHint("see the tool's input schema")
 	}
+	// Validation sorts the keys, and what an op emits keeps their order.
+	var written struct{ Ops json.RawMessage }
+	_ = json.Unmarshal(raw, &written)
 	valid, err := validate(given)
 	if err == nil {
 		raw, err = json.Marshal(valid)
@@ -159,7 +161,7 @@ func (c *call) decode(raw json.RawMessage, validate func(any) (any, error)) erro
 			return fault.New(fault.BadInput, "%s is a secret of the operator's", secret.Name).WithHint("leave it out of params; it is filled in")
 		}
 	}
-	c.Session = cmp.Or(c.Session, "default")
+	c.Session, c.Ops = cmp.Or(c.Session, "default"), written.Ops
 	return nil
 }
 
@@ -173,7 +175,7 @@ func onPage(run func(*call, context.Context) (answer, error)) func(*call, contex
 		c.tab.release()
 		// The next call then starts a browser in place of one that crashed, or that the user closed.
 		if (err != nil || said.failed) && !c.tab.Alive() {
-			c.pool.forget(c.tab)
+			c.pool.forgetDead()
 		}
 		return said, err
 	}

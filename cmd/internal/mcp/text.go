@@ -20,15 +20,15 @@ func printableLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// unknownOp is the bad input that jev-ultrafast-mcp has a code of its own for.
+const unknownOp = "bad_op"
+
 // opCode is a code as jev-ultrafast-mcp spells it.
 func opCode(cause *agent.Error) string {
 	switch cause.Code {
 	case fault.StaleRef:
 		return "stale"
 	case fault.BadInput:
-		if strings.Contains(cause.Message, `field "op" is`) {
-			return "bad_op"
-		}
 		return "invalid_request"
 	case fault.NoSuchOption, fault.WrongTarget:
 		return "invalid_request: " + cause.Code
@@ -47,7 +47,7 @@ func failureText(err error, toolName string) string {
 		prefix = "browser_error: " + cause.Code
 	case toolName == "browser_macro" && (cause.Code == fault.BadInput || cause.Code == fault.StorageError):
 		prefix = "error(MacroError)"
-	case cause.Code == fault.BadInput:
+	case cause.Code == fault.BadInput || cause.Code == unknownOp:
 		prefix = "error(ValueError): " + prefix
 	}
 	return prefix + ": " + printableLines(cause.Message) + "\nhint: " + printable(cause.Hint)

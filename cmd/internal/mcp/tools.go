@@ -4,11 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"jev/act"
 	"jev/assert"
@@ -35,6 +32,7 @@ type arguments struct {
 	Budget      *int   `json:"budget"`
 
 	Ops          json.RawMessage `json:"ops"`
+	Flow         string          `json:"flow"`
 	DryRun       bool            `json:"dry_run"`
 	StopOnError  bool            `json:"stop_on_error"`
 	ObserveAfter bool            `json:"observe_after"`
@@ -61,7 +59,14 @@ type arguments struct {
 var (
 	objects = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "items": spec.Schema{"type": "object"}}}
 	words   = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "items": spec.Schema{"type": "string"}}}
-	values  = spec.Type{Label: "object", Schema: spec.Schema{"type": "object"}, Canonical: valuesAsText}
+	values  = spec.Type{Label: "object, or list of name and value", Schema: spec.Schema{"anyOf": []spec.Schema{
+		{"type": "object", "additionalProperties": spec.Schema{"type": []string{"string", "number", "boolean"}}},
+		// A strict client can send no key that is not declared.
+		{"type": "array", "items": spec.Def{
+			Fields: []spec.Field{{Name: "name", Type: text}, {Name: "value", Type: text}}, Needs: [][]string{{"name"}, {"value"}},
+		}.Schema()},
+	}}, Canonical: valuesAsText}
+	text = spec.Type{Label: "string", Schema: spec.Schema{"type": "string"}}
 
 	sessionField = spec.Field{Name: "session", Type: spec.String, Doc: `Default: "default".`}
 	paramsField  = spec.Field{Name: "params", Type: values, Doc: "Values for {{NAME}}."}
@@ -70,13 +75,14 @@ var (
 
 func valuesAsText(value any) (any, error) {
 	texts := map[string]string{}
-	for name, member := range value.(map[string]any) {
-		switch member.(type) {
-		case string, json.Number, bool:
-			texts[name] = fmt.Sprint(member)
-		default:
-			return nil, fmt.Errorf("%q is not text or a number", name)
-		}
+	object, _ := value.(map[string]any)
+	for name, member := range object {
+		texts[name] = fmt.Sprint(member)
+	}
+	pairs, _ := value.([]any)
+	for _, pair := range pairs {
+		pair := pair.(map[string]any)
+		texts[pair["name"].(string)] = pair["value"].(string)
 	}
 	return texts, nil
 }
@@ -107,12 +113,13 @@ func pageTools() []tool {
 				`with needs_confirmation: if the user wants it, repeat that op with "confirm":true. read gives the page as Markdown, table its rows, and find searches a long page.`,
 			Fields: []spec.Field{
 				{Name: "ops", Type: objects},
+				{Name: "flow", Type: spec.String, Doc: "In place of ops: the same list as text, for ops that hold other ops or objects."},
 				{Name: "dry_run", Type: spec.Bool, Doc: "Find the targets and ask the gate, but send nothing."},
 				{Name: "stop_on_error", Type: spec.Bool, Doc: "Default: true."},
 				{Name: "observe_after", Type: spec.Bool, Doc: "Default: true."},
 				sessionField,
 			},
-			Needs: [][]string{{"ops"}},
+			Needs: [][]string{{"ops", "flow"}},
 		}},
 		{run: onPage((*call).assert), readOnly: true, members: assert.Table, Def: spec.Def{
 			Name: "browser_assert", Doc: `Checks facts about the page, with no model. A check is like {"type":"text_contains","text":"Saved"}.`,
@@ -171,51 +178,6 @@ func housekeepingTools() []tool {
 		{run: (*call).sessions, readOnly: true, Def: spec.Def{Name: "browser_sessions", Doc: "Lists the open sessions. They have their own tabs and share sign-ins."}},
 		{run: (*call).doctor, readOnly: true, Def: spec.Def{Name: "browser_doctor", Doc: "Tells, as JSON, whether the browser, the model and the policy are ready."}},
 	}
-}
-
-// listing is the tool as a client sees it. Every word is paid for in each of the client's requests.
-func (t tool) listing() *sdk.Tool {
-	schema := t.Schema()
-	for _, property := range schema["properties"].(spec.Schema) {
-		property := property.(spec.Schema)
-		maps.DeleteFunc(property, func(keyword string, _ any) bool { return strings.HasSuffix(keyword, "Length") })
-		// Some model APIs refuse an enum that has no type.
-		if property["enum"] != nil {
-			property["type"] = "string"
-		}
-	}
-	description := t.Doc
-	if t.members != nil {
-		description += "\n" + signatures(t.members)
-	}
-	listed := &sdk.Tool{Name: t.Name, Description: description, InputSchema: schema}
-	if t.readOnly {
-		listed.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
-	}
-	return listed
-}
-
-// signatures lists a table's members with their fields, as in "scroll(target dir:down|up amount)".
-func signatures(table *spec.Table) string {
-	var members []string
-	for _, def := range table.Defs() {
-		var fields []string
-		for _, field := range def.Fields {
-			choices, isEnum := field.Type.Schema["enum"].([]string)
-			switch {
-			case field.Name == "ref":
-				fields = append(fields, "target")
-			case slices.Contains([]string{"role", "within", "confirm", "timeout_ms", "kind"}, field.Name):
-			case field.Name == "name" && slices.Contains(fields, "target"):
-			case isEnum:
-				fields = append(fields, field.Name+":"+strings.Join(choices, "|"))
-			default:
-				fields = append(fields, field.Name)
-			}
-		}
-		members = append(members, def.Name+"("+strings.Join(fields, " ")+")")
-	}
-	return strings.Join(members, " ")
 }
 
 func instructions(config Config) string {
