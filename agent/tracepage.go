@@ -6,6 +6,7 @@ import (
 	_ "embed" // For the template.
 	"encoding/base64"
 	"html/template"
+	"io"
 	"slices"
 	"time"
 
@@ -29,6 +30,9 @@ type tracePage struct {
 	Started time.Time
 	Entries []traceEntry
 	Last    toolbox.Picture
+	// Table is the last page. Brief says that the steps have no pictures.
+	Table string
+	Brief bool
 }
 
 // writeTrace scrubs every text as it writes it: a later step may have made a secret of it.
@@ -39,17 +43,21 @@ func (j *job) writeTrace(ctx context.Context) {
 	}
 	t.next, t.pictures = tracedStep{}, 0
 	j.trace.picture(context.WithoutCancel(ctx), nil)
-	page := template.Must(template.New("trace").Funcs(template.FuncMap{
-		"text":    func(text string) string { return observe.Clip(j.session.vault.Scrub(text), maxTraceText) },
+	page := tracePage{Result: j.result, Goal: t.goal, Started: j.started, Entries: t.entries, Last: t.next.Picture}
+	// What was done stands whether or not its trace can be written. The writer's owner sees its errors.
+	_ = page.write(j.Trace, j.session.vault.Scrub)
+}
+
+func (p tracePage) write(w io.Writer, scrub func(string) string) error {
+	return template.Must(template.New("trace").Funcs(template.FuncMap{
+		"text":    func(text string) string { return observe.Clip(scrub(text), maxTraceText) },
 		"percent": func(share float64) float64 { return 100 * share },
 		"seconds": func(ms int64) float64 { return float64(ms) / 1000 },
 		"ranked":  rankOffers,
 		"jpeg": func(data []byte) template.URL {
 			return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(data))
 		},
-	}).Parse(traceTemplate))
-	// What was done stands whether or not its trace can be written. The writer's owner sees its errors.
-	_ = page.Execute(j.Trace, tracePage{j.result, t.goal, j.started, t.entries, t.next.Picture})
+	}).Parse(traceTemplate)).Execute(w, p)
 }
 
 type rankedOffers struct{ First, Rest []providers.Offer }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
 
+	"jev/agent"
 	"jev/cmd/internal/batch"
 	"jev/cmd/internal/batch/rows"
 	"jev/cmd/internal/cli"
@@ -106,6 +107,8 @@ func (a *app) run(ctx context.Context, name string, f *runFlags) error {
 		}
 		approval := "jev-fleet status JOB shows them, and jev-fleet approve JOB --all lets them go on; " +
 			"then run the same command to collect them in " + tracker.Out
-		return cli.NewRowsResult(tracker.Tally(), tracker.Out, time.Since(started), stopped, approval).Print(a.stdout, a.stderr, a.json)
+		result := cli.NewRowsResult(tracker.Tally(), tracker.Out, time.Since(started), stopped, approval)
+		a.env.History().Keep("rows", func() agent.Report { return result.Report(tracker.Macro.Name) })
+		return result.Print(a.stdout, a.stderr, a.json)
 	})
 }

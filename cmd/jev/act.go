@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -75,6 +76,9 @@ func (a *app) act(ctx context.Context, f *actFlags) error {
 	}
 	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
 		result := a.recorded(ctx, session, f.save, f.goal, &f.inputs, func() agent.Result { return session.Act(ctx, batch) })
+		if !batch.DryRun {
+			a.history().KeepCall(ctx, session, "ops", cmp.Or(f.goal, string(f.save)), result)
+		}
 		if f.observe && !a.json {
 			if seen, err := session.Observe(ctx, agent.Look{}); err == nil {
 				fmt.Fprintln(a.stdout, seen.Text)

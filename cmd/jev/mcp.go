@@ -54,7 +54,8 @@ func (a *app) mcpCommand() *cobra.Command {
 
 func (a *app) mcpConfig(f *mcpFlags) (config mcp.Config, err error) {
 	config = mcp.Config{
-		Version: version(), Home: a.home(), Timeout: time.Duration(f.browser.timeout), AskPerson: f.askPerson, AskSites: f.askSites,
+		Version: version(), Home: a.home(), History: a.history(),
+		Timeout: time.Duration(f.browser.timeout), AskPerson: f.askPerson, AskSites: f.askSites,
 		Decider: func() (providers.Decider, error) {
 			decider, _, err := chooseDecider(f.provider, a.getenv)
 			return decider, err

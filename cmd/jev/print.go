@@ -27,7 +27,9 @@ func (a *app) paint(colour, text string) string {
 func (a *app) printJSON(value any) error { return cli.PrintJSON(a.stdout, value) }
 
 // printStep is the live line of a step.
-func (a *app) printStep(step agent.Step) {
+func (a *app) printStep(step agent.Step) { fmt.Fprintln(a.stderr, a.stepLine(step)) }
+
+func (a *app) stepLine(step agent.Step) string {
 	mark, outcome := a.paint(green, "+"), fmt.Sprintf("%dms", step.MS)
 	if !step.OK {
 		mark, outcome = a.paint(red, "x"), step.Error.Code
@@ -36,7 +38,7 @@ func (a *app) printStep(step agent.Step) {
 	if target == "" {
 		target = step.Ref
 	}
-	fmt.Fprintf(a.stderr, "  %s %s  %s\n", mark, observe.Printable(strings.TrimSpace(step.Op+" "+target)), a.paint(faint, outcome))
+	return fmt.Sprintf("  %s %s  %s", mark, observe.Printable(strings.TrimSpace(step.Op+" "+target)), a.paint(faint, outcome))
 }
 
 // finish prints a result, and returns its exit code as an error unless it is done.

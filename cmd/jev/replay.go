@@ -97,6 +97,7 @@ func (a *app) replay(ctx context.Context, name string, f *replayFlags) (err erro
 		if healed != nil {
 			a.save(ctx, *healed, &f.inputs, &result)
 		}
+		a.history().KeepCall(ctx, session, "macro", name, result)
 		return a.finish(result)
 	})
 }

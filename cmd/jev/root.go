@@ -47,6 +47,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.mcpCommand(),
 		a.skillCommand(),
 		a.macroCommand(),
+		a.runsCommand(),
 		a.demoCommand(),
 		a.evalCommand(),
 		a.doctorCommand(),

@@ -70,7 +70,9 @@ func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlag
 	stopWatching()
 	const approval = "add --approve with the control's name; a row that had already pressed something " +
 		"also needs --retry needs_confirmation, since it starts again from its first step"
-	return cli.NewRowsResult(tracker.Tally(), plan.Out, time.Since(started), stopped, approval).Print(a.stdout, a.stderr, a.json)
+	result := cli.NewRowsResult(tracker.Tally(), plan.Out, time.Since(started), stopped, approval)
+	a.history().Keep("rows", func() agent.Report { return result.Report(plan.Macro.Name) })
+	return result.Print(a.stdout, a.stderr, a.json)
 }
 
 // keepRowTrace writes row 7's trace of --trace failed.html to failed-row7.html, and returns that path.

@@ -78,6 +78,8 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	}
 	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
 		fmt.Fprintln(a.stderr, a.paint(faint, "decider: "+decider))
-		return a.finish(a.recorded(ctx, session, f.save, task.Goal, &f.inputs, func() agent.Result { return session.Run(ctx, task) }))
+		result := a.recorded(ctx, session, f.save, task.Goal, &f.inputs, func() agent.Result { return session.Run(ctx, task) })
+		a.history().KeepCall(ctx, session, "goal", task.Goal, result)
+		return a.finish(result)
 	})
 }

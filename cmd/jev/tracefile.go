@@ -27,7 +27,7 @@ func checkTracePath(path string) error {
 		return os.Remove(path)
 	}
 	if len(bytes.TrimSpace(start)) > 0 && !traceStart.Match(start) {
-		return fault.New(fault.BadInput, "%s exists and is not a trace, so it was left as it is", path).WithHint("give --trace another name")
+		return fault.New(fault.BadInput, "%s exists and is not a trace, so it was left as it is", path).WithHint("give it another name")
 	}
 	return nil
 }
@@ -36,14 +36,19 @@ func unwritableTrace(code string, err error) error {
 	return fault.New(code, "the trace cannot be written: %v", err).WithHint("give a path in a folder that exists and has room")
 }
 
+func saveTrace(path string, trace []byte) error {
+	if err := checkTracePath(path); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, trace, 0o600); err != nil {
+		return unwritableTrace(fault.StorageError, err)
+	}
+	return nil
+}
+
 // writeTrace reports whether it did. What was done on the page stands either way.
 func (a *app) writeTrace(path string, trace []byte) bool {
-	err := checkTracePath(path)
-	if err == nil {
-		if writeErr := os.WriteFile(path, trace, 0o600); writeErr != nil {
-			err = unwritableTrace(fault.StorageError, writeErr)
-		}
-	}
+	err := saveTrace(path, trace)
 	if err != nil {
 		printLines(a.stderr, err.Error())
 	}

@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+
+	"jev/cmd/internal/history"
 )
 
 // Env reads an environment variable.
@@ -27,6 +30,15 @@ func (env Env) Home() string {
 		return filepath.Join(user, "Library", "Application Support", "jev")
 	}
 	return filepath.Join(cmp.Or(env("XDG_DATA_HOME"), filepath.Join(user, ".local", "share")), "jev")
+}
+
+// History is where runs are kept, for as many days as JEV_HISTORY says. A value that is no count switches it off.
+func (env Env) History() history.History {
+	days, err := strconv.Atoi(strings.TrimSuffix(env("JEV_HISTORY"), "d"))
+	if on := env.Switch("JEV_HISTORY"); err != nil && (on == nil || *on) {
+		days = history.DefaultDays
+	}
+	return history.History{Home: env.Home(), Days: max(0, days)}
 }
 
 // Switch reads a yes-or-no variable; nil means that it is not set, or says "auto".

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/assert"
 	"jev/cmd/internal/batch"
 	"jev/internal/fault"
 )
@@ -171,6 +173,16 @@ func NewRowsResult(tally batch.Tally, out string, elapsed time.Duration, stopped
 }
 
 const rowsUnfinished = "rows_unfinished"
+
+// Report is what the history keeps of a job. Its rows are in the results.
+func (r RowsResult) Report(macro string) agent.Report {
+	out, _ := filepath.Abs(r.Out)
+	result := agent.Result{Status: r.Status, Error: r.Error, MS: r.MS, Steps: []agent.Step{}, Checks: []assert.Result{}}
+	return agent.Report{
+		What:    fmt.Sprintf("%s: %s, in %s", macro, r.Tally, out),
+		Started: time.Now().Add(-time.Duration(r.MS) * time.Millisecond), Result: result,
+	}
+}
 
 // Print shows the result, and returns its exit code as an error unless it is done.
 func (r RowsResult) Print(stdout, stderr io.Writer, asJSON bool) error {

@@ -155,6 +155,7 @@ func (c *call) goal(ctx context.Context) (said answer, err error) {
 	if result.Status == agent.Invalid {
 		return said, result.Error
 	}
+	c.History.KeepCall(ctx, c.tab.Session, "goal", c.Goal, result)
 	return c.withPage(ctx, c.goalReport(result), result), nil
 }
 

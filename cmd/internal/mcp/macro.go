@@ -86,6 +86,7 @@ func (c *call) replay(ctx context.Context, macro macros.Macro) (answer, error) {
 		return !fromClient && !slices.Contains(macro.ParamNames(), name)
 	})
 	result := c.tab.Replay(ctx, agent.Replay{Macro: macro, URL: c.StartURL, Inputs: inputs, Untrusted: true})
+	c.History.KeepCall(ctx, c.tab.Session, "macro", c.Name, result)
 	if len(result.Steps) == 0 && result.Error != nil {
 		return answer{}, result.Error
 	}

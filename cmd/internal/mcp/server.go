@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"jev/agent"
+	"jev/cmd/internal/history"
 	"jev/confirm"
 	"jev/internal/egress"
 	"jev/internal/fault"
@@ -30,6 +31,7 @@ type Config struct {
 	Version string
 	// Home holds the macro store.
 	Home    string
+	History history.History
 	Browser agent.Options
 	// SpareProfile allows a throwaway profile while Browser.Profile is in use.
 	SpareProfile bool
