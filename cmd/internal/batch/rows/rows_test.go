@@ -77,6 +77,7 @@ func TestARefusalNamesTheRowAndTheCause(t *testing.T) {
 		{"a.csv", clean + "\"Cy,1,2026-02-03\nDi,1,2026-02-03\n", "row 4 has a stray quote"},
 		{"a.csv", clean + "\"Cy" + strings.Repeat("x\n", MaxRowBytes*2), "row 4 has a stray quote"},
 		{"a.csv", clean + strings.Repeat("x", MaxRowBytes+1) + ",1,2026-02-03\n", "row 4 is over the limit"},
+		{"a.csv", strings.Replace(clean, "\n", "\n,US,\n", 1), "row 2 looks like the units"},
 		{"a.csv", clean + clean, "row 4 repeats the header"},
 		{"a.csv", clean + "Total,10502,\n", "row 4 is a total"},
 		{"a.csv", clean + "Cy,#N/A,\n", "the spreadsheet error #N/A"},

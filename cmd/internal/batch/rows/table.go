@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (f File) table(g grid) (*Table, error) {
 		}
 		t.Rows = append(t.Rows, row)
 	}
-	return t, t.checkTotals()
+	return t, cmp.Or(t.checkUnits(), t.checkTotals())
 }
 
 // inputPlaces leaves out the results' own columns, and those with neither a header nor a value.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"jev/internal/fault"
 	"jev/internal/text/amount"
@@ -42,6 +43,22 @@ func (t *Table) checkTotals() error {
 			return totalRow(row.Number)
 		default:
 			sectionStart = i + 1
+		}
+	}
+	return nil
+}
+
+// checkUnits finds a second line of the header, such as "kg" or "$": it has gaps, and words above columns of numbers.
+func (t *Table) checkUnits() error {
+	if len(t.Rows) < 3 || t.Rows[0].Skipped || strings.ContainsAny(strings.Join(t.Rows[0].Cells, ""), "0123456789") {
+		return nil
+	}
+	first, below := t.Rows[0], t.Rows[1:]
+	for i, cell := range first.Cells {
+		allNumbers := !slices.ContainsFunc(below, func(row Row) bool { return !amount.IsBare(row.Cells[i]) })
+		if cell != "" && allNumbers && leavesGap(first, below) {
+			return fault.New(fault.BadInput, "row %d looks like the units of the header, and not like a row", first.Number).
+				WithHint("delete it; if it is a row to enter, move it down")
 		}
 	}
 	return nil
