@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"jev/act"
-	"jev/act/runner"
 	"jev/internal/fault"
 	"jev/macros"
 	"jev/macros/match"
@@ -69,23 +68,10 @@ func (s *Session) Replay(ctx context.Context, replay Replay) Result {
 	if replay.BeforeInput != nil {
 		p.listeners = append(p.listeners, &firstInput{announce: replay.BeforeInput})
 	}
-	savesHealed := replay.Heal != nil && replay.OnHealed != nil && s.recording == nil
-	if savesHealed {
-		s.recording = &recording{}
-		defer func() { s.recording = nil }()
+	if replay.Heal == nil {
+		return p.end(ctx, p.play(ctx))
 	}
-	err := p.play(ctx)
-	if replay.Heal == nil || !p.healable(err) {
-		return p.end(ctx, err)
-	}
-	result := p.heal(ctx)
-	if savesHealed && result.Status == Done && result.Verified != nil {
-		s.recording.ParamsFromGoal, s.recording.URL = false, replay.Macro.URL
-		if healed, err := s.draft(replay.Macro.Name, replay.Macro.Goal); err == nil {
-			replay.OnHealed(healed)
-		}
-	}
-	return result
+	return p.playHealing(ctx)
 }
 
 // secretsAsSecrets guards a secret of the macro that came as a param.
@@ -105,8 +91,6 @@ func (r Replay) secretsAsSecrets() Inputs {
 type player struct {
 	*job
 	replay Replay
-	// finished is what a decider must know, and not repeat.
-	finished run
 }
 
 func (p *player) play(ctx context.Context) error {
@@ -144,7 +128,6 @@ func (p *player) play(ctx context.Context) error {
 }
 
 func (p *player) step(ctx context.Context, step macros.Step) error {
-	address := p.session.tabs.Address()
 	m := move{op: step.Op, find: p.redacted(match.Finder(step, p.Params, nil))}
 	if step.Op.To != nil {
 		m.findTo = p.redacted(match.ToFinder(step, p.Params))
@@ -154,10 +137,7 @@ func (p *player) step(ctx context.Context, step macros.Step) error {
 			return match.CheckQuestion(step, p.session.vault.Scrub(intent.Question), p.Params)
 		}
 	}
-	outcome, err := p.perform(ctx, m)
-	if err == nil && p.replay.Heal != nil {
-		p.remember(step.Op, address, outcome)
-	}
+	_, err := p.perform(ctx, m)
 	return err
 }
 
@@ -192,36 +172,4 @@ func (f *firstInput) targetFound(ctx context.Context, o *operation) error {
 	}
 	f.done = true
 	return f.announce(ctx)
-}
-
-// remember tells a decider of a finished step. A press is also withdrawn, so that choosing it again ends the run.
-func (p *player) remember(op act.Op, address string, outcome runner.Outcome) {
-	op = op.MapText(p.fill)
-	if el := outcome.Element; el != nil {
-		op.Target = observe.Target{Ref: el.Ref, Role: el.Role, Name: el.Name, Within: el.Context}
-	}
-	r := &p.finished
-	r.job = p.job
-	r.remember(providers.Step{Op: op, URL: p.session.vault.Scrub(address), Changed: true}, outcome, nil)
-	r.progress.reviewed++
-	if op.Commits() && op.HasTarget() {
-		r.request.Withdrawn = append(r.request.Withdrawn, r.request.History[len(r.request.History)-1])
-	}
-}
-
-// healable is true of a step that was refused with nothing sent.
-func (p *player) healable(err error) bool {
-	steps := p.result.Steps
-	refusals := []string{fault.NotFound, fault.Ambiguous, fault.NoSuchOption, fault.Occluded, fault.Disabled, fault.WrongTarget}
-	return err != nil && len(steps) > 0 && !steps[len(steps)-1].OK && !steps[len(steps)-1].Sent && slices.Contains(refusals, fault.From(err, "").Code)
-}
-
-// heal hands the goal to a decider, which knows the finished steps.
-func (p *player) heal(ctx context.Context) Result {
-	macro := p.replay.Macro
-	p.finished.task = Task{
-		Goal: macro.Goal, Checks: macro.Checks, Decider: p.replay.Heal, Inputs: p.Inputs, MaxSteps: len(p.result.Steps) + defaultMaxSteps,
-	}
-	p.finished.job = p.job
-	return p.finished.pursue(ctx)
 }
