@@ -2,24 +2,52 @@ package bidi
 
 import (
 	"context"
-	"encoding/json"
+
+	"jev/internal/browser"
 )
+
+type treeNode struct {
+	SharedID string
+	Value    struct {
+		Mode       string
+		Children   []treeNode
+		ShadowRoot *treeNode
+	}
+}
+
+func (n treeNode) closedRoots() (roots []object) {
+	if n.Value.Mode == "closed" {
+		roots = append(roots, object{"sharedId": n.SharedID})
+	}
+	if n.Value.ShadowRoot != nil {
+		roots = append(roots, n.Value.ShadowRoot.closedRoots()...)
+	}
+	for _, child := range n.Value.Children {
+		roots = append(roots, child.closedRoots()...)
+	}
+	return roots
+}
 
 // RevealRoot implements browser.Revealer.
 func (f frame) RevealRoot(ctx context.Context, receiver, name string, args ...any) (bool, error) {
-	host, err := f.invoke(ctx, "node", name, args, "")
-	var node struct {
-		ShadowRoot struct {
-			SharedID string
-			Value    struct{ Mode string }
-		}
+	expression, err := browser.Invocation("node", name, args)
+	if err != nil {
+		return false, err
 	}
-	if _ = json.Unmarshal(host.Value, &node); err != nil || node.ShadowRoot.Value.Mode != "closed" {
+	target := object{"context": f.id, "sandbox": worldName}
+	var tree struct{ Result treeNode }
+	err = f.tab.call(ctx, "script.evaluate", object{
+		"expression": expression, "target": target, "awaitPromise": true,
+		"serializationOptions": object{"maxDomDepth": nil, "includeShadowTree": "all"},
+	}, &tree)
+	roots := tree.Result.closedRoots()
+	if err != nil || len(roots) == 0 {
 		return false, err
 	}
 	err = f.tab.call(ctx, "script.callFunction", object{
-		"functionDeclaration": "(name, root) => void jev.node(name, [root])", "awaitPromise": false, "target": object{"context": f.id, "sandbox": worldName},
-		"arguments": []object{{"type": "string", "value": receiver}, {"sharedId": node.ShadowRoot.SharedID}},
+		"functionDeclaration": "(name, ...roots) => roots.forEach((root) => jev.node(name, [root]))",
+		"arguments":           append([]object{{"type": "string", "value": receiver}}, roots...),
+		"target":              target, "awaitPromise": false,
 	}, nil)
 	return err == nil, err
 }
