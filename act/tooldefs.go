@@ -65,8 +65,9 @@ func savingOps() []definition {
 			Fields: []spec.Field{savedAs}, Example: `{"op": "pdf", "path": "invoice.pdf"}`,
 		}},
 		{effect: Reads, Def: spec.Def{
-			Name: "wait_for_download", Doc: "Waits for a download that begins late, for 30 s by default, and saves it. A click saves the one that it starts.",
-			Example: `{"op": "wait_for_download", "timeout_ms": 120000}`,
+			Name: "wait_for_download", Doc: "Waits for a download that begins late, for 30 s by default, and saves it. A click saves the one that it starts, and this op then names it.",
+			Fields:  []spec.Field{savedAs},
+			Example: `{"op": "wait_for_download", "path": "orders.csv"}`,
 		}},
 	}
 }

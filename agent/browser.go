@@ -20,7 +20,6 @@ import (
 	"jev/internal/browser"
 	"jev/internal/egress"
 	"jev/internal/fault"
-	"jev/internal/origin"
 	"jev/internal/pagejs"
 	"jev/internal/secret"
 )
@@ -32,7 +31,7 @@ type Options struct {
 	Headed  bool
 	// Profile is a folder that keeps sign-ins. With none, the profile is thrown away.
 	Profile string
-	// CDPURL attaches to a running browser. Tab hands over one of its tabs by title, URL or id.
+	// CDPURL attaches to a running browser; "auto" finds the user's own. Tab hands over one of its tabs by title, URL or id.
 	CDPURL, Tab string
 	// Sandbox forces Chromium's sandbox on or off. By default it is off only for root.
 	Sandbox *bool
@@ -51,6 +50,9 @@ type Options struct {
 	AllowDomains, DenyDomains []string
 	// Proxy gives the upstream proxy for a URL, or nil.
 	Proxy func(*url.URL) (*url.URL, error)
+	// CACert holds authorities to trust beside the system's, in PEM or DER. IgnoreHTTPSErrors trusts any certificate.
+	CACert            []byte
+	IgnoreHTTPSErrors bool
 
 	// Consent, if set, is asked each time before a page of an origin is opened, read or used.
 	Consent func(ctx context.Context, origin string) bool
@@ -82,16 +84,22 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, fault.New(fault.BadInput, "a storage state would replace the sign-ins of the browser that the tab is in").
 			WithHint("leave out --tab or --storage-state")
 	}
-	options.CDPURL = origin.Complete(options.CDPURL)
+	if options.CDPURL, err = endpointOf(options.CDPURL); err != nil {
+		return nil, err
+	}
 	b := &Browser{options: options}
 	if b.proxy, err = egress.Start(rules, options.Proxy); err != nil {
 		return nil, fault.From(err, fault.BrowserUnavailable)
 	}
+	proxyKey, err := b.trustAuthorities()
+	if err != nil {
+		return nil, errors.Join(err, b.proxy.Close())
+	}
 	b.engine, err = startEngine(ctx, options.Browser, browser.Options{
 		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
-		ProxyPassword: b.proxy.Password(),
-		NoSandbox:     !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
-		Width:         cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: pagejs.Scripts(), Report: options.report,
+		ProxyPassword: b.proxy.Password(), ProxyKey: proxyKey, AnyCertificate: options.IgnoreHTTPSErrors,
+		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
+		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: pagejs.Scripts(), Report: options.report,
 		MaxDownload: cmp.Or(options.MaxDownload, defaultMaxDownload),
 	})
 	if err != nil {
@@ -109,6 +117,18 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil
+}
+
+// trustAuthorities has the proxy check certificates, if the user has authorities of their own.
+func (b *Browser) trustAuthorities() (proxyKey string, err error) {
+	switch {
+	case b.options.CACert == nil || b.options.IgnoreHTTPSErrors:
+		return "", nil
+	case b.options.CDPURL != "":
+		return "", fault.New(fault.Unsupported, "a browser that jev did not start keeps its own list of authorities").
+			WithHint("add the certificate in that browser's settings, and leave out --ca-cert")
+	}
+	return b.proxy.Trust(b.options.CACert)
 }
 
 // proxyFor leaves an attached browser's connections alone unless domains are restricted.

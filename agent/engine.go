@@ -6,6 +6,7 @@ import (
 	"jev/internal/browser"
 	"jev/internal/browser/bidi"
 	"jev/internal/browser/cdp"
+	"jev/internal/origin"
 )
 
 // startEngine is the only place that knows which engines there are.
@@ -21,4 +22,12 @@ func startEngine(ctx context.Context, choice string, options browser.Options) (b
 		return bidi.Launch(ctx, options)
 	}
 	return cdp.Launch(ctx, options)
+}
+
+// endpointOf completes the address of a running browser, or finds it.
+func endpointOf(given string) (string, error) {
+	if given == "auto" {
+		return cdp.FindEndpoint()
+	}
+	return origin.Complete(given), nil
 }

@@ -141,7 +141,7 @@ func (s *Step) awaitDocument(ctx context.Context) error {
 	}
 	s.Tracker().AwaitBriefly(ctx, loadEventWait, func(state browser.State) bool { return state.Stage != browser.Parsed })
 	state := s.Tracker().State()
-	if state.Failure != "" || state.Intercepted {
+	if state.Failure != "" || state.Intercepted || state.Challenged {
 		return s.Tabs.LoadFailure(state, s.Started)
 	}
 	if state.Stage < browser.Parsed {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
+	"strings"
 	"time"
 
 	"jev/internal/browser"
@@ -38,12 +40,22 @@ func Stalled(ctx context.Context, page *observe.Page, limit time.Duration) error
 
 // LoadFailure says why a document that was asked for since then did not load.
 func (s *Set) LoadFailure(state browser.State, since time.Time) error {
+	if state.Challenged || strings.Contains(state.Failure, "INVALID_AUTH_CREDENTIALS") {
+		return fault.New(fault.NavigationFailed, "%s asks for HTTP authentication (401): the password is missing or wrong", state.Destination).
+			WithHint(`give it first: --setup '[{"op": "auth", "user": "NAME", "text": "{{PW}}"}]' --secret PW=VARIABLE`)
+	}
 	if err := s.hooks.LoadFailure(state.Destination, since); err != nil {
 		return err
 	}
-	return fault.New(fault.NavigationFailed, "%s did not load (%s)", state.Destination, state.Failure).
-		WithHint("check the address, and that the site opens in a browser on this machine")
+	failure := fault.New(fault.NavigationFailed, "%s did not load (%s)", state.Destination, state.Failure)
+	if certificateError.MatchString(state.Failure) {
+		return failure.WithHint("its certificate is not trusted: name its authority with --ca-cert FILE, or give --ignore-https-errors")
+	}
+	return failure.WithHint("check the address, and that the site opens in a browser on this machine")
 }
+
+// certificateError matches Chromium's names and Firefox's.
+var certificateError = regexp.MustCompile(`ERR_CERT_|SEC_ERROR_|PKIX_ERROR_|BAD_CERT|MODULE_SECURITY`)
 
 // Explain turns the engine's errors into faults, and frees a page that hangs.
 func (s *Set) Explain(ctx context.Context, err error) *fault.Error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -36,8 +37,9 @@ func (t *Toolbox) withDownloads(ctx context.Context, s *runner.Step, execute run
 	}
 	t.askedAt = cmp.Or(t.askedAt, s.Started)
 	saved, err := t.saveDownloads(ctx, s.Limit(downloadWait))
-	if t.lastSaved = saved; len(saved) > 0 {
-		s.Output = strings.TrimSpace(s.Output + "\n" + strings.Join(saved, "\n"))
+	t.lastSaved = saved
+	if len(saved) > 0 {
+		s.Output = strings.TrimSpace(s.Output + "\n" + describeAll(saved))
 	}
 	// A tab that opened only to fetch a file stays blank.
 	if opener := t.tabs.ByID(now.Opener); opener != nil && (len(saved) > 0 || err != nil) && origin.Of(now.URL) == "" {
@@ -68,8 +70,54 @@ func (t *Toolbox) waitForDownload(ctx context.Context, s *runner.Step) error {
 			err = browser.Sleep(ctx, downloadPoll)
 		}
 	}
-	s.Output = strings.Join(saved, "\n")
+	if err == nil && s.Op.Path != "" {
+		err = t.rename(s, saved)
+	}
+	s.Output = describeAll(saved)
 	return err
+}
+
+// rename gives the one download the name that the op asks for.
+func (t *Toolbox) rename(s *runner.Step, saved []savedDownload) error {
+	if len(saved) != 1 {
+		return fault.New(fault.Ambiguous, "%d files were downloaded, and one name is given", len(saved)).WithHint(`leave out "path"`)
+	}
+	from := saved[0].path
+	if from == "" {
+		return fault.New(fault.Unsupported, "the attached browser keeps the file itself").WithHint("let jev start the browser")
+	}
+	if filepath.Base(from) == safeName(s.Op.Path) {
+		return nil
+	}
+	file, err := os.Open(from)
+	if err != nil {
+		return fault.From(err, fault.StorageError)
+	}
+	to, err := t.saveFile(s.Op.Path, file)
+	_ = file.Close()
+	if err != nil {
+		return err
+	}
+	saved[0].path = to
+	return os.Remove(from)
+}
+
+// savedDownload has no path when an attached browser keeps the file.
+type savedDownload struct{ name, path, size string }
+
+func (d savedDownload) String() string {
+	if d.path == "" {
+		return "downloaded " + d.name + " (" + d.size + ") to the attached browser's own folder"
+	}
+	return "downloaded " + d.path + " (" + d.size + ")"
+}
+
+func describeAll(saved []savedDownload) string {
+	var lines []string
+	for _, download := range saved {
+		lines = append(lines, download.String())
+	}
+	return strings.Join(lines, "\n")
 }
 
 // FinishDownloads saves those that began after the last op, before the browser closes.
@@ -79,8 +127,8 @@ func (t *Toolbox) FinishDownloads() {
 	}
 }
 
-// saveDownloads waits for those that are under way, and returns a line for each that it saved.
-func (t *Toolbox) saveDownloads(ctx context.Context, limit time.Duration) (saved []string, failure error) {
+// saveDownloads waits for those that are under way, and returns those that it saved.
+func (t *Toolbox) saveDownloads(ctx context.Context, limit time.Duration) (saved []savedDownload, failure error) {
 	downloader, unsupported := tabs.Extra[browser.Downloader](t.tabs, "downloads")
 	for deadline := time.Now().Add(limit); unsupported == nil; {
 		late := ctx.Err() != nil || time.Now().After(deadline)
@@ -92,10 +140,11 @@ func (t *Toolbox) saveDownloads(ctx context.Context, limit time.Duration) (saved
 				continue
 			}
 			if wanted {
-				line, err := t.keep(download)
-				if failure = cmp.Or(failure, err); err == nil {
-					saved = append(saved, line)
-					t.tabs.Note(line)
+				kept, err := t.keep(download)
+				failure = cmp.Or(failure, err)
+				if err == nil {
+					saved = append(saved, kept)
+					t.tabs.Note(kept.String())
 				}
 			}
 			downloader.Release(download.ID)
@@ -108,23 +157,24 @@ func (t *Toolbox) saveDownloads(ctx context.Context, limit time.Duration) (saved
 	return saved, failure
 }
 
-func (t *Toolbox) keep(download browser.Download) (string, error) {
+func (t *Toolbox) keep(download browser.Download) (savedDownload, error) {
 	name, size := safeName(t.Secrets.Scrub(download.Name)), humanize.Bytes(uint64(download.Bytes))
+	kept := savedDownload{name: name, size: size}
 	switch {
 	case download.State == browser.TooLarge:
-		return "", fault.New(fault.LimitReached, "the download %s was stopped: at %s or more it is over the limit", name, size).WithHint("raise --max-download")
+		return kept, fault.New(fault.LimitReached, "the download %s was stopped: at %s or more it is over the limit", name, size).WithHint("raise --max-download")
 	case download.State == browser.Running:
-		return "", fault.New(fault.Timeout, "the download %s was stopped before it had finished", name).WithHint("raise timeout_ms")
+		return kept, fault.New(fault.Timeout, "the download %s was stopped before it had finished", name).WithHint("raise timeout_ms")
 	case download.State == browser.Broken:
-		return "", fault.New(fault.NavigationFailed, "the download %s failed", name).WithHint("check that the site still has the file")
+		return kept, fault.New(fault.NavigationFailed, "the download %s failed", name).WithHint("check that the site still has the file")
 	case download.Path == "":
-		return "downloaded " + name + " (" + size + ") to the attached browser's own folder", nil
+		return kept, nil
 	}
 	file, err := os.Open(download.Path)
 	if err != nil {
-		return "", fault.New(fault.StorageError, "the download %s is not on this machine", name).WithHint("use a browser that runs here")
+		return kept, fault.New(fault.StorageError, "the download %s is not on this machine", name).WithHint("use a browser that runs here")
 	}
 	defer file.Close()
-	path, err := t.saveFile(name, file)
-	return "downloaded " + path + " (" + size + ")", err
+	kept.path, err = t.saveFile(name, file)
+	return kept, err
 }

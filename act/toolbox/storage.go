@@ -34,6 +34,8 @@ const (
 type storageState struct {
 	Cookies []browser.Cookie `json:"cookies"`
 	Origins []storedOrigin   `json:"origins"`
+	// withDatabases lists the origins whose IndexedDB is left out.
+	withDatabases []string
 }
 
 type storedOrigin struct {
@@ -79,6 +81,9 @@ func (t *Toolbox) manageStorage(ctx context.Context, s *runner.Step) error {
 	if err == nil {
 		s.Output, err = t.saveFile(outputName(s, "storage-state", ".json"), bytes.NewReader(data))
 	}
+	if err == nil && state.withDatabases != nil {
+		s.Output += "\nleft out: the IndexedDB of " + strings.Join(state.withDatabases, ", ") + "; if the sign-in is kept there, use --profile"
+	}
 	return err
 }
 
@@ -111,6 +116,9 @@ func (t *Toolbox) storageState(ctx context.Context, moreOrigins []string) (state
 		items, err := pagejs.In(page).StoredItems(ctx)
 		if len(items) > 0 {
 			state.Origins = append(state.Origins, storedOrigin{Origin: origin, LocalStorage: items})
+		}
+		if has, _ := pagejs.In(page).HasDatabases(ctx); has {
+			state.withDatabases = append(state.withDatabases, origin)
 		}
 		return err
 	})

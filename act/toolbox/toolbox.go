@@ -36,7 +36,7 @@ type Toolbox struct {
 	emulation browser.Emulation
 	// askedAt is when the first op began that may start a download, and lastSaved what the latest one saved.
 	askedAt   time.Time
-	lastSaved []string
+	lastSaved []savedDownload
 }
 
 // New returns the toolbox of a set of tabs.

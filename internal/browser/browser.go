@@ -20,9 +20,13 @@ type Options struct {
 	Proxy string
 	// ProxyPassword goes with ProxyUser, and answers the proxy's challenge.
 	ProxyPassword string
-	NoSandbox     bool
-	Width, Height int
-	Scripts       Scripts
+	// ProxyKey, if set, is the hash of the key that the proxy shows for every site, having checked the site's own.
+	ProxyKey string
+	// AnyCertificate accepts what no authority has signed.
+	AnyCertificate bool
+	NoSandbox      bool
+	Width, Height  int
+	Scripts        Scripts
 	// Report, if set, gets what a person does in a tab, as JSON. It must not block.
 	Report func(Tab, []byte)
 	// MaxDownload is in bytes.
@@ -177,6 +181,6 @@ type Adopter interface {
 
 // Revealer is a Frame that can open a closed shadow root to the isolated world.
 type Revealer interface {
-	// RevealRoot passes the closed root of the element that jev.node returns, if it has one, to the page function receiver.
+	// RevealRoot passes each closed root in the element that jev.node returns, its own included, to the page function receiver.
 	RevealRoot(ctx context.Context, receiver, name string, args ...any) (bool, error)
 }

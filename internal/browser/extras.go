@@ -45,6 +45,10 @@ type Cookie struct {
 	HTTPOnly bool    `json:"httpOnly"`
 	Secure   bool    `json:"secure"`
 	SameSite string  `json:"sameSite"`
+	// TopSite is the one site under which a partitioned cookie is sent.
+	TopSite string `json:"partitionKey,omitempty"`
+	// Embedded is the other half of Chromium's key: the cookie was set in a frame of another site. Unset means true.
+	Embedded *bool `json:"_crHasCrossSiteAncestor,omitempty"`
 }
 
 // Emulator is a Context whose tabs, and those to come, can pass for another device or place.

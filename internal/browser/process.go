@@ -43,8 +43,9 @@ type Process struct {
 
 // NewProcess prepares the command; the engine adds its arguments.
 func NewProcess(options Options) (*Process, error) {
-	go sweepScratch()
-	scratch, err := os.MkdirTemp("", scratchPrefix)
+	temp, kept := reachableFolders(options.Path, options.Profile)
+	go sweepScratch(temp)
+	scratch, err := os.MkdirTemp(temp, scratchPrefix)
 	if err != nil {
 		return nil, fault.New(fault.BrowserUnavailable, "no temporary folder for the browser: %v", err).
 			WithHint("free some disk space, or point TMPDIR at a folder that you can write to")
@@ -53,8 +54,8 @@ func NewProcess(options Options) (*Process, error) {
 		Cmd: exec.Command(options.Path), scratch: scratch,
 		Profile: filepath.Join(scratch, "profile"), Log: filepath.Join(scratch, "stderr.log"),
 	}
-	if options.Profile != "" {
-		p.Profile = options.Profile
+	if kept != "" {
+		p.Profile = kept
 	}
 	if err = errors.Join(os.MkdirAll(p.Profile, 0o700), p.lock(scratch)); err == nil {
 		err = p.lock(p.Profile)
@@ -64,7 +65,7 @@ func NewProcess(options Options) (*Process, error) {
 		return nil, fault.New(fault.BrowserUnavailable, "the profile %s cannot be used: %v", p.Profile, err).
 			WithHint("close the other jev that uses it, or give another folder to --profile")
 	}
-	if runtime.GOOS == "linux" && len(scratch) > maxChromiumTemp && !IsFirefox(options.Path) {
+	if runtime.GOOS == "linux" && len(scratch) > maxChromiumTemp && !IsFirefox(options.Path) && snapOf(options.Path) == "" {
 		// If this fails, the headless shell still starts, and the whole Chromium says why it cannot.
 		p.shortTemp, _ = os.MkdirTemp("/tmp", scratchPrefix)
 	}
@@ -131,7 +132,10 @@ func (p *Process) Stop(grace time.Duration) {
 // causeIn prefers Chromium's fatal line, which its crash reporter's lines follow.
 func causeIn(log string) string {
 	lines := strings.Split(strings.TrimSpace(log), "\n")
-	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, ":FATAL:") }); i >= 0 {
+	isCause := func(line string) bool {
+		return strings.Contains(line, ":FATAL:") || strings.Contains(line, "No usable sandbox")
+	}
+	if i := slices.IndexFunc(lines, isCause); i >= 0 {
 		return lines[i]
 	}
 	return strings.Join(lines[max(0, len(lines)-2):], " ")
@@ -146,13 +150,17 @@ func (p *Process) Explain(err error) error {
 	if p.lastWords != "" {
 		reason = p.lastWords
 	}
-	return fault.New(fault.BrowserUnavailable, "%s did not start: %s", p.Path, reason).
-		WithHint("run jev doctor; --headed needs a display, and JEV_BROWSER picks another browser")
+	failure := fault.New(fault.BrowserUnavailable, "%s did not start: %s", p.Path, reason)
+	if strings.Contains(reason, "sandbox") {
+		return failure.WithHint("this system gives the browser no sandbox: allow user namespaces, " +
+			"or give --no-sandbox if you trust the pages or jev runs in a container")
+	}
+	return failure.WithHint("run jev doctor; --headed needs a display, and JEV_BROWSER picks another browser")
 }
 
 // sweepScratch removes the folders of jev processes that were killed outright.
-func sweepScratch() {
-	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), scratchPrefix+"*", ownerLock))
+func sweepScratch(temp string) {
+	locks, _ := filepath.Glob(filepath.Join(temp, scratchPrefix+"*", ownerLock))
 	for _, path := range locks {
 		// A new lock file may not be locked yet.
 		if info, err := os.Lstat(path); err != nil || time.Since(info.ModTime()) < time.Minute {

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -34,5 +35,33 @@ func TestTheBrowserInheritsNoSecret(t *testing.T) {
 	defer process.Stop(0)
 	if seen, _ := process.Output(); strings.Contains(string(seen), "tulip") || !strings.Contains(string(seen), "DISPLAY=:7") {
 		t.Errorf("it saw:\n%s", seen)
+	}
+}
+
+func TestASnapComesLastAndGetsFoldersThatItCanReach(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("PATH", home)
+	install := func(name, script string) string {
+		path := filepath.Join(home, name)
+		if err := os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	snap := install("chromium-browser", `exec /snap/bin/chromium "$@"`)
+	if found, _ := browser.Find("", true); found != snap {
+		t.Errorf("alone, it found %q", found)
+	}
+	if other := install("google-chrome", ""); must(browser.Find("", true)) != other {
+		t.Error("the snap came first")
+	}
+	common := filepath.Join(home, "snap/chromium/common")
+	for profile, want := range map[string]string{"": common, home + "/.local/jev": common, home + "/work": home + "/work"} {
+		process := must(browser.NewProcess(browser.Options{Path: snap, Profile: profile}))
+		if !strings.HasPrefix(process.Profile, want) || !strings.HasPrefix(process.Log, common) {
+			t.Errorf("%q is kept in %s, and its log is %s", profile, process.Profile, process.Log)
+		}
+		process.Stop(0)
 	}
 }

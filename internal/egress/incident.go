@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"crypto/tls"
 	"errors"
 	"io"
 	"net"
@@ -44,6 +45,10 @@ func (p *Proxy) record(host string, err *fault.Error) {
 func explain(host string, err error) *fault.Error {
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal
+	}
+	if refusal, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fault.New(fault.NavigationFailed, "the certificate of %s was refused: %v", host, refusal.Err).
+			WithHint("check that --ca-cert names the authority that signed it, and that it is for this name and not expired")
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks")) {
 		return fault.New(fault.NavigationFailed, "your proxy did not connect to %s: %s", host, cause(op.Err)).

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -15,6 +16,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"jev/internal/fault"
@@ -33,6 +35,7 @@ type Proxy struct {
 	forward  *httputil.ReverseProxy
 	pools    pools
 	stop     context.CancelFunc
+	trust    atomic.Pointer[trust]
 
 	mu        sync.Mutex
 	incidents []Incident
@@ -167,7 +170,8 @@ func (p *Proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
 }
 
 func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request) {
-	server, err := p.dialTunnel(r.Context(), net.JoinHostPort(target(r)))
+	address := net.JoinHostPort(target(r))
+	server, err := p.dialTunnel(r.Context(), address)
 	if err != nil {
 		p.fail(w, r, err)
 		return
@@ -181,13 +185,22 @@ func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request) {
 	if _, err := io.WriteString(client, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
 		return
 	}
+	early := io.LimitReader(buffered, int64(buffered.Reader.Buffered()))
+	reading := bufferedConn{client, bufio.NewReader(io.MultiReader(early, client))}
+	client = reading
+	if p.trust.Load() != nil && beginsTLS(reading) {
+		client, server, err = p.vouch(r.Context(), address, client, server)
+		if err != nil {
+			return
+		}
+	}
 	// Browsers do not half-close, so the tunnel is over when either side ends.
 	ended := make(chan error, 2)
 	pipe := func(to io.Writer, from io.Reader) {
 		_, err := io.Copy(to, from)
 		ended <- err
 	}
-	go pipe(server, io.MultiReader(io.LimitReader(buffered, int64(buffered.Reader.Buffered())), client))
+	go pipe(server, client)
 	go pipe(client, server)
 	select {
 	case <-ended:

@@ -105,6 +105,11 @@ func (f Frame) StoreItems(ctx context.Context, items []StoredItem) error {
 	return run(ctx, f, "storeItems", items)
 }
 
+// HasDatabases reports whether the origin keeps anything in IndexedDB.
+func (f Frame) HasDatabases(ctx context.Context) (bool, error) {
+	return ask[bool](ctx, f, "hasDatabases")
+}
+
 // ClearSessionStorage empties that of the frame.
 func (f Frame) ClearSessionStorage(ctx context.Context) error {
 	return run(ctx, f, "clearSessionStorage")

@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -13,11 +13,15 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"jev/agent"
+	"jev/internal/browser/cdp"
 	"jev/internal/fault"
 )
 
 // BrowserFlags say which browser to use and what it may do.
-type BrowserFlags struct{ gateWords, window, storageState, maxDownload string }
+type BrowserFlags struct {
+	gateWords, window, storageState, maxDownload, caCert string
+	noSandbox                                            bool
+}
 
 // Register adds the flags. Those that need no reading go straight into o.
 func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
@@ -25,8 +29,11 @@ func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
 	flags.StringVar(&o.Browser, "browser", "", "a path, chromium or firefox (default: JEV_BROWSER, or the first Chromium found)")
 	flags.BoolVar(&o.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&o.Profile, "profile", "", "keep sign-ins in this `DIR`")
-	flags.StringVar(&o.CDPURL, "cdp-url", "", "attach to a running browser at this `URL`")
+	flags.StringVar(&o.CDPURL, "cdp-url", "", "attach to a running browser at this `URL`; auto finds your own Chrome")
 	flags.StringVar(&o.Tab, "tab", "", "with --cdp-url, work in the open tab of this title, URL or id")
+	flags.BoolVar(&f.noSandbox, "no-sandbox", false, "start Chromium without its sandbox, on a system that offers none")
+	flags.StringVar(&f.caCert, "ca-cert", "", "also trust the certificate authorities in this `FILE`")
+	flags.BoolVar(&o.IgnoreHTTPSErrors, "ignore-https-errors", false, "accept any certificate, a forged one too")
 	flags.StringVar(&f.window, "window", "", "the window's `WIDTHxHEIGHT` (default 1280x860)")
 	flags.StringVar(&o.Folder, "out-dir", "", "put screenshots, PDFs and downloads in this `DIR` (default: the current one)")
 	flags.StringArrayVar(&o.Replace, "replace", nil, "let a saved file or a download replace the one of this `NAME` or glob in --out-dir (repeats)")
@@ -56,6 +63,9 @@ func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) 
 		}
 	}
 	o.Sandbox = env.Switch("JEVMCP_SANDBOX")
+	if f.noSandbox {
+		o.Sandbox = new(false)
+	}
 	o.AllowJS = o.AllowJS || env.Is("JEVMCP_ALLOW_JS", true)
 	o.NoUploads = env.Is("JEVMCP_ALLOW_UPLOADS", false)
 	o.GatePatterns = SplitList(env("JEVMCP_CONFIRM_PATTERNS"))
@@ -80,6 +90,11 @@ func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) 
 		}
 	}
 	var err error
+	if f.caCert != "" {
+		if o.CACert, err = readCertificates(f.caCert); err != nil {
+			return o, err
+		}
+	}
 	if f.storageState != "" {
 		if o.StorageState, err = ReadFile(f.storageState); err != nil {
 			return o, err
@@ -117,11 +132,21 @@ func (d *Duration) Set(text string) error {
 	return nil
 }
 
-// announcedEndpoint reads where a running Chromium listens from its profile folder, or returns "".
 func announcedEndpoint(profile string) string {
-	announced, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
-	if lines := strings.Fields(string(announced)); profile != "" && len(lines) == 2 {
-		return "ws://127.0.0.1:" + lines[0] + lines[1]
+	if profile == "" {
+		return ""
 	}
-	return ""
+	return cdp.Announced(profile)
+}
+
+// readCertificates reads PEM as any text is read, and DER as it is.
+func readCertificates(path string) ([]byte, error) {
+	text, err := ReadFile(path)
+	if bytes.Contains(text, []byte("-----BEGIN")) {
+		return text, nil
+	}
+	if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() && info.Size() < 1<<20 {
+		return os.ReadFile(path)
+	}
+	return append([]byte{}, text...), err
 }

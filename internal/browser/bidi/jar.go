@@ -46,6 +46,10 @@ func (g *group) SetCookies(ctx context.Context, cookies []browser.Cookie) error 
 		if cookie.Expires > 0 {
 			fields["expiry"] = int64(cookie.Expires)
 		}
+		if cookie.TopSite != "" {
+			// BiDi cannot name its partition, and it must not go to every site.
+			continue
+		}
 		if err := g.call(ctx, "storage.setCookie", object{"cookie": fields, "partition": g.partition()}, nil); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"jev/internal/browser"
+	"jev/internal/browser/engine"
 )
 
 type request struct {
@@ -21,12 +22,13 @@ type headers []struct {
 }
 
 func (h headers) get(name string) string {
+	var values []string
 	for _, header := range h {
 		if strings.EqualFold(header.Name, name) {
-			return header.Value.text()
+			values = append(values, header.Value.text())
 		}
 	}
-	return ""
+	return strings.Join(values, ", ")
 }
 
 // requestTypes has DevTools' name for each of Fetch's destinations and initiators that it spells otherwise.
@@ -125,7 +127,7 @@ func (t *tab) documentMoved(name string, e event) {
 	case name == "responseStarted":
 		t.tracker.Update(func(state *browser.State) {
 			state.Intercepted = answer.Headers.get("Jev-Egress") != ""
-			state.Challenged = answer.Status == http.StatusUnauthorized && answer.Headers.get("WWW-Authenticate") != ""
+			state.Challenged = engine.AsksForPassword(answer.Status, answer.Headers.get("WWW-Authenticate"))
 		})
 	case name == "fetchError":
 		t.tracker.Update(func(state *browser.State) {

@@ -53,7 +53,9 @@ func (b *firefox) connect(ctx context.Context) error {
 	var session struct {
 		Capabilities struct{ BrowserVersion string }
 	}
-	if err := b.conn.call(ctx, "session.new", object{"capabilities": object{"alwaysMatch": object{"unhandledPromptBehavior": prompts}}}, &session); err != nil {
+	// Firefox cannot accept one key alone. checkEnvelope sees to it that the proxy, which checks sites, is in use.
+	wanted := object{"unhandledPromptBehavior": prompts, "acceptInsecureCerts": b.options.AnyCertificate || b.options.ProxyKey != ""}
+	if err := b.conn.call(ctx, "session.new", object{"capabilities": object{"alwaysMatch": wanted}}, &session); err != nil {
 		return err
 	}
 	var tree struct{ Contexts []struct{ Context string } }

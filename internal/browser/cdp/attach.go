@@ -2,13 +2,9 @@ package cdp
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strings"
 
-	"github.com/coder/websocket"
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
@@ -20,47 +16,20 @@ import (
 func Attach(ctx context.Context, options browser.Options) (browser.Browser, error) {
 	socket, err := dial(ctx, options.Endpoint)
 	if err != nil {
-		// The address may hold a token, and the error repeats the address.
-		endpoint, _ := url.Parse(options.Endpoint)
-		if endpoint == nil {
-			endpoint = &url.URL{}
-		}
-		return nil, fault.New(fault.BrowserUnavailable, "no browser answers at %q", endpoint.Host).
-			WithHint("start Chromium with --remote-debugging-port=9222 and --user-data-dir=DIR, and give --cdp-url http://127.0.0.1:9222")
+		return nil, err
 	}
-	b := newBrowser(engine.WebSocket(socket), options, nil)
+	return AttachOver(ctx, engine.WebSocket(socket), options)
+}
+
+// AttachOver is Attach over a connection that is open.
+func AttachOver(ctx context.Context, wire engine.Transport, options browser.Options) (browser.Browser, error) {
+	b := newBrowser(wire, options, nil)
 	discover := proto.TargetSetDiscoverTargets{Discover: true, Filter: proto.TargetTargetFilter{{Type: "page"}}}
 	if err := b.conn.call(ctx, "", discover, nil); err != nil {
 		_ = b.Close()
 		return nil, err
 	}
 	return b, nil
-}
-
-func dial(ctx context.Context, endpoint string) (*websocket.Conn, error) {
-	if strings.HasPrefix(endpoint, "http") {
-		// A hosted browser's address has its token in the query.
-		address, err := url.JoinPath(endpoint, "json/version")
-		if err != nil {
-			return nil, err
-		}
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-		if err != nil {
-			return nil, err
-		}
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			return nil, err
-		}
-		defer response.Body.Close()
-		var version struct{ WebSocketDebuggerURL string }
-		if err := json.NewDecoder(response.Body).Decode(&version); err != nil {
-			return nil, err
-		}
-		endpoint = version.WebSocketDebuggerURL
-	}
-	socket, _, err := websocket.Dial(ctx, endpoint, nil) //nolint:bodyclose // The library owns the body.
-	return socket, err
 }
 
 // discovered attaches to a popup of one of our tabs.

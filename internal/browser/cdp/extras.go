@@ -29,6 +29,9 @@ func (t *tab) equip(session string) {
 	}
 	g.acceptDownloads.Do(func() { t.browser.post("", g.downloadBehavior()) })
 	requests := []proto.Request{proto.RuntimeAddBinding{Name: engine.DownloadBinding, ExecutionContextName: worldName}}
+	if t.browser.options.AnyCertificate && t.browser.process == nil {
+		requests = append(requests, proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
+	}
 	if emulation := g.emulation.Load(); emulation != nil {
 		requests = append(requests, emulating(*emulation, session == t.session)...)
 	}

@@ -3,7 +3,6 @@ package cdp
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,6 +14,11 @@ import (
 )
 
 const sessionCookieLife = 30 * 24 * time.Hour
+
+type partitionKey struct {
+	TopLevelSite         string `json:"topLevelSite"`
+	HasCrossSiteAncestor bool   `json:"hasCrossSiteAncestor"`
+}
 
 func (g *group) Origins() []string {
 	// A tab that was handed over got to its page before we came.
@@ -39,7 +43,8 @@ func (g *group) readCookies(ctx context.Context) ([]browser.Cookie, error) {
 	var jar struct {
 		Cookies []struct {
 			browser.Cookie
-			PartitionKey json.RawMessage
+			PartitionKey       *partitionKey `json:"partitionKey"`
+			PartitionKeyOpaque bool
 		}
 	}
 	err := g.browser.conn.call(ctx, "", proto.StorageGetCookies{BrowserContextID: g.id}, &jar)
@@ -49,8 +54,11 @@ func (g *group) readCookies(ctx context.Context) ([]browser.Cookie, error) {
 			parsed, _ := url.Parse(origin)
 			return cookie.Domain == parsed.Hostname() || strings.HasPrefix(cookie.Domain, ".") && strings.HasSuffix("."+parsed.Hostname(), cookie.Domain)
 		}
-		// A partitioned cookie would be set again for every site.
-		if cookie.PartitionKey == nil && (!g.isGuest() || slices.ContainsFunc(origins, goesTo)) {
+		if key := cookie.PartitionKey; key != nil {
+			cookie.TopSite, cookie.Embedded = key.TopLevelSite, &key.HasCrossSiteAncestor
+		}
+		// A partition with no name cannot be set again.
+		if !cookie.PartitionKeyOpaque && (!g.isGuest() || slices.ContainsFunc(origins, goesTo)) {
 			cookies = append(cookies, cookie.Cookie)
 		}
 	}
@@ -68,18 +76,29 @@ func (g *group) writeCookies(ctx context.Context, cookies []browser.Cookie) erro
 	if len(cookies) == 0 {
 		return nil
 	}
-	request := proto.StorageSetCookies{BrowserContextID: g.id}
+	var list []map[string]any
 	for _, cookie := range cookies {
-		// Other browsers write None for a cookie that says nothing, and Chromium would drop it.
-		if cookie.SameSite == "None" && !cookie.Secure {
-			cookie.SameSite = ""
+		fields := map[string]any{
+			"name": cookie.Name, "value": cookie.Value, "domain": cookie.Domain, "path": cmp.Or(cookie.Path, "/"),
+			"secure": cookie.Secure, "httpOnly": cookie.HTTPOnly,
 		}
-		request.Cookies = append(request.Cookies, &proto.NetworkCookieParam{
-			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cmp.Or(cookie.Path, "/"), Secure: cookie.Secure,
-			HTTPOnly: cookie.HTTPOnly, SameSite: proto.NetworkCookieSameSite(cookie.SameSite), Expires: proto.TimeSinceEpoch(max(0, cookie.Expires)),
-		})
+		// Other browsers write None for a cookie that says nothing, and Chromium would drop it.
+		if cookie.SameSite != "" && (cookie.SameSite != "None" || cookie.Secure) {
+			fields["sameSite"] = cookie.SameSite
+		}
+		if cookie.Expires > 0 {
+			fields["expires"] = cookie.Expires
+		}
+		if cookie.TopSite != "" {
+			fields["partitionKey"] = partitionKey{cookie.TopSite, cookie.Embedded == nil || *cookie.Embedded}
+		}
+		list = append(list, fields)
 	}
-	return g.browser.conn.call(ctx, "", request, nil)
+	params := map[string]any{"cookies": list}
+	if g.id != "" {
+		params["browserContextId"] = g.id
+	}
+	return g.browser.conn.call(ctx, "", command{"Storage.setCookies", params}, nil)
 }
 
 // keepSessionCookies gives an expiry to the profile's cookies that would end with

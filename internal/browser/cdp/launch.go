@@ -19,6 +19,9 @@ const startLimit = time.Minute
 // Launch starts Chromium on a pipe: no port is open, and it exits when we do, however we do.
 // It does not wait for the browser, so that the caller can do other work meanwhile.
 func Launch(ctx context.Context, options browser.Options) (browser.Browser, error) {
+	if err := refuseOwnProfile(options.Profile); err != nil {
+		return nil, err
+	}
 	process, err := browser.NewProcess(options)
 	if err != nil {
 		return nil, err
@@ -45,6 +48,9 @@ func Launch(ctx context.Context, options browser.Options) (browser.Browser, erro
 }
 
 func startOnPipe(process *browser.Process, options browser.Options) (*pipe, error) {
+	if err := preferSavingPDFs(process.Profile); err != nil {
+		return nil, err
+	}
 	browserIn, send, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -84,6 +90,16 @@ func flags(options browser.Options, profile string) []string {
 		// Without a mouse, headless tells pages that nothing can hover.
 		flags = append(flags, "--headless", "--mute-audio", "--disable-gpu", "--hide-scrollbars",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if options.Headed {
+		// Some sign-in pages refuse a window that says it is automated, also when a person is at it.
+		flags = append(flags, "--disable-blink-features=AutomationControlled")
+	}
+	if options.ProxyKey != "" {
+		flags = append(flags, "--ignore-certificate-errors-spki-list="+options.ProxyKey)
+	}
+	if options.AnyCertificate {
+		flags = append(flags, "--ignore-certificate-errors")
 	}
 	if options.NoSandbox {
 		flags = append(flags, "--no-sandbox")

@@ -105,7 +105,7 @@ func (t *tab) responseCame(network networkEvent) {
 		t.mu.Unlock()
 		t.tracker.Update(func(state *browser.State) {
 			state.Intercepted = answer.Headers.Egress != ""
-			state.Challenged = answer.Status == http.StatusUnauthorized && answer.Headers.Challenge != ""
+			state.Challenged = engine.AsksForPassword(answer.Status, answer.Headers.Challenge)
 		})
 	}
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -39,3 +41,11 @@ func (l *Logins) For(request, origin string) (Login, bool) {
 	l.answered = browser.KeepLatest(l.answered, request, maxJournal)
 	return login, true
 }
+
+// AsksForPassword reports whether a response is one that a browser answers with its sign-in box.
+// Other schemes, such as Bearer and Negotiate, come with a page that a person can use.
+func AsksForPassword(status int, challenge string) bool {
+	return status == http.StatusUnauthorized && passwordScheme.MatchString(challenge)
+}
+
+var passwordScheme = regexp.MustCompile(`(?im)(^|,) *(basic|digest|ntlm)( |,|$)`)

@@ -450,24 +450,42 @@
 
   // js/observe/hollow.js
   var MAX_SUSPECTS = 8;
+  var SMALL = 300;
   var cleared = /* @__PURE__ */ new WeakSet();
+  var triedTags = /* @__PURE__ */ new Set();
   var suspects = [];
-  function suspectHost(el) {
-    const isCustom = tagOf(el).includes("-");
-    if (suspects.length >= MAX_SUSPECTS || cleared.has(el) || !(isCustom || /^(div|span|section|article)$/.test(tagOf(el))))
-      return;
-    if (isCustom ? hooked && matches(el, ":defined") && el.firstElementChild : el.firstElementChild || sourceText(el).trim())
-      return;
-    cleared.add(el);
+  var anyWasHost = false;
+  var isSmall = (part) => part.getElementsByTagName("*").length <= SMALL;
+  function takesRoomWithNothing(el) {
     const { width, height } = el.getBoundingClientRect();
+    if (width <= 24 || height <= 12) return false;
+    if (tagOf(el).includes("-")) return true;
     const sizedByContent = String(el.computedStyleMap?.().get("height") ?? "auto") === "auto";
-    if (width > 24 && height > 12 && (isCustom || sizedByContent && getComputedStyle(el).position !== "absolute"))
-      suspects.push(el);
+    return sizedByContent && getComputedStyle(el).position !== "absolute";
+  }
+  function suspectHost(el) {
+    const tag = tagOf(el);
+    const isCustom = tag.includes("-");
+    if (suspects.length >= MAX_SUSPECTS || !(isCustom || /^(div|span|section|article)$/.test(tag))) return;
+    if (isCustom && !triedTags.has(tag)) {
+      triedTags.add(tag);
+      if (isSmall(el)) suspects.push(el);
+      return;
+    }
+    if (el.firstElementChild || cleared.has(el) || !isCustom && sourceText(el).trim()) return;
+    cleared.add(el);
+    if (takesRoomWithNothing(el)) suspects.push(el);
   }
   function forgetSuspects() {
+    anyWasHost ||= suspects.some(shadowOf);
     suspects = [];
   }
   function countSuspects() {
+    const whole = document.documentElement;
+    if (whole && !cleared.has(whole) && document.readyState !== "loading" && (anyWasHost || !hooked || isSmall(document))) {
+      cleared.add(whole);
+      suspects = [whole];
+    }
     return suspects.length;
   }
   function suspectAt(index) {
@@ -1083,9 +1101,9 @@
     for (const blocks of Map.groupBy(children, (block) => looks(block.el)).values()) {
       const isKnown = !!shape && shapeOf(blocks[0].el) === shape;
       if (blocks.length < 2 && !isKnown) continue;
-      const isSmall = (block) => block.textTo - block.textFrom <= MAX_CARD_PIECES || block.cards;
+      const isSmall2 = (block) => block.textTo - block.textFrom <= MAX_CARD_PIECES || block.cards;
       const cards = blocks.filter((block) => saysSomething(block, content));
-      if (!blocks.every(isSmall) || !cards.length) continue;
+      if (!blocks.every(isSmall2) || !cards.length) continue;
       const repeats = cards.length > 1 && repeatControl(cards, content);
       if (repeats || isKnown || cards.length > 1 && areBuiltAlike(cards, content)) runs.push({ cards, repeats });
     }
@@ -3145,6 +3163,9 @@
   function clearSessionStorage() {
     sessionStorage.clear();
   }
+  async function hasDatabases() {
+    return (await indexedDB.databases()).length > 0;
+  }
 
   // js/tools/mask.js
   var GREY_BLOCK = {
@@ -3305,6 +3326,7 @@
     drawMask,
     embeddedFrame,
     frameUnder,
+    hasDatabases,
     liftMask,
     listPageTools,
     pageExtent,

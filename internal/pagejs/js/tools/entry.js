@@ -2,7 +2,7 @@
 import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.js";
 import { frameUnder, prepareAtPoint } from "./point.js";
 import { readableFrame, readableTree } from "./readable.js";
-import { clearSessionStorage, storedItems, storeItems } from "./storage.js";
+import { clearSessionStorage, hasDatabases, storedItems, storeItems } from "./storage.js";
 import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
 import { callPageTool, listPageTools } from "./webmcp.js";
 
@@ -24,6 +24,7 @@ export const toolFunctions = {
   drawMask,
   embeddedFrame,
   frameUnder,
+  hasDatabases,
   liftMask,
   listPageTools,
   pageExtent,

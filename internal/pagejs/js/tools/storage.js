@@ -16,3 +16,7 @@ export function storeItems(items) {
 export function clearSessionStorage() {
   sessionStorage.clear();
 }
+
+export async function hasDatabases() {
+  return (await indexedDB.databases()).length > 0;
+}
