@@ -64,6 +64,7 @@ func IsPath(reference string) bool {
 
 // Resolve returns the newest version of a stored macro, or a file as version 0. A path is relative to
 // the caller's file, if it has one. A bare "remind.yaml" is a file unless a macro is stored under that name.
+// For a path, the store may be nil.
 func (s *Store) Resolve(ctx context.Context, reference string, caller Macro) (Saved, error) {
 	path, isFile := caller.fileOf(reference)
 	if !IsPath(reference) && (!isFile || caller.File == "") {

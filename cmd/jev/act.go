@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jev/act"
 	"jev/agent"
 	"jev/internal/fault"
 )
@@ -34,8 +33,8 @@ func (a *app) actCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.batch.URL, "url", "", "the page to start on")
-	flags.StringVar(&f.ops, "ops", "", "the `OPS`: a JSON array, @file or -")
-	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a JSON array, @file or -")
+	flags.StringVar(&f.ops, "ops", "", "the `OPS`: a list in JSON or YAML, @file or -")
+	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a list in JSON or YAML, @file or -")
 	flags.BoolVar(&f.batch.DryRun, "dry-run", false, "show what would run and what would be stopped, and send nothing")
 	flags.BoolVar(&f.observe, "observe", false, "print the page afterwards, as jev observe does")
 	flags.StringVar(&f.goal, "goal", "", "with --save, what the ops achieve, for jev macro run --heal")
@@ -45,7 +44,7 @@ func (a *app) actCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) act(ctx context.Context, f *actFlags) error {
+func (a *app) act(ctx context.Context, f *actFlags) (err error) {
 	batch := f.batch
 	if err := f.browser.needURL(batch.URL); err != nil {
 		return err
@@ -53,11 +52,7 @@ func (a *app) act(ctx context.Context, f *actFlags) error {
 	if f.ops == "" {
 		return fault.New(fault.BadInput, "--ops is missing").WithHint(`give a JSON array such as [{"op": "click", "name": "Save"}]`)
 	}
-	data, err := a.readArgument(f.ops)
-	if err != nil {
-		return err
-	}
-	if batch.Ops, err = act.Decode(data); err != nil {
+	if batch.Ops, err = a.readOps(f.ops); err != nil {
 		return err
 	}
 	if batch.Checks, err = a.readChecks(f.verify); err != nil {

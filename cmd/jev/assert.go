@@ -42,7 +42,7 @@ func (a *app) assertCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&url, "url", "", "the page to check")
-	command.Flags().StringVar(&arguments, "checks", "", "the `CHECKS`: a JSON array, @file or -")
+	command.Flags().StringVar(&arguments, "checks", "", "the `CHECKS`: a list in JSON or YAML, @file or -")
 	params.register(command)
 	browser.register(command)
 	return command

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jev/act"
 	"jev/agent"
 	"jev/cmd/internal/cli"
 	"jev/observe"
@@ -40,14 +39,8 @@ func (a *app) inputs(f *inputFlags) (in agent.Inputs, done func(), err error) {
 			a.kept.hold()
 		}
 	}
-	if f.setup != "" {
-		data, err := a.readArgument(f.setup)
-		if err == nil {
-			in.Setup, err = act.Decode(data)
-		}
-		if err != nil {
-			return in, nil, err
-		}
+	if in.Setup, err = a.readOps(f.setup); err != nil {
+		return in, nil, err
 	}
 	if a.interactive {
 		in.Ask = a.askApproval

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -28,7 +27,7 @@ func (a *app) macroCommand() *cobra.Command {
 	}
 	command.AddCommand(
 		a.macroRunCommand(), a.macroRecordCommand(), a.macroListCommand(), a.macroInspectCommand(),
-		a.macroExportCommand(), a.macroImportCommand(), a.macroRestoreCommand(), a.macroDeleteCommand(),
+		a.macroEditCommand(), a.macroExportCommand(), a.macroImportCommand(), a.macroRestoreCommand(), a.macroDeleteCommand(),
 	)
 	return command
 }
@@ -46,6 +45,9 @@ func (a *app) onMacro(use, short string, run func(ctx context.Context, store *ma
 func (a *app) completeMacro(command *cobra.Command, args []string, prefix string) (names []string, _ cobra.ShellCompDirective) {
 	if _, err := os.Stat(a.home()); len(args) > 0 || err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if macros.IsPath(prefix) {
+		return nil, cobra.ShellCompDirectiveDefault
 	}
 	_ = a.withStore(command.Context(), func(store *macros.Store) error {
 		all, err := store.List(command.Context())
@@ -140,13 +142,17 @@ func (a *app) macroInspectCommand() *cobra.Command {
 
 func (a *app) macroExportCommand() *cobra.Command {
 	var version int
-	var schema bool
-	command := a.onMacro("export NAME", "Print a macro as JSON", func(ctx context.Context, store *macros.Store, args []string) error {
+	var schema, asYAML bool
+	command := a.onMacro("export NAME", "Print a macro as JSON or YAML", func(ctx context.Context, store *macros.Store, args []string) error {
 		saved, err := store.Load(ctx, args[0], version)
 		if err != nil {
 			return err
 		}
-		file, err := saved.Macro.Export()
+		export := saved.Macro.Export
+		if asYAML {
+			export = saved.Macro.ExportYAML
+		}
+		file, err := export()
 		if err == nil {
 			_, err = a.stdout.Write(file)
 		}
@@ -159,11 +165,12 @@ func (a *app) macroExportCommand() *cobra.Command {
 			_, err := fmt.Fprint(a.stdout, macros.Schema())
 			return err
 		}
-		if err := cobra.ExactArgs(1)(command, args); err != nil {
-			return err
+		if len(args) == 0 {
+			return fault.New(fault.BadInput, "jev macro export lacks an argument").WithHint("give a macro's name, or --schema")
 		}
 		return export(command, args)
 	}
+	command.Flags().BoolVar(&asYAML, "yaml", false, "print YAML, which jev macro run takes by its path")
 	command.Flags().BoolVar(&schema, "schema", false, "print the JSON Schema of the format instead")
 	return versionFlag(command, &version)
 }
@@ -187,25 +194,26 @@ func (a *app) importMacros(ctx context.Context, paths []string, name string) err
 	}
 	var all []macros.Macro
 	for _, path := range paths {
-		argument := path
-		if path != "-" {
-			argument = "@" + path
-		}
-		data, err := a.readArgument(argument)
+		macro, err := a.readMacro(path)
 		if err != nil {
 			return err
-		}
-		macro, err := macros.Import(bytes.NewReader(data))
-		if err != nil {
-			cause := fault.From(err, fault.BadInput)
-			return fault.New(cause.Code, "%s: %s", path, cause.Message).WithHint("%s", cause.Hint)
 		}
 		if name != "" {
 			macro.Name = name
 		}
+		if macro.Name == "" {
+			return fault.New(fault.BadInput, "the macro in %s has no name", path).WithHint("give it one with --name")
+		}
 		all = append(all, macro)
 	}
 	return a.withStore(ctx, func(store *macros.Store) error { return a.saveAll(ctx, store, all...) })
+}
+
+func (a *app) readMacro(path string) (macros.Macro, error) {
+	if path == "-" {
+		return macros.Import(a.stdin)
+	}
+	return macros.ReadFile(path)
 }
 
 func (a *app) saveAll(ctx context.Context, store *macros.Store, all ...macros.Macro) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -69,4 +70,23 @@ func TestHealFinishesTheGoalAndSavesOnlyWhatIsProved(t *testing.T) {
 	wantText(t, sh.run(0, append(replay, "email=b@x.test", "--heal")...), "saved m as version 2")
 	sh.run(0, append(replay, "email=c@x.test")...)
 	site.WantReports(t, "started", "started", "started", "started", "kim@x.test as Viewer", "a@x.test as Viewer", "b@x.test as Viewer", "c@x.test as Viewer")
+}
+
+func TestEditSavesAVersionAndKeepsAnEditThatIsWrong(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.env = append(sh.env, "TMPDIR="+sh.dir, "VISUAL=")
+	testsite.Write(t, sh.dir, "greet.yaml", "url: http://127.0.0.1/\nsteps:\n  - {op: click, name: Hello}\n")
+	sh.run(0, "macro", "import", "greet.yaml")
+	edit := func(exit int, editor string) string {
+		sh.env = append(sh.env, "EDITOR="+editor)
+		return sh.run(exit, "macro", "edit", "greet")
+	}
+	wantText(t, edit(0, "true"), "nothing was changed")
+	wantText(t, edit(0, "sed -i.bak s/Hello/Goodbye/"), "saved greet as version 2")
+	wantText(t, edit(2, "sed -i.bak s/click/clack/"), "line 5", "your edit is in")
+	wantText(t, sh.run(0, "macro", "export", "greet", "--yaml"), "- {op: click, name: Goodbye}")
+	if kept, _ := filepath.Glob(sh.dir + "/jev-edit-*/greet.yaml"); len(kept) != 1 {
+		t.Errorf("only the wrong edit should be left: %q", kept)
+	}
 }

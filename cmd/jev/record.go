@@ -32,7 +32,7 @@ func (a *app) macroRecordCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&f.shown.URL, "url", "", "the page to start on")
 	command.Flags().StringVar(&f.shown.Goal, "goal", "", "what the steps achieve, for jev macro run --heal")
-	command.Flags().StringVar(&f.verify, "verify", "", "the `CHECKS` that each replay must pass: a JSON array, @file or -")
+	command.Flags().StringVar(&f.verify, "verify", "", "the `CHECKS` that each replay must pass: a list in JSON or YAML, @file or -")
 	f.inputs.RegisterValues(command)
 	f.inputs.RegisterAccess(command)
 	f.browser.register(command)

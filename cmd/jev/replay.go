@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/cmd/internal/bundle"
 	"jev/macros"
 )
 
@@ -23,7 +24,7 @@ type replayFlags struct {
 func (a *app) macroRunCommand() *cobra.Command {
 	var f replayFlags
 	command := &cobra.Command{
-		Use:   "run NAME",
+		Use:   "run NAME|FILE",
 		Short: "Replay a macro with new values and no model",
 		Example: `  jev macro run invite --param email=lee@example.org
   jev macro run invite --rows people.csv --out results.csv --jobs 4`,
@@ -37,7 +38,7 @@ func (a *app) macroRunCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.url, "url", "", "start on this page instead of the macro's")
-	flags.StringVar(&f.verify, "verify", "", "use these `CHECKS` instead of the macro's: a JSON array, @file or -")
+	flags.StringVar(&f.verify, "verify", "", "use these `CHECKS` instead of the macro's: a list in JSON or YAML, @file or -")
 	flags.BoolVar(&f.heal, "heal", false, "if a target is gone, let the decider finish, and save the new path if the checks pass")
 	flags.StringVar(&f.goal, "goal", "", "with --heal, use this goal instead of the macro's")
 	flags.StringVar(&f.provider, "provider", "", "with --heal: typesafe, openrouter, chat or builtin")
@@ -47,12 +48,10 @@ func (a *app) macroRunCommand() *cobra.Command {
 	return versionFlag(command, &f.version)
 }
 
+func (a *app) macros() bundle.Source { return bundle.Source{Home: a.home()} }
+
 func (a *app) loadMacro(ctx context.Context, name string, f *replayFlags) (macro macros.Macro, err error) {
-	err = a.withStore(ctx, func(store *macros.Store) error {
-		saved, err := store.Load(ctx, name, f.version)
-		macro = saved.Macro
-		return err
-	})
+	macro, err = a.macros().Find(ctx, name, f.version)
 	if err != nil {
 		return macro, err
 	}

@@ -32,7 +32,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.task.URL, "url", "", "the page to start on")
 	flags.StringVar(&f.task.Goal, "goal", "", "what to do")
-	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a JSON array, @file or -")
+	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a list in JSON or YAML, @file or -")
 	flags.StringVar(&f.provider, "provider", "", "typesafe, openrouter, chat or builtin (default: the first that is set up)")
 	flags.StringVar(&f.schema, "schema", "", "return data that meets the JSON Schema in this `FILE` (needs a chat model)")
 	flags.IntVar(&f.task.MaxSteps, "max-steps", 50, "stop after this many ops")

@@ -13,6 +13,7 @@ import (
 	"jev/agent"
 	"jev/assert"
 	"jev/internal/fault"
+	"jev/macros"
 )
 
 // fullOptions is how many of a select's options the full mode shows.
@@ -95,7 +96,7 @@ func (c *call) act(ctx context.Context) (answer, error) {
 // decodeOps tells an op that does not exist from one that is written wrongly.
 func (c *call) decodeOps() ([]act.Op, error) {
 	if c.Flow != "" {
-		return act.Decode([]byte(c.Flow))
+		return macros.DecodeOps([]byte(c.Flow))
 	}
 	ops, err := act.Decode(c.Ops)
 	var named []struct{ Op string }

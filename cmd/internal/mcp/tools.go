@@ -113,7 +113,7 @@ func pageTools() []tool {
 				`with needs_confirmation: if the user wants it, repeat that op with "confirm":true. read gives the page as Markdown, table its rows, and find searches a long page.`,
 			Fields: []spec.Field{
 				{Name: "ops", Type: objects},
-				{Name: "flow", Type: spec.String, Doc: "In place of ops: the same list as text, for ops that hold other ops or objects."},
+				{Name: "flow", Type: spec.String, Doc: "In place of ops: the same list as JSON or YAML text, for ops that hold other ops or objects."},
 				{Name: "dry_run", Type: spec.Bool, Doc: "Find the targets and ask the gate, but send nothing."},
 				{Name: "stop_on_error", Type: spec.Bool, Doc: "Default: true."},
 				{Name: "observe_after", Type: spec.Bool, Doc: "Default: true."},
