@@ -32,6 +32,7 @@ type Message struct {
 type Acceptance struct {
 	// Write is set when the site accepted a write.
 	Write bool `json:"write,omitempty"`
-	// Page is the kind of page that it led to: its path, with * for each part that names one thing.
+	// Page is the kind of page that it led to: "." for the same one, or a path
+	// with :id for a number or a code, and * for a part that came from a value.
 	Page string `json:"page,omitempty"`
 }

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"jev/act"
 	"jev/assert"
@@ -22,6 +23,8 @@ type Batch struct {
 	KeepGoing bool
 	// Untrusted says that a model wrote the ops, so that they may upload only Files.
 	Untrusted bool
+	// Last says that no call follows on this page, so that a native dialog which is left open is a failure.
+	Last bool
 }
 
 // Act runs a batch. Nothing runs unless every op and check is valid.
@@ -58,8 +61,9 @@ func (j *job) runBatch(ctx context.Context, batch Batch) (err error) {
 		return err
 	}
 	var first, stop error
-	for _, op := range batch.Ops {
-		_, err := j.perform(ctx, move{op: op})
+	for i, op := range batch.Ops {
+		isLastInput := !slices.ContainsFunc(batch.Ops[i+1:], func(later act.Op) bool { return later.Effect() != act.Reads })
+		_, err := j.perform(ctx, move{op: op, testsRefusal: isLastInput && len(batch.Checks) > 0})
 		if first = cmp.Or(first, err); fault.Is(err, fault.NeedsConfirmation) {
 			stop = cmp.Or(stop, err)
 		}
@@ -68,9 +72,19 @@ func (j *job) runBatch(ctx context.Context, batch Batch) (err error) {
 		}
 	}
 	if first != nil || j.dryRun {
-		return cmp.Or(stop, first)
+		return cmp.Or(stop, j.tolerated, first)
 	}
-	return j.verify(ctx, batch.Checks)
+	err = j.settleInput(ctx, !batch.Last)
+	if fault.Is(err, fault.Refused) && len(batch.Checks) > 0 {
+		j.tolerated, err = err, nil
+	}
+	if err == nil {
+		err = j.verify(ctx, batch.Checks)
+	}
+	if err != nil && j.tolerated != nil {
+		return j.failLastInput(j.tolerated)
+	}
+	return err
 }
 
 func canonicalChecks(checks []assert.Check) ([]assert.Check, error) {

@@ -22,6 +22,9 @@ type job struct {
 	byModel   bool
 	dryRun    bool
 
+	// tolerated is a refusal that stands unless the caller's checks pass.
+	tolerated error
+
 	result    Result
 	started   time.Time
 	trace     *trace
@@ -78,7 +81,7 @@ func (j *job) verify(ctx context.Context, checks []assert.Check) error {
 	for i, check := range checks {
 		filled[i] = check.MapText(j.fill).MapText(j.wanted)
 	}
-	results, err := assert.Run(ctx, checkedPage{j}, filled)
+	results, err := assert.Run(ctx, checkedPage{j}, filled, assert.Patience)
 	if err != nil {
 		return err
 	}
@@ -103,7 +106,11 @@ func (p checkedPage) Read(ctx context.Context, query observe.Query) (*observe.Sn
 	if err != nil {
 		return nil, err
 	}
-	return p.session.redact(snap), nil
+	earlier := p.session.runner.LastMessages(ctx)
+	for i := range earlier {
+		earlier[i].Text = p.session.vault.Scrub(earlier[i].Text)
+	}
+	return p.session.redact(snap).WithEarlier(earlier), nil
 }
 
 func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
@@ -128,6 +135,10 @@ func (j *job) end(ctx context.Context, err error) Result {
 	if result.Status != NeedsConfirmation {
 		result.Pending = nil
 	}
+	if result.Status == Done && !j.dryRun {
+		result.Proof = result.proof()
+	}
+	s.runner.Forgive()
 	url, title := s.tabs.Location(ctx)
 	result.URL, result.Title = s.vault.Scrub(url), s.vault.Scrub(title)
 	result.MS = time.Since(j.started).Milliseconds()

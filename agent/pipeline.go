@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"jev/act"
@@ -23,6 +25,10 @@ type move struct {
 	irreversible bool
 	// starts is set for opening the start URL.
 	starts bool
+	// accepted is the answer that a replayed op must get again.
+	accepted *act.Acceptance
+	// testsRefusal lets the caller's checks say whether a refusal is what was wanted.
+	testsRefusal bool
 }
 
 // operation is one move on its way through the pipeline. It implements runner.Supervisor.
@@ -36,6 +42,8 @@ type operation struct {
 	// filled is the op with its params filled in.
 	filled  act.Op
 	outcome runner.Outcome
+	// wasRefused is set when the site refused the op, and that is no failure.
+	wasRefused bool
 }
 
 // perform takes an op through the pipeline, and reports it as a step.
@@ -77,9 +85,11 @@ func (o *operation) run(ctx context.Context) (runner.Outcome, error) {
 		}
 	}
 	var err error
-	o.outcome, err = o.session.runner.Do(ctx, runner.Call{Op: o.filled, Supervisor: o, DryRun: o.dryRun})
+	o.outcome, err = o.session.runner.Do(ctx, runner.Call{
+		Op: o.filled, Supervisor: o, DryRun: o.dryRun, Accepted: o.accepted, Values: slices.Collect(maps.Values(o.Params)),
+	})
 	o.noteApproval()
-	err = o.stopIfHeld(err)
+	err = o.stopIfHeld(o.weighRefusal(ctx, err))
 	for _, l := range o.listeners {
 		l.afterOp(o, err)
 	}
@@ -101,7 +111,7 @@ func (j *job) fillForm(ctx context.Context, form move) (total runner.Outcome, er
 	for _, field := range fields {
 		field.dryRun, field.listeners = j.dryRun, j.listening()
 		outcome, err := field.run(ctx)
-		total.Sent = total.Sent || outcome.Sent
+		total.Sent, total.Receipt = total.Sent || outcome.Sent, joinReceipts(total.Receipt, outcome.Receipt)
 		if err != nil {
 			return total, err
 		}
@@ -175,6 +185,7 @@ func (j *job) report(ctx context.Context, op act.Op, outcome runner.Outcome, err
 	step := Step{
 		Op: op.Op, Ref: target.Ref, Role: target.Role, Name: s.vault.Scrub(target.Name), Within: s.vault.Scrub(target.Within),
 		OK: err == nil, Sent: outcome.Sent, MS: time.Since(started).Milliseconds(), Output: s.vault.Scrub(outcome.Output),
+		Receipt: s.scrubReceipt(outcome.Receipt),
 	}
 	if err != nil {
 		step.Error = s.scrubError(err)

@@ -124,6 +124,9 @@ func (p *player) play(ctx context.Context) error {
 			return fault.New(cause.Code, "step %d of %d: %s", i+1, len(ops), cause.Message).WithHint("%s", cause.Hint)
 		}
 	}
+	if err := p.settleInput(ctx, false); err != nil {
+		return err
+	}
 	return p.verify(ctx, checks)
 }
 

@@ -37,12 +37,14 @@ type Error = fault.Error
 type Result struct {
 	Status Status `json:"status"`
 	// Verified is nil when no check was run.
-	Verified *bool           `json:"verified"`
-	URL      string          `json:"url"`
-	Title    string          `json:"title"`
-	Steps    []Step          `json:"steps"`
-	Checks   []assert.Result `json:"checks"`
-	Usage    providers.Usage `json:"usage"`
+	Verified *bool `json:"verified"`
+	// Proof is set for a result that is done.
+	Proof  Proof           `json:"proof,omitempty"`
+	URL    string          `json:"url"`
+	Title  string          `json:"title"`
+	Steps  []Step          `json:"steps"`
+	Checks []assert.Result `json:"checks"`
+	Usage  providers.Usage `json:"usage"`
 	// Answer replies to a goal that asks a question. Evidence is the page text that supports it.
 	Answer   string          `json:"answer,omitempty"`
 	Evidence string          `json:"evidence,omitempty"`
@@ -71,7 +73,9 @@ type Step struct {
 	MS   int64 `json:"ms"`
 	// Output is what an op that reads returned.
 	Output string `json:"output,omitempty"`
-	Error  *Error `json:"error,omitempty"`
+	// Receipt is set when the site answered in any way.
+	Receipt *act.Receipt `json:"receipt,omitempty"`
+	Error   *Error       `json:"error,omitempty"`
 }
 
 // Pending is an op that the gate stopped, and the control that made it do so.
@@ -115,7 +119,7 @@ func statusOf(cause *Error) Status {
 		return Invalid
 	case fault.NeedsConfirmation:
 		return NeedsConfirmation
-	case fault.NeedsPerson:
+	case fault.NeedsPerson, fault.SignedOut:
 		return Blocked
 	case fault.BrowserUnavailable, fault.ModelUnavailable:
 		return Unavailable

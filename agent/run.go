@@ -201,6 +201,9 @@ func (r *run) decide(ctx context.Context) (providers.Decision, error) {
 
 // conclude lets the checks overrule a decider that says done, gives up or runs out.
 func (r *run) conclude(ctx context.Context, ending error) error {
+	if ending == nil {
+		ending = r.settleInput(ctx, false)
+	}
 	overrulable := ending == nil || slices.Contains(
 		[]string{fault.GoalNotReached, fault.LimitReached, fault.NeedsPerson}, fault.From(ending, "").Code)
 	if !overrulable || len(r.task.Checks) == 0 {

@@ -13,7 +13,11 @@ import (
 	"jev/observe"
 )
 
-const closeLimit = 5 * time.Second
+const (
+	closeLimit = 5 * time.Second
+	// drainLimit covers a save that the page has put off.
+	drainLimit = 15 * time.Second
+)
 
 // Session is a set of tabs, with the refs and secrets that go with them. Its calls run one at a time.
 type Session struct {
@@ -46,9 +50,11 @@ func (s *Session) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.toolbox.FinishDownloads()
+	draining, stop := context.WithTimeout(context.Background(), drainLimit)
+	defer stop()
+	s.runner.Drain(draining)
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
-	s.runner.Drain(ctx)
 	if s.ownsBrowser && s.browser.options.CDPURL == "" {
 		return s.browser.Close()
 	}

@@ -16,6 +16,13 @@ type Check struct {
 	State   *bool   `json:"state,omitempty"`
 	Min     *int    `json:"min,omitempty"`
 	Expr    string  `json:"expr,omitempty"`
+	// Not turns the check round.
+	Not bool `json:"not,omitempty"`
+	// These are what value_is compares Value with.
+	Equals   *string `json:"equals,omitempty"`
+	Contains *string `json:"contains,omitempty"`
+	Above    *string `json:"above,omitempty"`
+	Below    *string `json:"below,omitempty"`
 }
 
 // Result is the verdict on one check.
@@ -23,4 +30,6 @@ type Result struct {
 	Type   string `json:"type"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
+	// Unread is set when the check failed because the page, or a part of it, could not be read.
+	Unread bool `json:"-"`
 }

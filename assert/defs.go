@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"jev/internal/fault"
 	"jev/internal/spec"
@@ -15,13 +16,14 @@ import (
 type definition struct {
 	spec.Def
 	// judge is nil for the check that runs code instead of reading a snapshot.
-	judge func(Check, *observe.Snapshot) (ok bool, detail string)
+	judge func(Check, *observe.Snapshot) (verdict, string)
 }
 
 // Table defines the checks.
 var Table = func() *spec.Table {
 	var defs []spec.Def
 	for _, d := range definitions() {
+		d.Fields = append(slices.Clip(d.Fields), spec.Field{Name: "not", Type: spec.Bool, Doc: "Turn the check round."})
 		defs = append(defs, d.Def)
 	}
 	return spec.NewTable("check", "type", defs)
@@ -36,11 +38,11 @@ func definitions() []definition {
 	anyTarget, oneTarget := []string{"ref", "role", "name", "text"}, []string{"ref", "name", "role"}
 	return []definition{
 		{judge: textContains, Def: spec.Def{
-			Name: "text_contains", Doc: "The visible text of the whole page, frames included, holds this.",
+			Name: "text_contains", Doc: "The visible text of the whole page, frames included, holds this, or a message did that the last input brought.",
 			Fields: text, Needs: [][]string{{"text"}}, Example: `{"type": "text_contains", "text": "Order saved"}`,
 		}},
 		{judge: textAbsent, Def: spec.Def{
-			Name: "text_absent", Doc: "The visible text of the whole page does not hold this.",
+			Name: "text_absent", Doc: "The visible text of the whole page does not hold this, and no error did that the last input brought.",
 			Fields: text, Needs: [][]string{{"text"}}, Example: `{"type": "text_absent", "text": "error"}`,
 		}},
 		{judge: urlMatches, Def: spec.Def{
@@ -79,6 +81,18 @@ func definitions() []definition {
 			Name: "checked", Doc: "A checkbox, radio or switch is in this state.",
 			Fields: observe.TargetFields(spec.Field{Name: "state", Aliases: []string{"checked"}, Type: spec.Bool, Doc: "On or off."}),
 			Needs:  [][]string{oneTarget, {"state"}}, Example: `{"type": "checked", "name": "Remember me", "state": true}`,
+		}},
+		{judge: valueIs, Def: spec.Def{
+			Name: "value_is", Doc: "A value, such as one that `get` kept, compares so with another. Amounts and dates compare by their value.",
+			Fields: []spec.Field{
+				{Name: "value", Type: spec.Scalar, Doc: "The value."},
+				{Name: "equals", Type: spec.Scalar, Doc: "The same amount, date, or text in any letter case."},
+				{Name: "contains", Type: spec.Scalar, Doc: "A part of it, in any letter case."},
+				{Name: "above", Type: spec.Scalar, Doc: "A smaller amount or an earlier date."},
+				{Name: "below", Type: spec.Scalar, Doc: "A larger amount or a later date."},
+			},
+			Needs:   [][]string{{"value"}, {"equals", "contains", "above", "below"}},
+			Example: `{"type": "value_is", "value": "1,250.00", "above": "1000"}`,
 		}},
 		{Def: spec.Def{
 			Name: "js", Doc: "A JavaScript expression is truthy. It needs `--allow-js`.",
@@ -151,8 +165,10 @@ func (c Check) MapText(change func(key, text string) string) Check {
 	if c.Pattern != "" {
 		c.Pattern = change("pattern", c.Pattern)
 	}
-	if c.Value != nil {
-		c.Value = new(change("value", *c.Value))
+	for _, value := range []**string{&c.Value, &c.Equals, &c.Contains, &c.Above, &c.Below} {
+		if *value != nil {
+			*value = new(change("value", **value))
+		}
 	}
 	c.Target = observe.MapTarget(c.Target, change)
 	return c

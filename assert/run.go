@@ -10,8 +10,8 @@ import (
 	"jev/observe"
 )
 
-// patience is how long failing checks wait for the page to catch up.
-const patience = 2500 * time.Millisecond
+// Patience is how long failing checks usually wait for the page to catch up.
+const Patience = 2500 * time.Millisecond
 
 // Page is what checks look at.
 type Page interface {
@@ -21,10 +21,10 @@ type Page interface {
 }
 
 // Run judges validated checks until all hold at once, or patience runs out.
-func Run(ctx context.Context, page Page, checks []Check) ([]Result, error) {
+func Run(ctx context.Context, page Page, checks []Check, patience time.Duration) ([]Result, error) {
 	started := time.Now()
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
-		late := time.Since(started) > patience
+		late := time.Since(started) >= patience
 		results, err := judgeAll(ctx, page, checks)
 		if err != nil || late || !slices.ContainsFunc(results, func(r Result) bool { return !r.OK }) {
 			return results, err
@@ -47,7 +47,7 @@ func judgeAll(ctx context.Context, page Page, checks []Check) ([]Result, error) 
 		judge := defs[slices.IndexFunc(defs, func(d definition) bool { return d.Name == check.Type })].judge
 		var err error
 		if judge == nil {
-			if result.OK, result.Detail, err = judgeScript(ctx, page, check.Expr); err != nil {
+			if result.OK, result.Detail, err = judgeScript(ctx, page, check); err != nil {
 				return nil, err
 			}
 			continue
@@ -59,10 +59,15 @@ func judgeAll(ctx context.Context, page Page, checks []Check) ([]Result, error) 
 			}
 		}
 		if prompt := snapshots[query].Prompt; prompt != nil {
+			result.Unread = true
 			result.Detail = "the page cannot be read while its " + prompt.Kind + " is open: " + prompt.Message
 			continue
 		}
-		result.OK, result.Detail = judge(check, snapshots[query])
+		verdict, detail := judge(check, snapshots[query])
+		if check.Not {
+			verdict = verdict.negated()
+		}
+		result.OK, result.Unread, result.Detail = verdict == yes, verdict == unread, detail
 	}
 	return results, nil
 }
@@ -75,11 +80,11 @@ func (c Check) query() observe.Query {
 	return observe.Query{}
 }
 
-func judgeScript(ctx context.Context, page Page, expression string) (ok bool, detail string, err error) {
-	value, err := page.Eval(ctx, expression)
+func judgeScript(ctx context.Context, page Page, check Check) (ok bool, detail string, err error) {
+	value, err := page.Eval(ctx, check.Expr)
 	if fault.Is(err, fault.BrowserError) {
 		return false, fault.From(err, "").Message, nil
 	}
 	falsy := []string{"", "null", "false", "0", "-0", `""`}
-	return !slices.Contains(falsy, string(value)), "the value is " + string(value), err
+	return slices.Contains(falsy, string(value)) == check.Not, "the value is " + string(value), err
 }

@@ -144,7 +144,7 @@ func (a *attempt) perform(ctx context.Context, session *agent.Session, url strin
 	if a.byGoal(a.task) {
 		result = a.pursue(ctx, session, agent.Task{URL: url, Goal: a.task.Goal, Decider: a.Decider, Inputs: in, MaxSteps: a.task.MaxSteps})
 	} else {
-		result = session.Act(ctx, agent.Batch{URL: url, Ops: a.task.Ops, Inputs: in})
+		result = session.Act(ctx, agent.Batch{URL: url, Ops: a.task.Ops, Inputs: in, Last: true})
 	}
 	t := &a.trial
 	t.Status, t.MS, t.ModelMS, t.Usage, t.trace = string(result.Status), result.MS, result.ModelMS, result.Usage, trace.String()

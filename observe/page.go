@@ -137,7 +137,8 @@ func readFrame(ctx context.Context, frame browser.Frame, query Query, top string
 func (p *Page) readChildren(ctx context.Context, snap *Snapshot, parent *Frame, owners []frameOwner, query Query) {
 	for _, owner := range owners {
 		if len(snap.Frames) >= maxFrames {
-			return
+			snap.Unread++
+			continue
 		}
 		var r reading
 		frameCtx, cancel := context.WithTimeout(ctx, frameLimit)
@@ -147,6 +148,7 @@ func (p *Page) readChildren(ctx context.Context, snap *Snapshot, parent *Frame, 
 		}
 		cancel()
 		if err != nil || r.TooLarge {
+			snap.Unread++
 			snap.Notes = append(snap.Notes, "a frame could not be read")
 			continue
 		}

@@ -21,6 +21,10 @@ type Snapshot struct {
 	Text     []Piece
 	Dialogs  []Dialog
 	Messages []Message
+	// Earlier is what the last input made the page say. Only checks and waits are given it.
+	Earlier []Message
+	// Unread counts the frames that were not read, for their number or because they did not answer.
+	Unread int
 	// Frames holds the URL of each visible frame below the top one.
 	Frames []string
 	// Prompt is set while a native confirm or prompt blocks the page. The

@@ -71,7 +71,11 @@ func permitStroke(ctx context.Context, s *runner.Step, stroke browser.Stroke, at
 			intent.Field.Editable = true
 		}
 		intent.Pastes = intent.Character && (stroke.Key == "Insert" || isShortcut(stroke))
-		if permit, err := s.PermitAhead(ctx, intent); err != nil || !permit.Stale {
+		permit, err := s.PermitAhead(ctx, intent)
+		if err == nil && !permit.Stale && at == nil {
+			err = s.BeforeKey(ctx, stroke, facts.Controls)
+		}
+		if err != nil || !permit.Stale {
 			return permit, node.Frame, err
 		}
 	}

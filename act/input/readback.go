@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"jev/internal/text/date"
 	"jev/observe"
 )
 
@@ -25,10 +26,18 @@ func took(want, got, before string) bool {
 	if same, judged := sameAmount(want, got); judged {
 		return same
 	}
+	if order, areDates := date.Compare(want, got); areDates && order == 0 {
+		return true
+	}
 	if old != "" && (held == old+wanted || held == wanted+old || held == old && old != wanted) {
 		return false
 	}
 	return strings.Contains(held, wanted) || !strings.ContainsFunc(want, unicode.IsLetter) && slices.Equal(numbersIn(want), numbersIn(got))
+}
+
+// isMasked is true of a number that a field hides once it is left.
+func isMasked(text string) bool {
+	return strings.Contains(text, "•••") || strings.Contains(text, "***")
 }
 
 // shows reports whether text is somewhere in what a widget draws.

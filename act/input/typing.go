@@ -12,6 +12,7 @@ import (
 	"jev/act/runner"
 	"jev/internal/browser"
 	"jev/internal/fault"
+	"jev/internal/text/amount"
 	"jev/observe"
 )
 
@@ -61,6 +62,12 @@ func typeInto(ctx context.Context, s *runner.Step, permit runner.Permit, target 
 	}
 	if err := fill(ctx, s, permit, target, text); err != nil || !s.Op.Submit {
 		return err
+	}
+	// Pages cap and round numbers as the field is left, and Enter would send the form first.
+	if amount.IsBare(text) && target.Element.Form != 0 && target.Element.Role != "combobox" {
+		if err := s.LeaveAndReturn(ctx); err != nil {
+			return err
+		}
 	}
 	return pressStroke(ctx, s, enter)
 }
@@ -184,14 +191,19 @@ func readBack(ctx context.Context, s *runner.Step, el *observe.Element, text str
 	if cleared {
 		before = el.Value
 	}
-	if took(text, after.Value, before) || text != "" && shows(after.Face, text) {
-		return nil
-	}
 	// A field for tags, or a search that picks its match, moves the text out beside itself.
-	if after.Value == "" {
-		if widget, _ := s.Node(el).WidgetText(ctx); widget != nil && shows(*widget, text) {
-			return nil
+	movedOut := func(ctx context.Context, now string) bool {
+		if now != "" {
+			return false
 		}
+		widget, _ := s.Node(el).WidgetText(ctx)
+		return widget != nil && shows(*widget, text)
+	}
+	if took(text, after.Value, before) || text != "" && shows(after.Face, text) || movedOut(ctx, after.Value) {
+		s.Typed(el, text, func(ctx context.Context, now string) bool {
+			return took(text, now, before) || isMasked(now) || movedOut(ctx, now)
+		})
+		return nil
 	}
 	held := fmt.Sprintf("%q", observe.Clip(after.Value, 200))
 	if el.Field != nil && el.Field.Secret || text != s.Op.Text {

@@ -48,7 +48,7 @@ func waitForTarget(ctx context.Context, s *runner.Step) error {
 func waitForText(ctx context.Context, s *runner.Step) error {
 	return waitForPage(ctx, s, "the page does not show the text", func(snap *observe.Snapshot) bool {
 		snap, text := s.Hide(snap)
-		return snap.Shows(text)
+		return snap.Shows(text) || snap.WithEarlier(s.LastMessages(ctx)).Showed(text)
 	})
 }
 

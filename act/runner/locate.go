@@ -20,6 +20,8 @@ const (
 	// looseWait is how long an exact match gets to appear before a resembling one is taken.
 	looseWait = 2 * time.Second
 	dryWait   = time.Second
+	// leaveWait is how long a target gets to appear before the field that was typed into is left for it.
+	leaveWait = 300 * time.Millisecond
 )
 
 // What the usual inputs need of their targets.
@@ -72,6 +74,7 @@ func (s *Step) Await(ctx context.Context, q Search, limit time.Duration) (*Locat
 		q.Need.Enabled, q.Need.Pointer, limit = false, false, dryWait
 	}
 	q.since = time.Now()
+	hasLeft := false
 	for pause := 4 * time.Millisecond; ; pause = min(2*pause, MaxPoll) {
 		late := time.Since(q.since) >= limit
 		found, err := s.attempt(ctx, &q, late)
@@ -81,6 +84,14 @@ func (s *Step) Await(ctx context.Context, q Search, limit time.Duration) (*Locat
 			return found, nil
 		case !worthWaiting:
 			return nil, err
+		case found != nil && found.State == "loading":
+			// The page itself gives up on a sign that stays.
+			q.since = time.Now()
+		case s.runner.typing != nil && !s.DryRun && !hasLeft && time.Since(q.since) > leaveWait && !s.Sent:
+			hasLeft = true
+			if _, err := s.leave(ctx, s.runner.typing.node.Frame.Node(0), pagejs.Pause); err != nil {
+				return nil, err
+			}
 		case late && q.Need.Attempt > 2:
 			waited := time.Since(q.since).Round(100 * time.Millisecond)
 			return found, fault.New(refusal.Code, "%s\n  waited %s, %d tries, for it to be there, enabled, still and uncovered",
@@ -130,6 +141,15 @@ func (s *Step) attempt(ctx context.Context, q *Search, late bool) (*Located, err
 		return nil, notYet(fault.NotFound, "only "+match.Element.Describe()+" resembles it", "give the name and role as the page has them")
 	}
 	found := &Located{Snapshot: snap, Element: match.Element}
+	if q.Need.Press {
+		changed, err := s.beforePress(ctx, found)
+		if err != nil {
+			s.Snapshot, s.Element = snap, match.Element
+			return nil, err
+		}
+		q.Need.Unchanged = q.Need.Unchanged || changed
+	}
+	s.evidence.frames = FramesOf(match.Element)
 	err = s.aim(ctx, found, &q.Need)
 	if errors.Is(err, browser.ErrGone) || errors.Is(err, browser.ErrClosed) {
 		found.State, err = "changed", nil
@@ -183,6 +203,8 @@ func refusalOf(aim pagejs.Aim) error {
 	switch aim.State {
 	case "ready":
 		return nil
+	case "loading":
+		return notYet(fault.Timeout, "the page is still loading", "try again")
 	case "disabled":
 		return notYet(fault.Disabled, "it is disabled", "do first what enables it, such as filling the required fields")
 	case "covered":

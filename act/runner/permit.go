@@ -46,6 +46,7 @@ func (s *Step) Permit(ctx context.Context, intent act.Intent) (Permit, error) {
 // PermitAhead passes the gate, and lets a dry run go on to what else the op would ask.
 func (s *Step) PermitAhead(ctx context.Context, intent act.Intent) (Permit, error) {
 	intent.Op, intent.Effect = s.Op.Op, cmp.Or(intent.Effect, s.Op.Effect())
+	s.origin = cmp.Or(intent.Origin, s.origin)
 	asked := time.Now()
 	if err := s.supervisor.Judge(ctx, intent); err != nil {
 		return Permit{}, err

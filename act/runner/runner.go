@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"jev/act/tabs"
 	"jev/internal/browser"
 	"jev/internal/fault"
+	"jev/internal/pagejs"
 	"jev/observe"
 )
 
@@ -45,6 +47,10 @@ type Call struct {
 	Supervisor Supervisor
 	// DryRun finds the target and asks the gate, and sends nothing.
 	DryRun bool
+	// Accepted, if set, is the answer that the op got when it was recorded, and must get again.
+	Accepted *act.Acceptance
+	// Values are the run's params. A part of an address that comes from one differs from run to run.
+	Values []string
 }
 
 // Outcome is what an op did, whether or not it failed.
@@ -56,6 +62,9 @@ type Outcome struct {
 	Sent bool
 	// Output is what an op that reads returns.
 	Output string
+	// Receipt is the site's answer, if there was any, and Acceptance what a replay should be held to.
+	Receipt    *act.Receipt
+	Acceptance *act.Acceptance
 }
 
 // Runner performs ops on a set of tabs. It is not safe for concurrent use.
@@ -66,6 +75,10 @@ type Runner struct {
 	lastInput time.Time
 	// dryFocus is what a dry run would have given the focus.
 	dryFocus *observe.Element
+	// fields are those that ops have set, and typing is the one that has not been left since.
+	fields []*setField
+	typing *setField
+	memory
 }
 
 // New returns a runner of the ops that have an executor.
@@ -83,7 +96,7 @@ func (r *Runner) Do(ctx context.Context, call Call) (Outcome, error) {
 		err = browser.ErrDialog
 	}
 	if err == nil {
-		err = execute(ctx, s)
+		err = s.perform(ctx, call, execute)
 	}
 	if s.Sent {
 		r.lastInput = s.Started
@@ -94,6 +107,49 @@ func (r *Runner) Do(ctx context.Context, call Call) (Outcome, error) {
 	return s.Outcome, s.explain(ctx, err)
 }
 
+// perform executes the op, and has the site's answer judged.
+func (s *Step) perform(ctx context.Context, call Call, execute Executor) error {
+	s.beginEvidence()
+	effect := s.Op.Effect()
+	if effect == act.Navigates && !s.DryRun {
+		if err := s.flush(ctx, pagejs.End); err != nil {
+			return err
+		}
+	}
+	err := execute(ctx, s)
+	if s.Sent && effect == act.Navigates {
+		s.runner.forgetPage("")
+		if s.Op.URL != "" {
+			s.runner.asked = s.Resolve(s.Op.URL)
+		}
+	}
+	if s.Sent && effect == act.RunsCode {
+		s.runner.fields = nil
+	}
+	sendsInput := effect == act.Presses || effect == act.Types || effect == act.Uploads
+	if !s.Sent || !sendsInput || err != nil && !fault.Is(err, fault.NoEffect) {
+		return err
+	}
+	switch {
+	case s.evidence.sends:
+	case s.Op.Is(act.AnswersDialog):
+		s.evidence.sends = true
+	case !s.Op.Is(act.SetsField):
+		s.forgetTouched()
+	case err == nil && s.Element != nil:
+		s.keepField(ctx)
+	}
+	refusal, failure := s.collect(ctx, call)
+	switch {
+	case refusal == nil:
+		return cmp.Or(err, failure)
+	case err != nil:
+		cause := fault.From(err, "")
+		return fault.New(cause.Code, "%s: %s", cause.Message, refusal.Message).WithHint("%s", cause.Hint)
+	}
+	return refusal
+}
+
 // explain names the op and its target, and says whether input was sent.
 func (s *Step) explain(ctx context.Context, err error) error {
 	cause := s.Tabs.Explain(ctx, err)
@@ -101,7 +157,7 @@ func (s *Step) explain(ctx context.Context, err error) error {
 	if s.Sent {
 		outcome = "; the input was sent"
 	}
-	if effect := s.Op.Effect(); effect == act.Reads || effect == act.Navigates && s.Sent {
+	if effect := s.Op.Effect(); effect == act.Reads || s.Sent && (effect == act.Navigates || cause.Code == fault.Refused) {
 		outcome = ""
 	}
 	first, rest, more := strings.Cut(cause.Message, "\n")

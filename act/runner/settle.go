@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"jev/act"
 	"jev/act/tabs"
 	"jev/internal/browser"
 	"jev/internal/pagejs"
@@ -23,22 +24,29 @@ const (
 
 // Settle waits for the timers, requests and animations that input to an element started. With nil it is the top frame's.
 func (s *Step) Settle(ctx context.Context, el *observe.Element) (pagejs.Aftermath, error) {
-	return s.settle(ctx, s.Node(el), false)
+	return s.settle(ctx, s.Node(el), s.inputKind())
 }
 
 // SettleAt is Settle for a node that no snapshot holds.
 func (s *Step) SettleAt(ctx context.Context, node pagejs.Node) (pagejs.Aftermath, error) {
-	return s.settle(ctx, node, false)
+	return s.settle(ctx, node, s.inputKind())
 }
 
 // SettleTyped is Settle, and reads back the text that was typed.
 func (s *Step) SettleTyped(ctx context.Context, el *observe.Element) (pagejs.Aftermath, error) {
-	return s.settle(ctx, s.Node(el), true)
+	return s.settle(ctx, s.Node(el), pagejs.Typed)
 }
 
-func (s *Step) settle(ctx context.Context, node pagejs.Node, typed bool) (after pagejs.Aftermath, err error) {
+func (s *Step) inputKind() pagejs.InputKind {
+	if s.Op.Is(act.SetsField) && !s.evidence.sends {
+		return pagejs.Set
+	}
+	return pagejs.Pressed
+}
+
+func (s *Step) settle(ctx context.Context, node pagejs.Node, kind pagejs.InputKind) (after pagejs.Aftermath, err error) {
 	err = s.unlessNavigating(ctx, func(ctx context.Context) error {
-		after, err = node.Finish(ctx, activityWait, typed)
+		after, err = node.Finish(ctx, activityWait, kind)
 		return err
 	})
 	if browser.MovedOn(err) {
@@ -47,6 +55,7 @@ func (s *Step) settle(ctx context.Context, node pagejs.Node, typed bool) (after 
 	if err != nil {
 		return after, err
 	}
+	s.hear(node.Frame, after.Answer)
 	return after, s.Arrive(ctx)
 }
 
@@ -149,7 +158,7 @@ func (s *Step) awaitDocument(ctx context.Context) error {
 	}
 	s.Before.Navigations = state.Navigations
 	return s.unlessNavigating(ctx, func(ctx context.Context) error {
-		_, err := s.Node(nil).Finish(ctx, loadActivityWait, false)
+		_, err := s.Node(nil).Finish(ctx, loadActivityWait, pagejs.Pressed)
 		return err
 	})
 }
@@ -159,6 +168,8 @@ func (r *Runner) Drain(ctx context.Context) {
 	if r.lastInput.IsZero() {
 		return
 	}
+	// Nobody is left to tell if this fails.
+	_, _ = r.Conclude(ctx, false)
 	for _, page := range r.tabs.Seen() {
 		tracker := page.Tab.Tracker()
 		if tracker.State().Ended != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,14 @@ type Step struct {
 
 	runner     *Runner
 	supervisor Supervisor
+	evidence   evidence
+	// origin is that of the frame that the input is for.
+	origin string
+	// typed is the field that has taken the op's text.
+	typed *setField
+	// readBack is set once the form has been, submits when the input is a form's own way to send it,
+	// and leavesField when it only moves the focus on.
+	readBack, submits, leavesField bool
 }
 
 // Follow moves the step to the current tab.
@@ -98,4 +107,9 @@ func (s *Step) AssumedFocus() *observe.Element {
 		return nil
 	}
 	return s.runner.dryFocus
+}
+
+// LastMessages returns what the last input made the page say, without any message that holds a secret.
+func (s *Step) LastMessages(ctx context.Context) []observe.Message {
+	return slices.DeleteFunc(s.runner.LastMessages(ctx), func(m observe.Message) bool { return s.IsSecret(m.Text) })
 }

@@ -46,6 +46,7 @@ func (a *app) actCommand() *cobra.Command {
 
 func (a *app) act(ctx context.Context, f *actFlags) (err error) {
 	batch := f.batch
+	batch.Last = a.kept == nil
 	if err := f.browser.needURL(batch.URL); err != nil {
 		return err
 	}

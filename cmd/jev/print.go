@@ -73,10 +73,12 @@ func (a *app) printSummary(result agent.Result) {
 	printLines(a.stdout, string(result.Data))
 	status := a.paint(red, string(result.Status))
 	switch {
-	case result.Status == agent.Done && result.Verified != nil:
-		status = a.paint(green, "done, verified")
+	case result.Proof == agent.NoAnswer:
+		status = a.paint(yellow, "done, "+result.Proof.Words())
+	case result.Proof != "":
+		status = a.paint(green, "done, "+result.Proof.Words())
 	case result.Status == agent.Done:
-		status = a.paint(yellow, "done, unverified")
+		status = a.paint(yellow, "done")
 	}
 	fmt.Fprintf(a.stdout, "%s · %s · %.2fs · %s · $%.4f\n", status, count(len(result.Steps), "step"),
 		float64(result.MS)/1000, count(result.Usage.Requests, "model request"), result.Usage.CostUSD)

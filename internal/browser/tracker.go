@@ -72,8 +72,10 @@ type Tracker struct {
 	state    State
 	requests map[string]Request
 	alerts   []string
-	traffic  traffic
-	changed  chan struct{}
+	// said keeps the latest alerts for receipts, whoever has taken them.
+	said    []timedAlert
+	traffic traffic
+	changed chan struct{}
 	// usable is cancelled while a dialog is open and after the tab has ended.
 	usable context.Context
 	block  context.CancelCauseFunc
@@ -164,10 +166,28 @@ func (t *Tracker) Requests() []Request {
 // Alert notes the message of an alert that the engine accepted.
 func (t *Tracker) Alert(message string) {
 	t.Update(func(*State) {
+		t.said = KeepLatest(t.said, timedAlert{time.Now(), message}, maxAlerts)
 		if len(t.alerts) < maxAlerts {
 			t.alerts = append(t.alerts, message)
 		}
 	})
+}
+
+type timedAlert struct {
+	at      time.Time
+	message string
+}
+
+// AlertsSince returns the messages of the alerts from a moment on.
+func (t *Tracker) AlertsSince(since time.Time) (messages []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, alert := range t.said {
+		if !alert.at.Before(since) {
+			messages = append(messages, alert.message)
+		}
+	}
+	return messages
 }
 
 // TakeAlerts returns the alerts since it was last called.

@@ -2,7 +2,6 @@ package pagejs
 
 import (
 	"context"
-	"time"
 
 	"jev/internal/browser"
 )
@@ -20,7 +19,7 @@ type Need struct {
 
 // Aim is whether, and where, a target can take input.
 type Aim struct {
-	// State is "ready", "changed", "disabled", "moving", "covered" or "offscreen".
+	// State is "ready", "changed", "loading", "disabled", "moving", "covered" or "offscreen".
 	State string
 	// Cover words what is in the way.
 	Cover string
@@ -91,20 +90,6 @@ func (f Frame) LiftGuard(ctx context.Context) (Guarded, error) {
 
 // BeginOp makes what the page starts from now on the op's doing.
 func (f Frame) BeginOp(ctx context.Context) error { return run(ctx, f, "beginOp") }
-
-// Aftermath is what the page reports once it has settled.
-type Aftermath struct {
-	Guarded
-	// Gone is set when there is nothing left to read back.
-	Gone bool
-	// Value is what the fields that took typed text hold, and Face what is drawn around them.
-	Value, Face string
-}
-
-// Finish lifts the guard and waits for the timers, requests and animations that input started.
-func (n Node) Finish(ctx context.Context, limit time.Duration, typed bool) (Aftermath, error) {
-	return ask[Aftermath](ctx, n.Frame, "finish", n.Ref, limit.Milliseconds(), typed)
-}
 
 // Scroll moves the pane that is or holds the element, or with Ref 0 the main one, and returns how far it went.
 func (n Node) Scroll(ctx context.Context, right, down int) (int, error) {

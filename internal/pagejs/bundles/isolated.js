@@ -86,6 +86,12 @@
       event
     ));
   }
+  function whenToldFacts(type, handle) {
+    bridge.addEventListener(type, (event) => handle(JSON.parse(
+      /** @type {CustomEvent} */
+      event.detail
+    )));
+  }
   function ask(type) {
     bridge.dispatchEvent(new Event(type));
   }
@@ -127,6 +133,59 @@
   }
   function isFrameworkRoot(kinds) {
     return kinds === Hears.all;
+  }
+
+  // js/observe/changes.js
+  var WATCHED = { childList: true, subtree: true, characterData: true, attributes: true };
+  var changedSinceWalk = true;
+  var changedAt = 0;
+  var lastAdded;
+  var restyledAt = /* @__PURE__ */ new WeakMap();
+  var watchedRoots = /* @__PURE__ */ new WeakSet();
+  var followers = [];
+  var changeObserver = new MutationObserver(noteChanges);
+  function noteChanges(records) {
+    if (!records.length) return;
+    for (const follow of followers) follow(records);
+    const now = performance.now();
+    for (const record of records) {
+      changedSinceWalk = true;
+      changedAt = now;
+      if (record.attributeName === "style") restyledAt.set(record.target, now);
+    }
+    const added = records.findLast((record) => record.type === "characterData" || record.addedNodes.length);
+    if (added) lastAdded = new WeakRef(added.addedNodes[0] ?? added.target);
+  }
+  function whenChanged(follow) {
+    followers.push(follow);
+  }
+  function catchUp() {
+    noteChanges(changeObserver.takeRecords());
+  }
+  function noteShadowRoot(root) {
+    if (watchedRoots.has(root)) return;
+    watchedRoots.add(root);
+    changeObserver.observe(root, WATCHED);
+  }
+  function markWalked() {
+    noteShadowRoot(document);
+    catchUp();
+    changedSinceWalk = false;
+  }
+  function hasChangedSinceWalk() {
+    catchUp();
+    return changedSinceWalk;
+  }
+  function wasJustRestyled(el) {
+    return performance.now() - (restyledAt.get(el) ?? -Infinity) < 60;
+  }
+  function changedAfter(time) {
+    catchUp();
+    return changedAt > time;
+  }
+  function lastText() {
+    const node = lastAdded?.deref();
+    return node?.isConnected ? sourceText(node) : "";
   }
 
   // js/observe/role.js
@@ -405,7 +464,7 @@
     );
     if (el.getAttribute("aria-invalid") !== "true") return "";
     const notes = [...referredTo(el, "aria-errormessage"), ...referredTo(el, "aria-describedby")];
-    const shown = notes.filter((note) => note.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+    const shown = notes.filter((note2) => note2.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
     return squeeze(shown.map(drawnText).join(" ")).slice(0, 200) || "invalid";
   }
   function optionsOf(el) {
@@ -446,94 +505,6 @@
   function wasEverMasked(el, masked) {
     if (masked) onceMasked.add(el);
     return onceMasked.has(el);
-  }
-
-  // js/observe/hollow.js
-  var MAX_SUSPECTS = 8;
-  var SMALL = 300;
-  var cleared = /* @__PURE__ */ new WeakSet();
-  var triedTags = /* @__PURE__ */ new Set();
-  var suspects = [];
-  var anyWasHost = false;
-  var isSmall = (part) => part.getElementsByTagName("*").length <= SMALL;
-  function takesRoomWithNothing(el) {
-    const { width, height } = el.getBoundingClientRect();
-    if (width <= 24 || height <= 12) return false;
-    if (tagOf(el).includes("-")) return true;
-    const sizedByContent = String(el.computedStyleMap?.().get("height") ?? "auto") === "auto";
-    return sizedByContent && getComputedStyle(el).position !== "absolute";
-  }
-  function suspectHost(el) {
-    const tag = tagOf(el);
-    const isCustom = tag.includes("-");
-    if (suspects.length >= MAX_SUSPECTS || !(isCustom || /^(div|span|section|article)$/.test(tag))) return;
-    if (isCustom && !triedTags.has(tag)) {
-      triedTags.add(tag);
-      if (isSmall(el)) suspects.push(el);
-      return;
-    }
-    if (el.firstElementChild || cleared.has(el) || !isCustom && sourceText(el).trim()) return;
-    cleared.add(el);
-    if (takesRoomWithNothing(el)) suspects.push(el);
-  }
-  function forgetSuspects() {
-    anyWasHost ||= suspects.some(shadowOf);
-    suspects = [];
-  }
-  function countSuspects() {
-    const whole = document.documentElement;
-    if (whole && !cleared.has(whole) && document.readyState !== "loading" && (anyWasHost || !hooked || isSmall(document))) {
-      cleared.add(whole);
-      suspects = [whole];
-    }
-    return suspects.length;
-  }
-  function suspectAt(index) {
-    return suspects[index];
-  }
-
-  // js/observe/changes.js
-  var WATCHED = { childList: true, subtree: true, characterData: true, attributes: true };
-  var changedSinceWalk = true;
-  var changedAt = 0;
-  var lastAdded;
-  var restyledAt = /* @__PURE__ */ new WeakMap();
-  var watchedRoots = /* @__PURE__ */ new WeakSet();
-  var changeObserver = new MutationObserver(noteChanges);
-  function noteChanges(records) {
-    const now = performance.now();
-    for (const record of records) {
-      changedSinceWalk = true;
-      changedAt = now;
-      if (record.attributeName === "style") restyledAt.set(record.target, now);
-    }
-    const added = records.findLast((record) => record.type === "characterData" || record.addedNodes.length);
-    if (added) lastAdded = new WeakRef(added.addedNodes[0] ?? added.target);
-  }
-  function noteShadowRoot(root) {
-    if (watchedRoots.has(root)) return;
-    watchedRoots.add(root);
-    changeObserver.observe(root, WATCHED);
-  }
-  function markWalked() {
-    noteShadowRoot(document);
-    noteChanges(changeObserver.takeRecords());
-    changedSinceWalk = false;
-  }
-  function hasChangedSinceWalk() {
-    noteChanges(changeObserver.takeRecords());
-    return changedSinceWalk;
-  }
-  function wasJustRestyled(el) {
-    return performance.now() - (restyledAt.get(el) ?? -Infinity) < 60;
-  }
-  function changedAfter(time) {
-    noteChanges(changeObserver.takeRecords());
-    return changedAt > time;
-  }
-  function lastText() {
-    const node = lastAdded?.deref();
-    return node?.isConnected ? sourceText(node) : "";
   }
 
   // js/observe/imagemap.js
@@ -1059,6 +1030,50 @@
     return scope?.textFrom ?? 0;
   }
 
+  // js/observe/hollow.js
+  var MAX_SUSPECTS = 8;
+  var SMALL = 300;
+  var cleared = /* @__PURE__ */ new WeakSet();
+  var triedTags = /* @__PURE__ */ new Set();
+  var suspects = [];
+  var anyWasHost = false;
+  var isSmall = (part) => part.getElementsByTagName("*").length <= SMALL;
+  function takesRoomWithNothing(el) {
+    const { width, height } = el.getBoundingClientRect();
+    if (width <= 24 || height <= 12) return false;
+    if (tagOf(el).includes("-")) return true;
+    const sizedByContent = String(el.computedStyleMap?.().get("height") ?? "auto") === "auto";
+    return sizedByContent && getComputedStyle(el).position !== "absolute";
+  }
+  function suspectHost(el) {
+    const tag = tagOf(el);
+    const isCustom = tag.includes("-");
+    if (suspects.length >= MAX_SUSPECTS || !(isCustom || /^(div|span|section|article)$/.test(tag))) return;
+    if (isCustom && !triedTags.has(tag)) {
+      triedTags.add(tag);
+      if (isSmall(el)) suspects.push(el);
+      return;
+    }
+    if (el.firstElementChild || cleared.has(el) || !isCustom && sourceText(el).trim()) return;
+    cleared.add(el);
+    if (takesRoomWithNothing(el)) suspects.push(el);
+  }
+  function forgetSuspects() {
+    anyWasHost ||= suspects.some(shadowOf);
+    suspects = [];
+  }
+  function countSuspects() {
+    const whole = document.documentElement;
+    if (whole && !cleared.has(whole) && document.readyState !== "loading" && (anyWasHost || !hooked || isSmall(document))) {
+      cleared.add(whole);
+      suspects = [whole];
+    }
+    return suspects.length;
+  }
+  function suspectAt(index) {
+    return suspects[index];
+  }
+
   // js/observe/cards.js
   var MAX_CARD_PIECES = 60;
   function looks(el) {
@@ -1174,9 +1189,9 @@
       table.rows = [...table.rows, ...body];
       return true;
     }
-    const touch = other.left <= one.right + SLACK && one.left <= other.right + SLACK;
+    const touch2 = other.left <= one.right + SLACK && one.left <= other.right + SLACK;
     const areTwo = table.label && next.label && table.label !== next.label;
-    if (!touch || areTwo || table.rows.length !== next.rows.length || table.rows.length < 2) return false;
+    if (!touch2 || areTwo || table.rows.length !== next.rows.length || table.rows.length < 2) return false;
     if (!table.rows.every((row, i) => areLevel(row, next.rows[i]))) return false;
     for (const [i, row] of table.rows.entries()) absorb(row, next.rows[i]);
     return true;
@@ -2022,6 +2037,1170 @@
     };
   }
 
+  // js/input/nearby.js
+  var MAX_AROUND = 1500;
+  var ENOUGH_AROUND = 120;
+  var NOT_PROSE = "script, style, template, button, select, textarea, nav, aside, [role=button], [role=navigation]";
+  var HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+  function shownText(node, budget, skipped = "script, style") {
+    if (budget.left-- <= 0) return "";
+    if (node instanceof Text) return node.data;
+    if (!(node instanceof Element) || matches(node, skipped)) return "";
+    const { display, visibility, opacity } = getComputedStyle(node);
+    if (display === "none" || visibility !== "visible" || opacity === "0") return "";
+    const text = childrenOf(node).map((child) => shownText(child, budget, skipped)).join("");
+    return display === "inline" || display === "contents" ? text : ` ${text} `;
+  }
+  function dialogOf(el) {
+    return lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+  }
+  function startsTopic(node) {
+    return node instanceof Element && (matches(node, `section, article, ${HEADINGS}`) || !!node.querySelector(HEADINGS));
+  }
+  function readOutwards(el, isEnough) {
+    const budget = { left: 400 };
+    let [before, after] = ["", ""];
+    for (let inner = el, outer = parentOf(el); outer && budget.left > 0; inner = outer, outer = parentOf(outer)) {
+      const siblings = childrenOf(outer);
+      const at = siblings.indexOf(inner);
+      const read2 = (node) => tagOf(node) === "form" ? "" : shownText(node, budget, NOT_PROSE);
+      for (let i = at - 1; i >= 0 && budget.left > 0; i--) before = `${read2(siblings[i])} ${before}`;
+      for (let i = at + 1; i < siblings.length && budget.left > 0 && !startsTopic(siblings[i]); i++)
+        after = `${after} ${read2(siblings[i])}`;
+      if (matches(outer, "body, main, body > footer, body > header, nav") || isEnough(outer, squeeze(before + after)))
+        break;
+    }
+    return squeeze(`${squeeze(before).slice(-MAX_AROUND)} ${squeeze(after).slice(0, MAX_AROUND / 3)}`);
+  }
+  function textNear(el) {
+    const row = closest(el, "tr, li, [role=row]");
+    return readOutwards(el, (container, text) => !!text && (!row || contains(container, row))).slice(0, 400);
+  }
+  function textAround(el, dialog) {
+    if (dialog) return readOutwards(el, (container) => container === dialog);
+    const section = closest(el, "form, section, article, fieldset, tr, li");
+    return readOutwards(el, (container, text) => {
+      if (matches(container, "section, article, tr, li") && text) return true;
+      return text.length >= ENOUGH_AROUND && (!section || contains(container, section));
+    });
+  }
+  function headingAbove(el) {
+    for (const at of lineage(el)) {
+      let sibling = at.previousElementSibling;
+      for (let looked = 0; sibling && looked < 30; sibling = sibling.previousElementSibling, looked++) {
+        const wraps = sibling.childElementCount < 5 && !matches(sibling, "section, article, form, dialog");
+        const heading = matches(sibling, HEADINGS) ? sibling : wraps && sibling.querySelector(HEADINGS);
+        if (heading instanceof Element && heading.checkVisibility()) return squeeze(sourceText(heading)).slice(0, 200);
+      }
+    }
+    return "";
+  }
+
+  // js/receipt/looks.js
+  var FIELDS = "input:not([type=hidden], [type=submit], [type=button]), select, textarea, [contenteditable]";
+  var BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
+  var LIVE_ALERT = "[role=alert], [aria-live=assertive]";
+  var LIVE_STATUS = "[role=status], [aria-live=polite], output";
+  var STYLE_WORDS2 = "err danger invalid negative fail critical warn toast snack notif flash message alert";
+  var CANDIDATES = [
+    LIVE_ALERT,
+    LIVE_STATUS,
+    "[role=alertdialog], [variant], [data-type], [id*=error i]",
+    ...STYLE_WORDS2.split(" ").map((word) => `[class*=${word} i]`)
+  ].join(",");
+  var STYLES = [
+    ["success", / (success|positive) /],
+    ["error", / (err|errors?(list|note|message|msg|box|text)?|danger|invalid|negative|fail(ed|ure)?|critical) /],
+    ["warning", / warn(ing)?(box)? /]
+  ];
+  function styleWords(el) {
+    const attributes = ["class", "id", "variant", "data-type", "data-variant"].map((name) => el.getAttribute(name));
+    const plain = attributes.join(" ").replace(/\S*[:[]\S*|\bno-?errors?\b/gi, "");
+    return ` ${plain.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^a-z]+/gi, " ")} `.toLowerCase();
+  }
+  function styleOf(el) {
+    const words = styleWords(el);
+    return STYLES.find(([, pattern]) => pattern.test(words))?.[0] ?? "";
+  }
+  function isNamedAsMessage(el) {
+    return / (toast|snack(bar)?|notification|notice|flash|alert|message(list|box)?) /.test(styleWords(el));
+  }
+  function livenessOf(el) {
+    const region = lineage(el).find((at) => matches(at, `${LIVE_ALERT}, ${LIVE_STATUS}`));
+    if (!region) return "";
+    return matches(region, LIVE_ALERT) ? "alert" : "status";
+  }
+  function isRedColour(colour) {
+    const [red, green, blue, alpha] = channelsOf(colour);
+    const spread = red - Math.max(green, blue);
+    return alpha > 0.05 && spread > (red > 235 ? 9 : 45) && Math.abs(green - blue) < spread * 0.8;
+  }
+  function isRed(el) {
+    const { color, backgroundColor } = getComputedStyle(el);
+    return isRedColour(color) || isRedColour(backgroundColor);
+  }
+  function isShown(el) {
+    return el.checkVisibility({ visibilityProperty: true });
+  }
+  function floats(el) {
+    return lineage(el).slice(0, 7).some((at) => getComputedStyle(at).position === "fixed" && !at.querySelector(FIELDS) && isShort(at));
+  }
+  function isShort(el) {
+    return el.getElementsByTagName("*").length < 60 && sourceText(el).replace(/\s+/g, " ").length < 1200;
+  }
+  function fieldBeside(el) {
+    for (const container of lineage(el).slice(1, 5)) {
+      if (container.querySelector("form")) break;
+      const fields = [...container.querySelectorAll(FIELDS)];
+      if (fields.length) return fields.length <= 3 && isShort(container) ? fields[0] : void 0;
+    }
+    return void 0;
+  }
+  function isInRow(el) {
+    const row = closest(el, "tr, [role=row], li, article, pre, code");
+    const isWholeRow = !!row && sourceText(row).trim() === sourceText(el).trim();
+    return !!row && (matches(row, "pre, code") || !isWholeRow);
+  }
+  function questionAround(el) {
+    const dialog = lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+    const choices = [...dialog?.querySelectorAll(BUTTONS) ?? []].filter(
+      (button) => isShown(button) && /\p{L}{2}/u.test(sourceText(button) || button.getAttribute("value") || "")
+    );
+    return dialog && (choices.length > 1 || [...dialog.querySelectorAll(FIELDS)].some(isShown)) ? dialog : void 0;
+  }
+
+  // js/receipt/messages.js
+  var MAX_ROOTS = 100;
+  var MAX_MESSAGES = 80;
+  var MAX_TEXT = 4e3;
+  var SMALL_PAGE = 60;
+  var LISTENING_TIME = 15e3;
+  var GLANCE_GAP = 60;
+  var SHOWS_OR_HIDES = /^(class|style|hidden|open|aria-hidden|aria-invalid|role|data-state)$/;
+  var NO_MESSAGE = `${BUTTONS}, a[href], option, [role=option], [role=tab], [role=menuitem], script, style`;
+  var touched = /* @__PURE__ */ new Map();
+  var changed = /* @__PURE__ */ new Set();
+  var heard = [];
+  var objected = /* @__PURE__ */ new Set();
+  var startedAt = null;
+  var listenUntil = 0;
+  var glanceTimer = 0;
+  function touch(node, isNew) {
+    const el = node instanceof Element ? node : node && parentElementOf(node);
+    if (!el || touched.size >= MAX_ROOTS && !matches(el, CANDIDATES)) return;
+    touched.set(el, isNew || !!touched.get(el));
+    if (changed.size < 10 * MAX_ROOTS) changed.add(el);
+  }
+  whenChanged((records) => {
+    if (performance.now() > listenUntil) return;
+    for (const { type, target, attributeName, addedNodes } of records) {
+      if (type === "characterData" || SHOWS_OR_HIDES.test(attributeName ?? "")) touch(target, false);
+      for (const node of addedNodes) touch(node, true);
+    }
+    if (touched.size) glanceTimer ||= setTimeout(glance, GLANCE_GAP);
+  });
+  function noteObjection(event) {
+    const field = event.composedPath()[0];
+    if (field instanceof Element) objected.add(field);
+  }
+  function startListening(target) {
+    noteShadowRoot(document);
+    catchUp();
+    touched.clear();
+    changed.clear();
+    objected.clear();
+    heard = [];
+    startedAt = target;
+    listenUntil = performance.now() + LISTENING_TIME;
+    for (const root of [document, target?.getRootNode()]) root?.addEventListener("invalid", noteObjection, true);
+  }
+  function changedElements() {
+    catchUp();
+    return [...changed].filter((el) => el.isConnected);
+  }
+  function nameOf(field) {
+    return controlAt(field)?.name || accessibleName(field, "textbox") || field.getAttribute("name") || "field";
+  }
+  function textOf(el) {
+    return squeeze(shownText(el, { left: 300 }, `${BUTTONS}, script, style, select, svg`)).slice(0, MAX_TEXT);
+  }
+  function note(el, known = {}) {
+    const text = known.text ?? textOf(el);
+    if (!/\p{L}/u.test(text) || heard.length >= MAX_MESSAGES) return;
+    const around = lineage(el).slice(0, 5).filter((at) => at === el || isShort(at) && !at.querySelector(FIELDS));
+    const inner = [...el.querySelectorAll("*")].filter((part) => !closest(part, NO_MESSAGE) && isShown(part));
+    const floats2 = floats(el);
+    const field = floats2 ? void 0 : fieldBeside(el);
+    const question = questionAround(el);
+    const said = {
+      text,
+      live: livenessOf(el) || (around.some(isNamedAsMessage) ? "status" : ""),
+      style: [...around, ...inner].map(styleOf).find(Boolean) ?? "",
+      field: field ? nameOf(field) : "",
+      invalid: false,
+      red: [el, ...inner.filter((part) => squeeze(sourceText(part)).length > text.length / 2)].some(isRed),
+      floats: floats2,
+      inRow: isInRow(el),
+      inQuestion: !!question && !encloses(question, startedAt),
+      embedded: false,
+      heading: false,
+      gone: false,
+      ...known
+    };
+    heard = heard.filter((earlier) => earlier.el !== el || earlier.said.text !== text);
+    heard.push({ el, said });
+  }
+  function couldBeMessage(el) {
+    return isShort(el) && !closest(el, NO_MESSAGE) && !el.querySelector(FIELDS) && isShown(el);
+  }
+  function saysItIsMessage(el) {
+    return !!styleOf(el) || !!livenessOf(el) || isNamedAsMessage(el) || matches(el, "[role=alertdialog]");
+  }
+  function markedMessagesIn(root) {
+    const inside = [root, shadowOf(root)].flatMap((tree) => [...tree?.querySelectorAll(CANDIDATES) ?? []]);
+    const above = lineage(root).slice(0, 4);
+    const marked = [...inside, ...above.filter((at) => matches(at, CANDIDATES))].filter((el) => isShown(el) && saysItIsMessage(el)).slice(0, MAX_MESSAGES).filter((el) => couldBeMessage(el) && /\p{L}/u.test(textOf(el)));
+    return marked.filter((el) => !marked.some((other) => other !== el && contains(el, other)));
+  }
+  function textHoldersIn(root, limit) {
+    const holders = /* @__PURE__ */ new Set();
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = texts.nextNode(); node && holders.size < limit; node = texts.nextNode()) {
+      const holder = /\p{L}{2}/u.test(sourceText(node)) && parentElementOf(node);
+      if (holder) holders.add(holder);
+    }
+    return [...holders];
+  }
+  function noteInvalid(field) {
+    const notes = [...referredTo(field, "aria-errormessage"), ...referredTo(field, "aria-describedby")];
+    const shown = notes.filter(isShown);
+    const best = shown.find((el) => styleOf(el) === "error" || isRed(el)) ?? shown.at(-1);
+    note(field, { text: best && textOf(best) || "invalid", field: nameOf(field), invalid: true, style: "error" });
+  }
+  function look(root, isNew, plainLimit) {
+    const embedded = isNew && !isShort(root);
+    const marked = markedMessagesIn(root);
+    for (const el of marked) note(el, { embedded });
+    const invalid = "[aria-invalid=true], input.is-invalid, select.is-invalid, textarea.is-invalid";
+    for (const field of [root, ...root.querySelectorAll(invalid)].slice(0, 20)) {
+      if (matches(field, invalid) && isShown(field)) noteInvalid(field);
+    }
+    for (const el of textHoldersIn(root, plainLimit)) {
+      const isPlain = !marked.some((message) => contains(message, el)) && couldBeMessage(el);
+      if (isPlain && (isRed(el) || !embedded && floats(el))) note(el, { embedded });
+    }
+  }
+  function glance() {
+    catchUp();
+    clearTimeout(glanceTimer);
+    glanceTimer = 0;
+    const roots = [...touched].filter(([el]) => el.isConnected);
+    touched.clear();
+    for (const [root, isNew] of roots) {
+      const isCovered = roots.some(([other, otherIsNew]) => other !== root && otherIsNew && contains(other, root));
+      if (!isCovered) look(root, isNew, isShort(root) || isNew && root.querySelector("form") ? 100 : 0);
+    }
+  }
+  function noteObjections() {
+    for (const field of objected) {
+      const text = (
+        /** @type {HTMLInputElement} */
+        field.validationMessage
+      );
+      const wasRefused = matches(field, ":user-invalid") || field === focusedElement() || !isShown(field);
+      const { form } = (
+        /** @type {HTMLInputElement} */
+        field
+      );
+      const wasSent = !!form && /** @type {HTMLInputElement | null} */
+      startedAt?.form === form;
+      if (text && wasRefused && (wasSent || field === focusedElement())) {
+        note(field, { text, field: nameOf(field), invalid: true, style: "error", inQuestion: false, inRow: false });
+      }
+    }
+  }
+  function messagesHeard() {
+    glance();
+    noteObjections();
+    const stands = (el, { text, invalid }) => el.isConnected && (invalid ? matches(el, "[aria-invalid=true], .is-invalid, :invalid") : textOf(el) === text);
+    return heard.map(({ el, said }) => ({ ...said, gone: !stands(el, said) || !said.invalid && !isShown(el) }));
+  }
+  function standingMessages() {
+    glance();
+    return heard.filter(({ el }) => el.isConnected && isShown(el) && textOf(el));
+  }
+  function messagesOnPage() {
+    heard = [];
+    const { body } = document;
+    if (!body) return [];
+    look(body, false, 400);
+    const everything = textHoldersIn(body, SMALL_PAGE + 1);
+    const isSmall2 = everything.length <= SMALL_PAGE;
+    const plain = isSmall2 ? everything : [...document.forms].flatMap((form) => textHoldersIn(form, 40));
+    for (const el of plain) {
+      const isKnown = heard.some((message) => contains(message.el, el));
+      if (!isKnown && couldBeMessage(el)) note(el, { heading: isSmall2 && matches(el, "h1, h2"), embedded: true });
+    }
+    return heard.map(({ said }) => said);
+  }
+
+  // js/input/stakes.js
+  var BUTTONS2 = "button, input[type=submit], input[type=button], [role=button]";
+  var BUTTON_LIKE = `${BUTTONS2}, a.btn, a.button`;
+  var FIELDS2 = "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
+  var EDITORS = "[contenteditable=''], [contenteditable=true], textarea, iframe";
+  var METHOD_ATTRIBUTE = /(^|[-:])(method|verb)$/;
+  var VERB_ATTRIBUTE = /^(?:data-)?(?:hx|ic|ts)-(delete|post|put|patch)(?:-from|-to)?$/;
+  var ADDRESS_ATTRIBUTE = /^(data-.*(url|href|action|endpoint)|up-href)$/;
+  var CONFIRM_ATTRIBUTE = /(^|[-:])confirm(ation)?([-.](text|message|content|prompt))?$/;
+  var COMMAND_FIELD = /^_*(method|action|act|do|op|operation|cmd|command|task|intent|mode)$/i;
+  var DANGER_NAME = /(^|[\s_-])(danger(ous)?|destructive|negative|critical|deletelink)($|[\s_-])/i;
+  var VARIANT_ATTRIBUTES = ["class", "variant", "data-variant", "kind", "theme", "tone", "intent", "appearance"];
+  var BIN = /trash|garbage|(^|[^a-z])(bin|dustbin|delete)([^a-z]|icon|outline|forever|$)|🗑/i;
+  var DISMISSES = /(^|[\s_-])(cancel|deny|dismiss|close)($|[\s_-])/i;
+  function shownIn(el, selector) {
+    return [...el.querySelectorAll(selector)].slice(0, 300).filter((part) => part.checkVisibility());
+  }
+  function labelOf(el) {
+    return squeeze(el instanceof HTMLInputElement ? el.value : sourceText(el)).slice(0, 80);
+  }
+  function declaredRequest(owners) {
+    const request = { method: "", addresses: (
+      /** @type {string[]} */
+      []
+    ), confirms: false, question: "" };
+    for (const { name, value } of owners.flatMap((owner) => [...owner.attributes])) {
+      const verb = VERB_ATTRIBUTE.exec(name)?.[1];
+      const method = verb ?? (METHOD_ATTRIBUTE.test(name) ? value : "");
+      if (/^delete$/i.test(method) || method && !request.method) request.method = method.toUpperCase();
+      if (verb || ADDRESS_ATTRIBUTE.test(name)) request.addresses.push(value.slice(0, 500));
+      if (CONFIRM_ATTRIBUTE.test(name) && value !== "false") {
+        request.confirms = true;
+        request.question = value.slice(0, 400);
+      }
+    }
+    return request;
+  }
+  function commandsOf(el, form) {
+    const commands = new URLSearchParams();
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      [...form.querySelectorAll("input[name], select[name]")]
+    );
+    for (const field of fields.slice(0, 500)) {
+      const isChoice = matches(field, "[type=hidden], select, :checked");
+      if (isChoice && COMMAND_FIELD.test(field.name)) commands.append(field.name, field.value.slice(0, 80));
+      const marks = matches(field, ":checked") || field.type === "hidden" && /^(1|true|on)$/.test(field.value);
+      if (marks && /(-DELETE|\[_destroy\])$/.test(field.name)) commands.append("action", "delete");
+    }
+    const name = el === form ? null : el.getAttribute("name");
+    if (name) commands.append(name, el.getAttribute("value")?.slice(0, 80) ?? "");
+    return commands.toString();
+  }
+  function isRed2(colour) {
+    const [red, green, blue, alpha] = channelsOf(colour);
+    return alpha > 0.5 && red > 130 && green < red * 0.5 && blue < red * 0.55 && green - blue < 45;
+  }
+  function isNamedDangerous(el) {
+    const variants = VARIANT_ATTRIBUTES.map((name) => el.getAttribute(name)?.replace(/\S*:\S*/g, "") ?? "");
+    return el.hasAttribute("danger") || DANGER_NAME.test(variants.join(" "));
+  }
+  function looksDangerous(el) {
+    if (isNamedDangerous(el)) return true;
+    const { backgroundColor, color } = getComputedStyle(el);
+    return isRed2(backgroundColor) || isRed2(color);
+  }
+  function dangerOf(el) {
+    if (!looksDangerous(el)) return { danger: false };
+    const others = shownIn(document.documentElement, BUTTON_LIKE).filter(
+      (other) => !contains(other, el) && labelOf(other) !== labelOf(el)
+    );
+    const red = others.filter(looksDangerous);
+    const redPeers = [...new Set(red.map(labelOf))].slice(0, 20);
+    const allAreRed = redPeers.length > 1 && red.length === others.length;
+    if (isNamedDangerous(el)) return { danger: !allAreRed, redPeers };
+    const brand = shownIn(document.documentElement, "h1, header, nav, nav a").slice(0, 10);
+    return { danger: red.length < others.length && !brand.some(looksDangerous), redPeers };
+  }
+  function showsBin(el) {
+    const parts = [...el.querySelectorAll("*")];
+    if (parts.length > 12) return false;
+    const names = ["class", "href", "xlink:href", "src", "icon", "name", "data-icon", "data-testid"];
+    const pictures = parts.filter((part) => !sourceText(part).trim());
+    const said = pictures.flatMap((part) => names.map((name) => part.getAttribute(name)?.split("/").pop()));
+    const ownIcon = el.getAttribute("icon") ?? el.getAttribute("class")?.match(/\S*(trash|icon\S*delete)\S*/)?.[0];
+    return [...said, ownIcon].some((name) => name && name.length < 200 && BIN.test(name)) || labelOf(el).includes("\u{1F5D1}");
+  }
+  function repeatsName(scope) {
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      shownIn(scope, FIELDS2).filter(isTextEntry)
+    );
+    return fields.length <= 3 && fields.some((field) => {
+      const value = field.value?.trim();
+      if (!value || value.length < 2 || field.type !== "text") return false;
+      const before = document.createRange();
+      before.setStart(scope, 0);
+      if (contains(scope, field)) before.setEndBefore(field);
+      const text = before.toString();
+      const isQuoted = text.split(/["'“”„«»‘’「」`]/).some((part, i) => i > 0 && part.trim() === value);
+      const isShouted = /^\p{Lu}{5,}$/u.test(value) && text.includes(value);
+      const isSetOff = shownIn(scope, "b, strong, code, em, i, kbd, span, q").some(
+        (part) => before.intersectsNode(part) && squeeze(sourceText(part)) === value && squeeze(sourceText(part.parentNode)) !== value
+      );
+      return isQuoted || isShouted || isSetOff;
+    });
+  }
+  function editsField(el) {
+    const toolbar = closest(el, "[role=toolbar], [class*=toolbar]");
+    const holdsEditor = (box2) => !matches(box2, "body, main") && !box2.querySelector("table, [role=grid], h1") && !!box2.querySelector(EDITORS);
+    if (toolbar) return lineage(toolbar).slice(1, 4).some(holdsEditor);
+    if (closest(el, "[role=combobox]")) return true;
+    const box = lineage(el).slice(1, 4).find((at) => at.querySelector("input[role=combobox], input[aria-autocomplete]"));
+    return !!box && !matches(box, "body, main, form, tr, li") && box.getBoundingClientRect().height < 120;
+  }
+  function isSearchForm(form) {
+    if (form.getAttribute("method")?.toLowerCase() === "post") return false;
+    const searchField = "[type=search], [role=searchbox], [name=q], [name=query], [name=search], [name=s]";
+    return !!closest(form, "[role=search], search") || !!form.querySelector(searchField);
+  }
+  function actsAtOnce(el) {
+    if (el.getAttributeNames().some((name) => /^(onchange|onclick|(data-)?hx-|data-(url|remote))/.test(name)))
+      return true;
+    return !closest(el, "form")?.querySelector("button:not([type=button], [type=reset]), [type=submit]");
+  }
+  function followsFields(el) {
+    return lineage(el).slice(1, 4).some((at) => !matches(at, "body, html") && !!at.querySelector("input:not([type]), [type=text], textarea"));
+  }
+  function structureOf(el, face, form, dialog) {
+    const scope = dialog ?? form;
+    const home = form ?? /** @type {HTMLFormElement | null} */
+    closest(el, "form");
+    const marks = `${el.getAttribute("class")} ${matches(el, "button") ? el.getAttribute("value") : ""}`;
+    return {
+      ...declaredRequest(form && form !== el ? [el, form] : [el]),
+      ...dangerOf(face),
+      commands: form ? commandsOf(el, form) : "",
+      bin: showsBin(face),
+      repeatsName: !!scope && repeatsName(scope),
+      onlyAsks: !!dialog && !shownIn(dialog, `${FIELDS2}, ${EDITORS}`).some((field) => !matches(field, "[type=checkbox]")) && [2, 3, 4].includes(shownIn(dialog, BUTTON_LIKE).length),
+      alerts: matches(dialog, "[role=alertdialog]"),
+      dismisses: !!dialog && DISMISSES.test(marks),
+      opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary"),
+      resets: matches(el, "[type=reset]"),
+      searches: !!home && isSearchForm(home),
+      editsField: !form && editsField(el),
+      atOnce: !dialog && actsAtOnce(el),
+      followsFields: !form && followsFields(el),
+      language: closest(el, "[lang]")?.getAttribute("lang") ?? document.documentElement.lang ?? ""
+    };
+  }
+
+  // js/input/intent.js
+  function controlsAround(hit) {
+    const controls = [];
+    for (const el of lineage(hit)) {
+      const role = controlAt(el)?.role ?? roleOf(el);
+      if (role === "clickable" || role === "gridcell" || isControlRole(role) && role !== "listbox") controls.push(el);
+      if (el instanceof HTMLLabelElement && el.control) controls.push(el.control);
+    }
+    return [...new Set(controls)];
+  }
+  function describeForm(form) {
+    const fields = [...form.querySelectorAll("input, select, textarea")].slice(0, 200).filter((field) => field.checkVisibility());
+    const choices = fields.flatMap((field) => {
+      if (field instanceof HTMLSelectElement) return field.multiple ? [] : [...field.selectedOptions];
+      return matches(field, "[type=radio]:checked") || matches(field, ":checked") && isChanged(field) ? [field] : [];
+    });
+    const labelOf2 = (choice) => choice instanceof HTMLOptionElement ? squeeze(choice.label) : accessibleName(choice, "radio");
+    return {
+      chosen: choices.map(labelOf2),
+      changed: choices.filter(isChanged).map(labelOf2),
+      fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField)
+    };
+  }
+  function isChanged(choice) {
+    if (choice instanceof HTMLOptionElement) return !choice.defaultSelected && choice.index > 0;
+    return !choice.hasAttribute("checked");
+  }
+  function describeNamedField(el) {
+    const field = describeField(el);
+    return { ...field, hints: `${accessibleName(el, "textbox")}. ${field.hints}` };
+  }
+  function optionsReached(select, key) {
+    const usable = [...select.options].filter((option) => !option.disabled && !option.selected);
+    const before = usable.filter((option) => option.index < select.selectedIndex);
+    const after = usable.slice(before.length);
+    if (/^Arrow(Down|Right)$/.test(key)) return after.slice(0, 1);
+    if (/^Arrow(Up|Left)$/.test(key)) return before.slice(-1);
+    if (/^(PageDown|End)$/.test(key)) return [...after.slice(0, 5), ...after.slice(-1)];
+    if (/^(PageUp|Home)$/.test(key)) return [...before.slice(-5), ...before.slice(0, 1)];
+    return usable.filter((option) => key.length === 1 && option.label.toLowerCase().includes(key.toLowerCase())).slice(0, 30);
+  }
+  function describeControl(el) {
+    const known = controlAt(el);
+    const role = known?.role ?? (roleOf(el) || "clickable");
+    const holdsValue = isTextEntry(el) || matches(el, "select, form");
+    const shown = holdsValue ? "" : squeeze(generatedText(el, "::before") + shownText(el, { left: 200 }) + generatedText(el, "::after")).slice(
+      0,
+      300
+    );
+    const name = accessibleName(el, role) || known?.name || shown;
+    const value = matches(el, "input[type=submit], input[type=button]") ? el.getAttribute("value") : "";
+    const labels = [
+      known?.name,
+      shown,
+      squeeze(el.getAttribute("title")),
+      value,
+      /\p{L}/u.test(shown) || holdsValue ? "" : pictureName(el)
+    ];
+    const form = el instanceof HTMLFormElement ? el : isSubmitButton(el) ? (
+      /** @type {HTMLButtonElement} */
+      el.form
+    ) : null;
+    const setting = (attribute) => el.getAttribute(`form${attribute}`) ?? form?.getAttribute(attribute) ?? "";
+    const address = form ? setting("action") : role === "link" ? el.getAttribute("href") : null;
+    const face = known?.face ?? el;
+    const dialog = dialogOf(face);
+    return {
+      role,
+      name,
+      labels: [...new Set(labels)].filter((label) => label && label !== name),
+      href: address === null ? "" : URL.parse(address, document.baseURI)?.href ?? "",
+      submits: !!form,
+      posts: !!form && setting("method").toLowerCase() === "post",
+      unchecks: CHECKABLE_ROLES.has(role) && !role.endsWith("radio") && isChecked(el),
+      inDialog: !!dialog,
+      near: textNear(face),
+      around: textAround(face, dialog),
+      heading: headingAbove(face),
+      ...form && describeForm(form),
+      ...structureOf(el, face, form, dialog)
+    };
+  }
+  function submittedBy(field) {
+    const { form } = (
+      /** @type {HTMLInputElement} */
+      field
+    );
+    if (form) {
+      const root = (
+        /** @type {Document} */
+        form.getRootNode()
+      );
+      const buttons = (
+        /** @type {HTMLButtonElement[]} */
+        [...root.querySelectorAll("button, input")]
+      );
+      const submit = buttons.find((button) => button.form === form && isSubmitButton(button));
+      if (submit) return [submit];
+    }
+    for (const container of lineage(field).slice(1, 5)) {
+      const buttons = [...container.querySelectorAll(BUTTONS2)].filter(
+        (button) => button.checkVisibility() && contains(
+          /** @type {HTMLButtonElement} */
+          button.form,
+          button
+        ) === !!form
+      );
+      if (buttons.length) return buttons.length <= 3 ? buttons : form ? [form] : [];
+    }
+    return form ? [form] : [];
+  }
+  function activatedByKey(focused, key, modifiers) {
+    if (modifiers.includes("Alt")) {
+      return [...document.querySelectorAll("[accesskey]")].filter(
+        (el) => el.getAttribute("accesskey")?.toLowerCase() === key.toLowerCase()
+      );
+    }
+    if (focused instanceof HTMLSelectElement && key !== "Enter") return optionsReached(focused, key);
+    if (key !== "Enter" && key !== " ") return [];
+    const highlighted = referredTo(focused, "aria-activedescendant");
+    if (key === " ") return isTextEntry(focused) ? [] : [...highlighted, ...controlsAround(focused)];
+    if (matches(focused, "input, select") && roleOf(focused) !== "button")
+      return [...highlighted, ...submittedBy(focused)];
+    if (isTextEntry(focused))
+      return modifiers.some((modifier) => modifier !== "Shift") ? submittedBy(focused) : highlighted;
+    const pressed = [...highlighted, ...controlsAround(focused)];
+    if (pressed.length) return pressed;
+    const dialogs = [...document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog]")];
+    return dialogs.filter((dialog) => dialog.checkVisibility()).flatMap((dialog) => [...dialog.querySelectorAll(BUTTONS2)].slice(0, 5));
+  }
+  function focusedFrame() {
+    const focused = focusedElement();
+    return matches(focused, FRAME_OWNERS) ? focused : null;
+  }
+  function keyFacts(focused, key, modifiers) {
+    if (!focused) return { origin };
+    const isEntry = isTextEntry(focused);
+    const controls = activatedByKey(focused, key, modifiers).map(describeControl);
+    if (key === "Delete" && !isEntry)
+      controls.push({ ...describeControl(focused), role: "button", name: "Delete", labels: [], href: "" });
+    return {
+      origin,
+      inFrame: matches(focused, FRAME_OWNERS),
+      controls,
+      fieldName: isEntry ? controlAt(focused)?.name ?? accessibleName(focused, "textbox") : "",
+      field: isEntry ? describeField(focused) : null
+    };
+  }
+
+  // js/input/guard.js
+  var PRESS_EVENTS = [
+    "pointerdown",
+    "mousedown",
+    "pointerup",
+    "mouseup",
+    "click",
+    "auxclick",
+    "dblclick",
+    "contextmenu"
+  ];
+  var TYPING_EVENTS = ["keydown", "keypress", "beforeinput"];
+  var GUARD_LIFETIME = 15e3;
+  var guard = null;
+  function screenInput(event) {
+    if (!guard || !event.isTrusted || !guard.events.includes(event.type) || performance.now() > guard.expires) return;
+    if (event.type === "pointerdown" || guard.events === TYPING_EVENTS) {
+      guard.blocking = !guard.admits(event);
+      guard[guard.blocking ? "blocked" : "admitted"]++;
+    }
+    if (event.type === "pointerup" && !guard.blocking && guard.admitted === 1 && guard.slipped?.(event)) {
+      Object.assign(guard, { blocking: true, admitted: 0, blocked: 1 });
+    }
+    if (!guard.blocking) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  function guardAdmitsText() {
+    if (guard?.events !== TYPING_EVENTS) return true;
+    const admitted = guard.admits(new Event("beforeinput"));
+    guard[admitted ? "admitted" : "blocked"]++;
+    return admitted;
+  }
+  function postGuard() {
+    for (const type of [...PRESS_EVENTS, ...TYPING_EVENTS]) addEventListener(type, screenInput, true);
+  }
+  function arm(events, admits) {
+    postGuard();
+    guard = { events, admits, expires: performance.now() + GUARD_LIFETIME, blocking: false, admitted: 0, blocked: 0 };
+  }
+  function liftGuard() {
+    const { admitted = 0, blocked = 0 } = guard ?? {};
+    guard = null;
+    return { admitted, blocked };
+  }
+  function guardPress({ el, face }, judged) {
+    const text = sourceText(face);
+    const innermost = controlsAround(judged)[0];
+    arm(PRESS_EVENTS, (event) => {
+      const { clientX, clientY } = (
+        /** @type {MouseEvent} */
+        event
+      );
+      const hit = elementAt(clientX, clientY);
+      if (!hit) return false;
+      if (guard?.admitted) return pressReaches(hit, el, face) || !el.isConnected && text.includes(sourceText(hit));
+      return pressReaches(hit, el, face) && controlsAround(hit)[0] === innermost && sourceText(face) === text;
+    });
+    if (!guard || !matches(el, "button, a[href], input") || matches(el, "[aria-haspopup], [aria-expanded]")) return;
+    guard.slipped = (event) => {
+      const { clientX, clientY } = (
+        /** @type {MouseEvent} */
+        event
+      );
+      if (!el.isConnected || pressReaches(elementAt(clientX, clientY), el, face)) return false;
+      const { x, y } = centreOnScreen(face.getBoundingClientRect());
+      return pressReaches(elementAt(x, y), el, face);
+    };
+  }
+  function guardAgainstPress() {
+    arm(PRESS_EVENTS, () => false);
+  }
+  function isCodeBox(el) {
+    return el instanceof HTMLInputElement && (el.maxLength > 0 && el.maxLength <= 6 || el.offsetWidth < 70);
+  }
+  function guardTyping(field, visited) {
+    arm(TYPING_EVENTS, () => {
+      const focused = focusedElement();
+      const last = visited.at(-1) ?? field;
+      if (encloses(last, focused)) return true;
+      const follows = !!focused && isTextEntry(focused) && (!last.isConnected || isCodeBox(last) && isCodeBox(focused));
+      if (follows) visited.push(focused);
+      return follows;
+    });
+  }
+
+  // js/input/settle.js
+  var CHANGES_LAYOUT = /^(transform|translate|scale|rotate|left|top|right|bottom|(max|min)?(width|height)|margin.*|gridTemplate.*)$/i;
+  var LONGEST_ANIMATION = 1e3;
+  var LONGEST_SETTLE = 6e3;
+  var ANIMATION_STEP = 45;
+  var LONGEST_LOADING = 12e3;
+  var LONGEST_IDLE_LOADING = 3500;
+  var LOADING_SIGNS = "[role=progressbar]:not([aria-valuenow]), [class*=skeleton i], [class*=spinner i]";
+  var work = { op: 0, unfinished: 0, lingering: false, open: [] };
+  var lastProgress = 0;
+  var opBeganAt = -Infinity;
+  var wakeSettle = () => {
+  };
+  var restyled = (
+    /** @type {Map<Node, {first: number, last: number, times: number}>} */
+    /* @__PURE__ */ new Map()
+  );
+  var loadingSince = /* @__PURE__ */ new WeakMap();
+  function listenForActivity() {
+    whenToldFacts("work", (facts) => {
+      work = { ...facts, open: Object.values(facts.open) };
+    });
+    whenTold("finished", (event) => {
+      lastProgress = performance.now();
+      if (!event.detail) wakeSettle();
+    });
+    whenChanged(noteRestyling);
+  }
+  function noteRestyling(records) {
+    const now = performance.now();
+    if (restyled.size > 200) restyled = /* @__PURE__ */ new Map();
+    for (const { attributeName, target } of records) {
+      if (attributeName !== "style") continue;
+      const known = restyled.get(target);
+      const run = known && now - known.last < 200 ? known : { first: now, last: 0, times: 0 };
+      restyled.set(target, { first: run.first, last: now, times: run.times + Number(now - run.last > 4) });
+    }
+  }
+  function openWork() {
+    ask("count");
+    return work;
+  }
+  function hasHadOps() {
+    return openWork().op > 2;
+  }
+  function beginOp(target = null, goesOn = false) {
+    opBeganAt = performance.now();
+    if (!goesOn) startListening(target);
+    ask("begin");
+  }
+  function isLoading(target) {
+    const isAsking = openWork().open.some(({ kind }) => kind === "request");
+    const now = performance.now();
+    const signs = [...document.querySelectorAll(isAsking ? `[aria-busy=true], ${LOADING_SIGNS}` : "[aria-busy=true]")];
+    const fresh = signs.slice(0, 50).filter((sign) => {
+      if (!sign.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || sign === target) return false;
+      if (!matches(sign, "[aria-busy=true], [role]") && !sign.getAnimations({ subtree: true }).length) return false;
+      if (!loadingSince.has(sign)) loadingSince.set(sign, now);
+      return now - (loadingSince.get(sign) ?? now) < (isAsking ? LONGEST_LOADING : LONGEST_IDLE_LOADING);
+    });
+    return fresh.length > 0;
+  }
+  function scriptIsAnimating() {
+    const now = performance.now();
+    for (const [el, { first, last, times }] of restyled) {
+      const isOps = first >= opBeganAt && now - first < LONGEST_ANIMATION * 1.5;
+      const mayGoOn = times > 1 || work.open.some(({ op, kind }) => op === work.op && kind === "repeat");
+      if (isOps && mayGoOn && now - last < ANIMATION_STEP && sourceText(el).trim()) return true;
+    }
+    return false;
+  }
+  function nextTask() {
+    return new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(null);
+    });
+  }
+  async function nextFrames(count) {
+    for (let i = 0; i < count; i++) {
+      await new Promise((resolve) => {
+        requestAnimationFrame(resolve);
+        setTimeout(resolve, 250);
+      });
+    }
+  }
+  function movesAndEnds(animation, orFades) {
+    const { effect } = animation;
+    const isHeld = orFades && animation.playState === "paused" && !animation.currentTime && performance.now() - opBeganAt < 500;
+    if (animation.playState !== "running" && !isHeld || !(effect instanceof KeyframeEffect) || effect.pseudoElement)
+      return false;
+    if (animation.timeline !== document.timeline || Number(effect.getComputedTiming().endTime) > 1e4) return false;
+    const matters = (name) => CHANGES_LAYOUT.test(name) || orFades && /^(opacity|visibility|display)$/.test(name);
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some(matters));
+  }
+  function contentIsAnimating(pressed) {
+    return document.getAnimations().some((animation) => {
+      const target = animation.effect instanceof KeyframeEffect && animation.effect.target;
+      if (!target || contains(pressed, target) || !movesAndEnds(animation, true)) return false;
+      const { endTime = 0, localTime = 0 } = animation.effect?.getComputedTiming() ?? {};
+      return Number(endTime) - Number(localTime) <= LONGEST_ANIMATION && !!sourceText(target).trim();
+    });
+  }
+  function hasAnswered(pressed) {
+    if (matches(pressed, "input[type=checkbox], input[type=radio], select, label")) return true;
+    if (!changedAfter(opBeganAt) || pressed.isConnected && isDisabled(pressed) || /(…|\.\.\.)\s*$/.test(lastText()))
+      return false;
+    return ![...document.querySelectorAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow])")].some(
+      (sign) => sign.checkVisibility()
+    );
+  }
+  async function settle(limit, pressed) {
+    const started = performance.now();
+    while (performance.now() < Math.min(Math.max(started, lastProgress) + limit, started + LONGEST_SETTLE)) {
+      await nextTask();
+      const { unfinished, lingering } = openWork();
+      const awaitsAnswer = lingering && pressed && !isTextEntry(pressed) && !hasAnswered(pressed);
+      if (!unfinished && !awaitsAnswer && !contentIsAnimating(pressed) && !scriptIsAnimating()) break;
+      glance();
+      await new Promise((resolve) => {
+        wakeSettle = () => resolve(null);
+        setTimeout(resolve, unfinished ? 50 : 16);
+      });
+      await nextTask();
+    }
+  }
+  function endOp() {
+    ask("end");
+  }
+  async function waitUntil(holds, limit) {
+    const deadline = performance.now() + limit;
+    while (!holds() && performance.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+
+  // js/receipt/leave.js
+  var LIST_GAP = 80;
+  var typing = null;
+  function noteTyping(field, afterOtherOps) {
+    const standsAlone = !closest(field, "form, dialog, [role=dialog]");
+    const opened = typing?.field === field ? typing.opened : afterOtherOps && standsAlone && field === focusedElement();
+    typing = { field, opened };
+  }
+  function showsSuggestions(field) {
+    if (closest(field, "[aria-expanded=true]")) return true;
+    const box = field.getBoundingClientRect();
+    const liesBy = (el) => {
+      const { top: top2, bottom, left, right, height } = el.getBoundingClientRect();
+      const isNear = top2 < box.bottom + LIST_GAP && bottom > box.top - LIST_GAP && left < box.right && right > box.left;
+      return isNear && height > 12 && !contains(el, field) && !!sourceText(el).trim() && isShown(el);
+    };
+    const isList = (el) => matches(el, "ul, [role=listbox], [role=menu]") || /^(absolute|fixed)$/.test(getComputedStyle(el).position);
+    return changedElements().some(
+      (el) => lineage(el).slice(0, 3).some((at) => isList(at) && liesBy(at))
+    );
+  }
+  function isSearch(field) {
+    if (matches(field, "[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]")) return true;
+    const fields = [...(closest(field, "form") ?? document).querySelectorAll(FIELDS)];
+    return matches(field, "input") && fields.filter((other) => !matches(other, "[type=checkbox], select")).length < 3;
+  }
+  function submitsTypedForm(el) {
+    const form = closest(typing?.field, "form");
+    return !!el && !!form && isSubmitButton(el) && /** @type {HTMLButtonElement} */
+    el.form === form;
+  }
+  function leaveField(next, occasion) {
+    const field = typing?.field;
+    if (!typing || !field || !encloses(field, focusedElement())) return "left";
+    const isOffered = (el) => contains(el, next ?? null) && !contains(el, field);
+    if (next && showsSuggestions(field) && !isSubmitButton(next) && changedElements().some(isOffered)) return "part";
+    const keepsState = typing.opened || field.isContentEditable;
+    if (occasion !== "end" && (keepsState || !next && showsSuggestions(field))) return "stays";
+    if (occasion === "end" && showsSuggestions(field)) return "stays";
+    field.blur();
+    if (occasion === "pause" || next && !isShown(next)) field.focus({ preventScroll: true });
+    return "left";
+  }
+  function heldBy({ el, face, role }) {
+    if (!isShown(face)) return null;
+    if (CHECKABLE_ROLES.has(role)) return checkState(el).checked ? "on" : "off";
+    return fieldValue(el, role);
+  }
+
+  // js/input/typing.js
+  var typedInto = [];
+  function entryOf(el) {
+    if (isTextEntry(el) || el.getAttribute("role") !== "combobox") return el;
+    return [...el.querySelectorAll("input, textarea")].find(isTextEntry) ?? el;
+  }
+  function typingFacts(target) {
+    const el = entryOf(target);
+    const isInput = el instanceof HTMLInputElement;
+    let method = "insert";
+    if (!acceptsText(el)) method = isTextEntry(el) ? "readonly" : "none";
+    else if (isInput && /^(date|time|datetime-local|month|week|color|range)$/.test(el.type)) method = "set";
+    else if (isInput && isCodeBox(el) && el.form?.length !== 1 && el.type !== "number") method = "boxes";
+    else if (isInput && (!hooked || [window, document, ...lineage(el)].some((at) => hears(at) & Hears.keys)))
+      method = "keys";
+    else if (el instanceof HTMLTextAreaElement && hears(el) & Hears.keys && el.offsetHeight > 20 && el.offsetWidth > 20)
+      method = "keys";
+    return {
+      method,
+      multiline: !isInput,
+      editor: !isInput && !(el instanceof HTMLTextAreaElement && el.offsetHeight > 20 && el.offsetWidth > 20)
+    };
+  }
+  function moveCaretToEnd(el) {
+    const { value } = el;
+    if (el.selectionEnd !== null) return el.setSelectionRange(value.length, value.length);
+    el.value = "";
+    el.value = value;
+  }
+  function focusForTyping(control, clear) {
+    const el = (
+      /** @type {HTMLElement} */
+      entryOf(control.el)
+    );
+    noteTyping(el, hasHadOps());
+    if (document.designMode === "on") window.focus();
+    el.focus({ preventScroll: true });
+    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+      el.select();
+      if (!clear) moveCaretToEnd(el);
+    } else if (el.isContentEditable) {
+      getSelection()?.selectAllChildren(el);
+      if (!clear) getSelection()?.collapseToEnd();
+    }
+    typedInto = [el];
+    guardTyping(el, typedInto);
+    const focused = encloses(el, focusedElement()) && (window === top || document.hasFocus());
+    return { focused, filled: !!fieldValue(el, "textbox"), amongFrames: !!top?.length };
+  }
+  function setValue({ el }, text) {
+    const input = (
+      /** @type {HTMLInputElement} */
+      el
+    );
+    const trial = (
+      /** @type {HTMLInputElement} */
+      input.cloneNode()
+    );
+    trial.value = text;
+    const same = input.type === "range" ? Number(trial.value) === Number(text) : trial.value === text.toLowerCase() || input.type !== "color";
+    if (!same || text && !trial.value) return false;
+    input.focus({ preventScroll: true });
+    input.value = text;
+    typedInto = [input];
+    announceChange(input);
+    return true;
+  }
+  function announceChange(el) {
+    el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    el.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  function typedValue(face) {
+    const live = typedInto.filter((el) => el.isConnected);
+    return {
+      gone: !live.length,
+      value: live.map((el) => fieldValue(el, "textbox")).join(""),
+      face: face?.isConnected && face !== typedInto[0] ? textOf2(face) : ""
+    };
+  }
+  function textOf2(el) {
+    return squeeze(shownText(el, { left: 5e3 }, "script, style, [role=listbox]"));
+  }
+  function widgetText({ face }) {
+    const height = face.getBoundingClientRect().height;
+    const widget = lineage(face).slice(0, 5).findLast((el) => el.getBoundingClientRect().height <= height + 80);
+    return textOf2(widget ?? face);
+  }
+
+  // js/input/ready.js
+  var SPOTS = [
+    [0.5, 0.5],
+    [0.25, 0.5],
+    [0.75, 0.5],
+    [0.5, 0.2],
+    [0.5, 0.8],
+    [0.08, 0.5],
+    [0.92, 0.5],
+    [0.08, 0.08],
+    [0.5, 0.03],
+    [0.01, 0.5],
+    [0.99, 0.5]
+  ];
+  var ALIGNMENTS = ["center", "center", "end", "start"];
+  var SIDEWAYS = ["nearest", "center", "start", "end"];
+  async function isMoving(face) {
+    const line = lineage(face);
+    if (line.some((el) => el.getAnimations().some((animation) => movesAndEnds(animation, false)))) return true;
+    if (!line.some(wasJustRestyled)) return false;
+    const before = JSON.stringify(face.getBoundingClientRect());
+    await nextFrames(3);
+    return before !== JSON.stringify(face.getBoundingClientRect());
+  }
+  function aim({ el, face }) {
+    const boxes = [...face.getClientRects(), boxOf(face)].map((box) => overlapOf(box, viewportEdges()));
+    let best = { hit: null };
+    for (const [across, down] of SPOTS) {
+      for (const { left, top: top2, right, bottom } of boxes.slice(-4)) {
+        if (right - left < 1 || bottom - top2 < 1) continue;
+        const point = { x: left + (right - left) * across, y: top2 + (bottom - top2) * down };
+        const hit = elementAt(point.x, point.y);
+        if (!hit || !pressReaches(hit, el, face)) {
+          best.hit ??= hit;
+          continue;
+        }
+        const innermost = controlsAround(hit)[0];
+        if (!innermost || innermost === el || !contains(face, innermost) || isBodyOf(face, innermost))
+          return { point, hit };
+        const isOwnPart = !/^(button|link)$/.test(roleOf(innermost)) || sourceText(innermost).trim() === sourceText(face).trim();
+        if (!best.point) best = isOwnPart ? { point, hit } : { hit };
+      }
+    }
+    return best;
+  }
+  function isBodyOf(face, part) {
+    const [whole, box] = [face.getBoundingClientRect(), part.getBoundingClientRect()];
+    return !roleOf(part) && !sourceText(part).trim() && box.width * box.height > 0.5 * whole.width * whole.height;
+  }
+  function describeCover(cover) {
+    const dialog = dialogOf(cover) ?? cover.querySelector("dialog[open], [role=dialog], [role=alertdialog]");
+    const el = dialog ?? controlsAround(cover)[0] ?? cover;
+    const role = dialog ? "dialog" : roleOf(el) || tagOf(el);
+    const name = accessibleName(el, role) || squeeze(shownText(el, { left: 50 }));
+    const ref = controlAt(el)?.ref;
+    return `${ref ? `e${ref} ` : ""}${role} ${JSON.stringify(name.slice(0, 200))}`;
+  }
+  async function prepare(ref, need) {
+    liftGuard();
+    const control = controlOf(ref);
+    if (!control || need.unchanged && hasChangedSinceWalk()) return { state: "changed" };
+    const { el, face } = control;
+    if (need.enabled && isLoading(el)) return { state: "loading" };
+    if (need.enabled && isDisabled(el)) return { state: "disabled" };
+    let target = {
+      hit: (
+        /** @type {Element | null} */
+        el
+      ),
+      point: (
+        /** @type {{x: number, y: number} | undefined} */
+        void 0
+      )
+    };
+    if (need.pointer) {
+      if (await isMoving(face)) return { state: "moving" };
+      target = { point: void 0, ...aim(control) };
+      if (!target.point || need.scroll) {
+        const { x, y } = boxOf(face);
+        (face instanceof HTMLAreaElement ? imageOf(face) : face)?.scrollIntoView({
+          block: ALIGNMENTS[need.attempt % ALIGNMENTS.length],
+          inline: SIDEWAYS[need.attempt % SIDEWAYS.length],
+          behavior: "instant"
+        });
+        const moved = boxOf(face);
+        if (need.scroll || moved.x !== x || moved.y !== y) await nextFrames(2);
+        if (hasChangedSinceWalk() && !need.attempt) return { state: "changed" };
+        target = { point: void 0, ...aim(control) };
+      }
+      if (!target.point && getComputedStyle(face).pointerEvents === "none") return { state: "disabled" };
+      if (!target.point)
+        return target.hit ? { state: "covered", cover: describeCover(target.hit) } : { state: "offscreen" };
+    }
+    const hit = target.hit ?? el;
+    const pressed = need.press ? [.../* @__PURE__ */ new Set([...controlsAround(hit), el])] : [];
+    if (need.press && need.pointer) guardPress(control, hit);
+    beginOp(el);
+    return {
+      state: "ready",
+      point: target.point,
+      origin,
+      controls: pressed.map(describeControl),
+      typing: need.typing ? typingFacts(el) : null
+    };
+  }
+
+  // js/input/frames.js
+  function linearTransform(el) {
+    let matrix = new DOMMatrix();
+    for (const at of lineage(el)) {
+      const { transform, scale, rotate, zoom } = getComputedStyle(at);
+      const own = new DOMMatrix().scale(Number(zoom) || 1);
+      if (rotate !== "none") own.rotateSelf(Number.parseFloat(rotate));
+      if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
+      matrix = own.multiply(new DOMMatrix(transform)).multiply(matrix);
+    }
+    return matrix;
+  }
+  async function framePoint(id, inner, guarded) {
+    const frame = frameElement(id);
+    if (!(frame instanceof HTMLElement) || !frame.isConnected) return { state: "changed" };
+    if (lineage(frame).some((el) => el.getAnimations().some((animation) => movesAndEnds(animation, false))))
+      return { state: "moving" };
+    if (guarded) await nextFrames(2);
+    const style = getComputedStyle(frame);
+    const x = inner.x + frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
+    const y = inner.y + frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
+    const { a, b, c, d } = linearTransform(frame);
+    const box = frame.getBoundingClientRect();
+    const point = { x: box.x + box.width / 2 + a * x + c * y, y: box.y + box.height / 2 + b * x + d * y };
+    const hit = elementAt(point.x, point.y);
+    if (hit !== frame) return hit ? { state: "covered", cover: describeCover(hit) } : { state: "offscreen" };
+    if (guarded) guardAgainstPress();
+    startListening(frame);
+    return { state: "ready", point };
+  }
+
+  // js/input/insert.js
+  function insertText(text) {
+    if (!guardAdmitsText()) return null;
+    const frame = focusedFrame();
+    if (frame) return frame;
+    const init = { inputType: "insertText", data: text, bubbles: true, cancelable: true, composed: true };
+    if (focusedElement()?.dispatchEvent(new InputEvent("beforeinput", init)) && guardAdmitsText())
+      document.execCommand("insertText", false, text);
+    return null;
+  }
+  async function typeHere(text) {
+    const intoBoxes = isCodeBox(focusedElement());
+    for (const piece of intoBoxes ? [...text] : [text]) {
+      if (!guardAdmitsText()) return;
+      const field = focusedElement();
+      const init = { key: [...piece].at(-1), bubbles: true, cancelable: true, composed: true };
+      if (field?.dispatchEvent(new KeyboardEvent("keydown", init))) insertText(piece);
+      field?.dispatchEvent(new KeyboardEvent("keyup", init));
+      if (intoBoxes) await nextFrames(2);
+    }
+  }
+  function pasteText(text) {
+    if (focusedFrame()) return "frame";
+    if (!guardAdmitsText()) return "taken";
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
+    return (focusedElement() ?? document.body).dispatchEvent(new ClipboardEvent("paste", init)) ? "left" : "taken";
+  }
+
+  // js/input/scroll.js
+  function canScroll(el, sideways) {
+    const extra = sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
+    if (extra < 2) return false;
+    const overflowOf = (at) => getComputedStyle(at)[sideways ? "overflowX" : "overflowY"];
+    if (el === document.scrollingElement)
+      return ![document.documentElement, document.body].some((at) => overflowOf(at) === "hidden");
+    return /auto|scroll/.test(overflowOf(el)) || overflowOf(el) === "hidden" && el !== document.body && extra > 100;
+  }
+  function mainPane(sideways) {
+    const root = document.scrollingElement;
+    const modal = document.querySelector("dialog:modal, [aria-modal=true]");
+    if (root && canScroll(root, sideways) && !modal?.checkVisibility()) return root;
+    const spots = [0.1, 0.3, 0.5, 0.7, 0.9].flatMap(
+      (x, _, all) => all.map((y) => elementAt(x * innerWidth, y * innerHeight))
+    );
+    const panes = [...new Set(spots.flatMap((hit) => hit ? lineage(hit) : []))].filter(
+      (el) => el !== root && canScroll(el, sideways)
+    );
+    return panes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0] ?? root;
+  }
+  async function scrollPane(from, left, top2) {
+    const pane = (from && lineage(from).find((el) => canScroll(el, !!left))) ?? mainPane(!!left);
+    if (!pane) return 0;
+    beginOp();
+    const before = pane.scrollLeft + pane.scrollTop;
+    pane.scrollBy({ left, top: top2, behavior: "instant" });
+    const distance = Math.abs(pane.scrollLeft + pane.scrollTop - before);
+    await nextFrames(2);
+    return Math.round(distance);
+  }
+
   // js/observe/witness.js
   var DRAG_DISTANCE = 12;
   var LIST_KEYS = /^(Arrow(Up|Down)|Escape)$/;
@@ -2188,822 +3367,255 @@
     );
   }
 
-  // js/input/nearby.js
-  var MAX_AROUND = 1500;
-  var ENOUGH_AROUND = 120;
-  var NOT_PROSE = "script, style, template, button, select, textarea, nav, aside, [role=button], [role=navigation]";
-  var HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
-  function shownText(node, budget, skipped = "script, style") {
-    if (budget.left-- <= 0) return "";
-    if (node instanceof Text) return node.data;
-    if (!(node instanceof Element) || matches(node, skipped)) return "";
-    const { display, visibility, opacity } = getComputedStyle(node);
-    if (display === "none" || visibility !== "visible" || opacity === "0") return "";
-    const text = childrenOf(node).map((child) => shownText(child, budget, skipped)).join("");
-    return display === "inline" || display === "contents" ? text : ` ${text} `;
+  // js/receipt/owed.js
+  var LONGEST_DEBOUNCE = 5e3;
+  var LONGEST_UNDO = 10500;
+  var IN_PROGRESS = /(…|\.\.\.)\s*$/;
+  var writes = [];
+  var debts = [];
+  var opsThatWrote = /* @__PURE__ */ new Set();
+  var lastWriteAt = 0;
+  whenToldFacts("write", (write) => {
+    if (writes.length < 200) writes.push(write);
+    if (!write.unheeded || write.url === "" || URL.parse(write.url)?.origin === origin) opsThatWrote.add(write.op);
+    lastWriteAt = performance.now();
+  });
+  function takeWrites() {
+    const { op } = openWork();
+    const taken = writes.filter((write) => write.url);
+    writes = [];
+    return taken.map((write) => ({ ...write, background: write.op < 2, earlier: write.op !== op }));
   }
-  function dialogOf(el) {
-    return lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+  function offerIn(message) {
+    const box = lineage(message).slice(0, 3).findLast(
+      (at) => isShort(at) && !at.querySelector(FIELDS) && sourceText(at).length < sourceText(message).length + 40
+    );
+    const controls = [...box?.querySelectorAll(`${BUTTONS}, a`) ?? []];
+    return controls.find((control) => /\p{L}{2}/u.test(sourceText(control)) && isShown(control));
   }
-  function startsTopic(node) {
-    return node instanceof Element && (matches(node, `section, article, ${HEADINGS}`) || !!node.querySelector(HEADINGS));
-  }
-  function readOutwards(el, isEnough) {
-    const budget = { left: 400 };
-    let [before, after] = ["", ""];
-    for (let inner = el, outer = parentOf(el); outer && budget.left > 0; inner = outer, outer = parentOf(outer)) {
-      const siblings = childrenOf(outer);
-      const at = siblings.indexOf(inner);
-      const read2 = (node) => tagOf(node) === "form" ? "" : shownText(node, budget, NOT_PROSE);
-      for (let i = at - 1; i >= 0 && budget.left > 0; i--) before = `${read2(siblings[i])} ${before}`;
-      for (let i = at + 1; i < siblings.length && budget.left > 0 && !startsTopic(siblings[i]); i++)
-        after = `${after} ${read2(siblings[i])}`;
-      if (matches(outer, "body, main, body > footer, body > header, nav") || isEnough(outer, squeeze(before + after)))
-        break;
+  function noteDebt(kind) {
+    const { op, open } = openWork();
+    const pending = open.filter((work2) => work2.op === op && work2.kind !== "request");
+    const messages = standingMessages();
+    const progress = messages.find(({ said }) => IN_PROGRESS.test(said.text) && said.text.length < 40);
+    if (op < 2 || !pending.length && !progress || kind === "press" && opsThatWrote.has(op) && !progress) return;
+    const offer = messages.map(({ el }) => offerIn(el)).find(Boolean);
+    const debt = { op, typed: kind === "type", longestTimer: LONGEST_DEBOUNCE };
+    if (progress) {
+      const sign = () => progress.el.isConnected && isShown(progress.el) && IN_PROGRESS.test(sourceText(progress.el));
+      debts.push({ ...debt, sign });
+    } else if (offer && kind !== "type") {
+      const since = performance.now();
+      const counts = pending.some((work2) => work2.kind === "repeat" || work2.delayed <= 1050);
+      debts.push({ ...debt, longestTimer: LONGEST_UNDO, sign: () => counts && isShown(offer) && lastWriteAt < since });
+    } else if (kind === "type" || !opsThatWrote.has(op) && pending.length > messages.length || !messages.length) {
+      debts.push(debt);
     }
-    return squeeze(`${squeeze(before).slice(-MAX_AROUND)} ${squeeze(after).slice(0, MAX_AROUND / 3)}`);
   }
-  function textNear(el) {
-    const row = closest(el, "tr, li, [role=row]");
-    return readOutwards(el, (container, text) => !!text && (!row || contains(container, row))).slice(0, 400);
+  function isOpen({ op, typed, longestTimer, sign }, open) {
+    const own = open.filter((work2) => work2.op === op && work2.kind !== "repeat" && work2.delayed <= longestTimer);
+    if (own.some((work2) => work2.kind === "request") || sign?.()) return true;
+    return own.length > 0 && (!opsThatWrote.has(op) || typed && !standingMessages().length);
   }
-  function textAround(el, dialog) {
-    if (dialog) return readOutwards(el, (container) => container === dialog);
-    const section = closest(el, "form, section, article, fieldset, tr, li");
-    return readOutwards(el, (container, text) => {
-      if (matches(container, "section, article, tr, li") && text) return true;
-      return text.length >= ENOUGH_AROUND && (!section || contains(container, section));
-    });
+  function owes() {
+    const { open } = debts.length ? openWork() : { open: [] };
+    debts = debts.filter((debt) => isOpen(debt, open));
+    return debts.length > 0;
   }
-  function headingAbove(el) {
-    for (const at of lineage(el)) {
-      let sibling = at.previousElementSibling;
-      for (let looked = 0; sibling && looked < 30; sibling = sibling.previousElementSibling, looked++) {
-        const wraps = sibling.childElementCount < 5 && !matches(sibling, "section, article, form, dialog");
-        const heading = matches(sibling, HEADINGS) ? sibling : wraps && sibling.querySelector(HEADINGS);
-        if (heading instanceof Element && heading.checkVisibility()) return squeeze(sourceText(heading)).slice(0, 200);
-      }
-    }
-    return "";
+  async function awaitDebts(typedOnly) {
+    const due = debts.filter((debt) => debt.typed || !typedOnly);
+    if (!due.length) return;
+    const isSettled = () => {
+      const { open } = openWork();
+      return !due.some((debt) => isOpen(debt, open));
+    };
+    await waitUntil(isSettled, typedOnly ? LONGEST_DEBOUNCE : LONGEST_UNDO);
+    debts = debts.filter((debt) => !due.includes(debt));
+    await settle(500);
   }
 
-  // js/input/stakes.js
-  var BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
-  var BUTTON_LIKE = `${BUTTONS}, a.btn, a.button`;
-  var FIELDS = "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
-  var EDITORS = "[contenteditable=''], [contenteditable=true], textarea, iframe";
-  var METHOD_ATTRIBUTE = /(^|[-:])(method|verb)$/;
-  var VERB_ATTRIBUTE = /^(?:data-)?(?:hx|ic|ts)-(delete|post|put|patch)(?:-from|-to)?$/;
-  var ADDRESS_ATTRIBUTE = /^(data-.*(url|href|action|endpoint)|up-href)$/;
-  var CONFIRM_ATTRIBUTE = /(^|[-:])confirm(ation)?([-.](text|message|content|prompt))?$/;
-  var COMMAND_FIELD = /^_*(method|action|act|do|op|operation|cmd|command|task|intent|mode)$/i;
-  var DANGER_NAME = /(^|[\s_-])(danger(ous)?|destructive|negative|critical|deletelink)($|[\s_-])/i;
-  var VARIANT_ATTRIBUTES = ["class", "variant", "data-variant", "kind", "theme", "tone", "intent", "appearance"];
-  var BIN = /trash|garbage|(^|[^a-z])(bin|dustbin|delete)([^a-z]|icon|outline|forever|$)|🗑/i;
-  var DISMISSES = /(^|[\s_-])(cancel|deny|dismiss|close)($|[\s_-])/i;
-  function shownIn(el, selector) {
-    return [...el.querySelectorAll(selector)].slice(0, 300).filter((part) => part.checkVisibility());
-  }
-  function labelOf(el) {
-    return squeeze(el instanceof HTMLInputElement ? el.value : sourceText(el)).slice(0, 80);
-  }
-  function declaredRequest(owners) {
-    const request = { method: "", addresses: (
-      /** @type {string[]} */
-      []
-    ), confirms: false, question: "" };
-    for (const { name, value } of owners.flatMap((owner) => [...owner.attributes])) {
-      const verb = VERB_ATTRIBUTE.exec(name)?.[1];
-      const method = verb ?? (METHOD_ATTRIBUTE.test(name) ? value : "");
-      if (/^delete$/i.test(method) || method && !request.method) request.method = method.toUpperCase();
-      if (verb || ADDRESS_ATTRIBUTE.test(name)) request.addresses.push(value.slice(0, 500));
-      if (CONFIRM_ATTRIBUTE.test(name) && value !== "false") {
-        request.confirms = true;
-        request.question = value.slice(0, 400);
-      }
-    }
-    return request;
-  }
-  function commandsOf(el, form) {
-    const commands = new URLSearchParams();
-    const fields = (
-      /** @type {HTMLInputElement[]} */
-      [...form.querySelectorAll("input[name], select[name]")]
-    );
-    for (const field of fields.slice(0, 500)) {
-      const isChoice = matches(field, "[type=hidden], select, :checked");
-      if (isChoice && COMMAND_FIELD.test(field.name)) commands.append(field.name, field.value.slice(0, 80));
-      const marks = matches(field, ":checked") || field.type === "hidden" && /^(1|true|on)$/.test(field.value);
-      if (marks && /(-DELETE|\[_destroy\])$/.test(field.name)) commands.append("action", "delete");
-    }
-    const name = el === form ? null : el.getAttribute("name");
-    if (name) commands.append(name, el.getAttribute("value")?.slice(0, 80) ?? "");
-    return commands.toString();
-  }
-  function isRed(colour) {
-    const [red, green, blue, alpha] = channelsOf(colour);
-    return alpha > 0.5 && red > 130 && green < red * 0.5 && blue < red * 0.55 && green - blue < 45;
-  }
-  function isNamedDangerous(el) {
-    const variants = VARIANT_ATTRIBUTES.map((name) => el.getAttribute(name)?.replace(/\S*:\S*/g, "") ?? "");
-    return el.hasAttribute("danger") || DANGER_NAME.test(variants.join(" "));
-  }
-  function looksDangerous(el) {
-    if (isNamedDangerous(el)) return true;
-    const { backgroundColor, color } = getComputedStyle(el);
-    return isRed(backgroundColor) || isRed(color);
-  }
-  function dangerOf(el) {
-    if (!looksDangerous(el)) return { danger: false };
-    const others = shownIn(document.documentElement, BUTTON_LIKE).filter(
-      (other) => !contains(other, el) && labelOf(other) !== labelOf(el)
-    );
-    const red = others.filter(looksDangerous);
-    const redPeers = [...new Set(red.map(labelOf))].slice(0, 20);
-    const allAreRed = redPeers.length > 1 && red.length === others.length;
-    if (isNamedDangerous(el)) return { danger: !allAreRed, redPeers };
-    const brand = shownIn(document.documentElement, "h1, header, nav, nav a").slice(0, 10);
-    return { danger: red.length < others.length && !brand.some(looksDangerous), redPeers };
-  }
-  function showsBin(el) {
-    const parts = [...el.querySelectorAll("*")];
-    if (parts.length > 12) return false;
-    const names = ["class", "href", "xlink:href", "src", "icon", "name", "data-icon", "data-testid"];
-    const pictures = parts.filter((part) => !sourceText(part).trim());
-    const said = pictures.flatMap((part) => names.map((name) => part.getAttribute(name)?.split("/").pop()));
-    const ownIcon = el.getAttribute("icon") ?? el.getAttribute("class")?.match(/\S*(trash|icon\S*delete)\S*/)?.[0];
-    return [...said, ownIcon].some((name) => name && name.length < 200 && BIN.test(name)) || labelOf(el).includes("\u{1F5D1}");
-  }
-  function repeatsName(scope) {
-    const fields = (
-      /** @type {HTMLInputElement[]} */
-      shownIn(scope, FIELDS).filter(isTextEntry)
-    );
-    return fields.length <= 3 && fields.some((field) => {
-      const value = field.value?.trim();
-      if (!value || value.length < 2 || field.type !== "text") return false;
-      const before = document.createRange();
-      before.setStart(scope, 0);
-      if (contains(scope, field)) before.setEndBefore(field);
-      const text = before.toString();
-      const isQuoted = text.split(/["'“”„«»‘’「」`]/).some((part, i) => i > 0 && part.trim() === value);
-      const isShouted = /^\p{Lu}{5,}$/u.test(value) && text.includes(value);
-      const isSetOff = shownIn(scope, "b, strong, code, em, i, kbd, span, q").some(
-        (part) => before.intersectsNode(part) && squeeze(sourceText(part)) === value && squeeze(sourceText(part.parentNode)) !== value
-      );
-      return isQuoted || isShouted || isSetOff;
-    });
-  }
-  function editsField(el) {
-    const toolbar = closest(el, "[role=toolbar], [class*=toolbar]");
-    const holdsEditor = (box2) => !matches(box2, "body, main") && !box2.querySelector("table, [role=grid], h1") && !!box2.querySelector(EDITORS);
-    if (toolbar) return lineage(toolbar).slice(1, 4).some(holdsEditor);
-    if (closest(el, "[role=combobox]")) return true;
-    const box = lineage(el).slice(1, 4).find((at) => at.querySelector("input[role=combobox], input[aria-autocomplete]"));
-    return !!box && !matches(box, "body, main, form, tr, li") && box.getBoundingClientRect().height < 120;
-  }
-  function isSearchForm(form) {
-    if (form.getAttribute("method")?.toLowerCase() === "post") return false;
-    const searchField = "[type=search], [role=searchbox], [name=q], [name=query], [name=search], [name=s]";
-    return !!closest(form, "[role=search], search") || !!form.querySelector(searchField);
-  }
-  function actsAtOnce(el) {
-    if (el.getAttributeNames().some((name) => /^(onchange|onclick|(data-)?hx-|data-(url|remote))/.test(name)))
-      return true;
-    return !closest(el, "form")?.querySelector("button:not([type=button], [type=reset]), [type=submit]");
-  }
-  function followsFields(el) {
-    return lineage(el).slice(1, 4).some((at) => !matches(at, "body, html") && !!at.querySelector("input:not([type]), [type=text], textarea"));
-  }
-  function structureOf(el, face, form, dialog) {
-    const scope = dialog ?? form;
-    const home = form ?? /** @type {HTMLFormElement | null} */
-    closest(el, "form");
-    const marks = `${el.getAttribute("class")} ${matches(el, "button") ? el.getAttribute("value") : ""}`;
+  // js/receipt/page.js
+  function pageKind() {
+    const fields = [...document.querySelectorAll(FIELDS)].slice(0, 50).filter((field) => isShown(field) && !matches(field, "[type=checkbox], [type=radio], [type=search], select"));
+    const passwords = fields.filter((field) => matches(field, "[type=password]"));
     return {
-      ...declaredRequest(form && form !== el ? [el, form] : [el]),
-      ...dangerOf(face),
-      commands: form ? commandsOf(el, form) : "",
-      bin: showsBin(face),
-      repeatsName: !!scope && repeatsName(scope),
-      onlyAsks: !!dialog && !shownIn(dialog, `${FIELDS}, ${EDITORS}`).some((field) => !matches(field, "[type=checkbox]")) && [2, 3, 4].includes(shownIn(dialog, BUTTON_LIKE).length),
-      alerts: matches(dialog, "[role=alertdialog]"),
-      dismisses: !!dialog && DISMISSES.test(marks),
-      opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary"),
-      resets: matches(el, "[type=reset]"),
-      searches: !!home && isSearchForm(home),
-      editsField: !form && editsField(el),
-      atOnce: !dialog && actsAtOnce(el),
-      followsFields: !form && followsFields(el),
-      language: closest(el, "[lang]")?.getAttribute("lang") ?? document.documentElement.lang ?? ""
+      title: squeeze(document.title).slice(0, 500),
+      heading: squeeze(document.querySelector("h1")?.textContent).slice(0, 500),
+      fields: fields.length,
+      passwords: passwords.length,
+      newPassword: passwords.some((field) => matches(field, "[autocomplete=new-password]"))
     };
+  }
+  async function alwaysShows(texts) {
+    const answer2 = await fetch(location.origin + location.pathname, { signal: AbortSignal.timeout(5e3) });
+    const again = new DOMParser().parseFromString(await answer2.text(), "text/html");
+    for (const unseen of again.querySelectorAll("script, template, [hidden], .hidden")) unseen.remove();
+    const letters = (text) => text?.replace(/[^\p{L}\p{N}]/gu, "") ?? "";
+    const page = letters(again.body.textContent);
+    return texts.map((text) => answer2.ok && page.includes(letters(text)) && page.length > 1.5 * letters(text).length);
   }
 
-  // js/input/intent.js
-  function controlsAround(hit) {
-    const controls = [];
-    for (const el of lineage(hit)) {
-      const role = controlAt(el)?.role ?? roleOf(el);
-      if (role === "clickable" || role === "gridcell" || isControlRole(role) && role !== "listbox") controls.push(el);
-      if (el instanceof HTMLLabelElement && el.control) controls.push(el.control);
-    }
-    return [...new Set(controls)];
-  }
-  function describeForm(form) {
-    const fields = [...form.querySelectorAll("input, select, textarea")].slice(0, 200).filter((field) => field.checkVisibility());
-    const choices = fields.flatMap((field) => {
-      if (field instanceof HTMLSelectElement) return field.multiple ? [] : [...field.selectedOptions];
-      return matches(field, "[type=radio]:checked") || matches(field, ":checked") && isChanged(field) ? [field] : [];
-    });
-    const labelOf2 = (choice) => choice instanceof HTMLOptionElement ? squeeze(choice.label) : accessibleName(choice, "radio");
-    return {
-      chosen: choices.map(labelOf2),
-      changed: choices.filter(isChanged).map(labelOf2),
-      fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField)
-    };
-  }
-  function isChanged(choice) {
-    if (choice instanceof HTMLOptionElement) return !choice.defaultSelected && choice.index > 0;
-    return !choice.hasAttribute("checked");
-  }
-  function describeNamedField(el) {
-    const field = describeField(el);
-    return { ...field, hints: `${accessibleName(el, "textbox")}. ${field.hints}` };
-  }
-  function optionsReached(select, key) {
-    const usable = [...select.options].filter((option) => !option.disabled && !option.selected);
-    const before = usable.filter((option) => option.index < select.selectedIndex);
-    const after = usable.slice(before.length);
-    if (/^Arrow(Down|Right)$/.test(key)) return after.slice(0, 1);
-    if (/^Arrow(Up|Left)$/.test(key)) return before.slice(-1);
-    if (/^(PageDown|End)$/.test(key)) return [...after.slice(0, 5), ...after.slice(-1)];
-    if (/^(PageUp|Home)$/.test(key)) return [...before.slice(-5), ...before.slice(0, 1)];
-    return usable.filter((option) => key.length === 1 && option.label.toLowerCase().includes(key.toLowerCase())).slice(0, 30);
-  }
-  function describeControl(el) {
-    const known = controlAt(el);
-    const role = known?.role ?? (roleOf(el) || "clickable");
-    const holdsValue = isTextEntry(el) || matches(el, "select, form");
-    const shown = holdsValue ? "" : squeeze(generatedText(el, "::before") + shownText(el, { left: 200 }) + generatedText(el, "::after")).slice(
-      0,
-      300
-    );
-    const name = accessibleName(el, role) || known?.name || shown;
-    const value = matches(el, "input[type=submit], input[type=button]") ? el.getAttribute("value") : "";
-    const labels = [
-      known?.name,
-      shown,
-      squeeze(el.getAttribute("title")),
-      value,
-      /\p{L}/u.test(shown) || holdsValue ? "" : pictureName(el)
-    ];
-    const form = el instanceof HTMLFormElement ? el : isSubmitButton(el) ? (
-      /** @type {HTMLButtonElement} */
-      el.form
-    ) : null;
-    const setting = (attribute) => el.getAttribute(`form${attribute}`) ?? form?.getAttribute(attribute) ?? "";
-    const address = form ? setting("action") : role === "link" ? el.getAttribute("href") : null;
-    const face = known?.face ?? el;
-    const dialog = dialogOf(face);
-    return {
-      role,
-      name,
-      labels: [...new Set(labels)].filter((label) => label && label !== name),
-      href: address === null ? "" : URL.parse(address, document.baseURI)?.href ?? "",
-      submits: !!form,
-      posts: !!form && setting("method").toLowerCase() === "post",
-      unchecks: CHECKABLE_ROLES.has(role) && !role.endsWith("radio") && isChecked(el),
-      inDialog: !!dialog,
-      near: textNear(face),
-      around: textAround(face, dialog),
-      heading: headingAbove(face),
-      ...form && describeForm(form),
-      ...structureOf(el, face, form, dialog)
-    };
-  }
-  function submittedBy(field) {
-    const { form } = (
-      /** @type {HTMLInputElement} */
-      field
-    );
-    if (form) {
-      const root = (
-        /** @type {Document} */
-        form.getRootNode()
-      );
-      const buttons = (
-        /** @type {HTMLButtonElement[]} */
-        [...root.querySelectorAll("button, input")]
-      );
-      const submit = buttons.find((button) => button.form === form && isSubmitButton(button));
-      if (submit) return [submit];
-    }
-    for (const container of lineage(field).slice(1, 5)) {
-      const buttons = [...container.querySelectorAll(BUTTONS)].filter(
-        (button) => button.checkVisibility() && contains(
-          /** @type {HTMLButtonElement} */
-          button.form,
-          button
-        ) === !!form
-      );
-      if (buttons.length) return buttons.length <= 3 ? buttons : form ? [form] : [];
-    }
-    return form ? [form] : [];
-  }
-  function activatedByKey(focused, key, modifiers) {
-    if (modifiers.includes("Alt")) {
-      return [...document.querySelectorAll("[accesskey]")].filter(
-        (el) => el.getAttribute("accesskey")?.toLowerCase() === key.toLowerCase()
-      );
-    }
-    if (focused instanceof HTMLSelectElement && key !== "Enter") return optionsReached(focused, key);
-    if (key !== "Enter" && key !== " ") return [];
-    const highlighted = referredTo(focused, "aria-activedescendant");
-    if (key === " ") return isTextEntry(focused) ? [] : [...highlighted, ...controlsAround(focused)];
-    if (matches(focused, "input, select") && roleOf(focused) !== "button")
-      return [...highlighted, ...submittedBy(focused)];
-    if (isTextEntry(focused))
-      return modifiers.some((modifier) => modifier !== "Shift") ? submittedBy(focused) : highlighted;
-    const pressed = [...highlighted, ...controlsAround(focused)];
-    if (pressed.length) return pressed;
-    const dialogs = [...document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog]")];
-    return dialogs.filter((dialog) => dialog.checkVisibility()).flatMap((dialog) => [...dialog.querySelectorAll(BUTTONS)].slice(0, 5));
-  }
-  function focusedFrame() {
+  // js/receipt/entry.js
+  function answer(pressed) {
     const focused = focusedElement();
-    return matches(focused, FRAME_OWNERS) ? focused : null;
-  }
-  function keyFacts(focused, key, modifiers) {
-    if (!focused) return { origin };
-    const isEntry = isTextEntry(focused);
-    const controls = activatedByKey(focused, key, modifiers).map(describeControl);
-    if (key === "Delete" && !isEntry)
-      controls.push({ ...describeControl(focused), role: "button", name: "Delete", labels: [], href: "" });
     return {
-      origin,
-      inFrame: matches(focused, FRAME_OWNERS),
-      controls,
-      fieldName: isEntry ? controlAt(focused)?.name ?? accessibleName(focused, "textbox") : "",
-      field: isEntry ? describeField(focused) : null
+      said: messagesHeard(),
+      writes: takeWrites(),
+      owes: owes(),
+      focusOnField: !!pressed && !!focused && focused !== pressed && isTextEntry(focused)
     };
   }
-
-  // js/input/guard.js
-  var PRESS_EVENTS = [
-    "pointerdown",
-    "mousedown",
-    "pointerup",
-    "mouseup",
-    "click",
-    "auxclick",
-    "dblclick",
-    "contextmenu"
-  ];
-  var TYPING_EVENTS = ["keydown", "keypress", "beforeinput"];
-  var GUARD_LIFETIME = 15e3;
-  var guard = null;
-  function screenInput(event) {
-    if (!guard || !event.isTrusted || !guard.events.includes(event.type) || performance.now() > guard.expires) return;
-    if (event.type === "pointerdown" || guard.events === TYPING_EVENTS) {
-      guard.blocking = !guard.admits(event);
-      guard[guard.blocking ? "blocked" : "admitted"]++;
+  async function finish(ref, limit, kind) {
+    const guarded = liftGuard();
+    const face = controlOf(ref)?.face;
+    if (guarded.admitted || !guarded.blocked) await settle(limit, face);
+    if (isLoading(face)) {
+      await waitUntil(() => !isLoading(face), 12e3);
+      await settle(limit, face);
     }
-    if (event.type === "pointerup" && !guard.blocking && guard.admitted === 1 && guard.slipped?.(event)) {
-      Object.assign(guard, { blocking: true, admitted: 0, blocked: 1 });
-    }
-    if (!guard.blocking) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    noteDebt(kind);
+    if (kind === "type" && face && isSearch(face)) await awaitDebts(true);
+    endOp();
+    return { ...guarded, ...answer(face), ...kind === "type" && typedValue(face) };
   }
-  function guardAdmitsText() {
-    if (guard?.events !== TYPING_EVENTS) return true;
-    const admitted = guard.admits(new Event("beforeinput"));
-    guard[admitted ? "admitted" : "blocked"]++;
-    return admitted;
+  async function leave(ref, occasion) {
+    const next = controlOf(ref)?.el;
+    if (!submitsTypedForm(next)) await awaitDebts(true);
+    const earlier = takeWrites();
+    beginOp(next ?? null, true);
+    const outcome = leaveField(next, occasion);
+    await settle(5e3);
+    noteDebt("set");
+    endOp();
+    const now = answer();
+    return { ...now, outcome, writes: [...earlier, ...now.writes] };
   }
-  function postGuard() {
-    for (const type of [...PRESS_EVENTS, ...TYPING_EVENTS]) addEventListener(type, screenInput, true);
-  }
-  function arm(events, admits) {
-    postGuard();
-    guard = { events, admits, expires: performance.now() + GUARD_LIFETIME, blocking: false, admitted: 0, blocked: 0 };
-  }
-  function liftGuard() {
-    const { admitted = 0, blocked = 0 } = guard ?? {};
-    guard = null;
-    return { admitted, blocked };
-  }
-  function guardPress({ el, face }, judged) {
-    const text = sourceText(face);
-    const innermost = controlsAround(judged)[0];
-    arm(PRESS_EVENTS, (event) => {
-      const { clientX, clientY } = (
-        /** @type {MouseEvent} */
-        event
-      );
-      const hit = elementAt(clientX, clientY);
-      if (!hit) return false;
-      if (guard?.admitted) return pressReaches(hit, el, face) || !el.isConnected && text.includes(sourceText(hit));
-      return pressReaches(hit, el, face) && controlsAround(hit)[0] === innermost && sourceText(face) === text;
-    });
-    if (!guard || !matches(el, "button, a[href], input") || matches(el, "[aria-haspopup], [aria-expanded]")) return;
-    guard.slipped = (event) => {
-      const { clientX, clientY } = (
-        /** @type {MouseEvent} */
-        event
-      );
-      if (!el.isConnected || pressReaches(elementAt(clientX, clientY), el, face)) return false;
-      const { x, y } = centreOnScreen(face.getBoundingClientRect());
-      return pressReaches(elementAt(x, y), el, face);
-    };
-  }
-  function guardAgainstPress() {
-    arm(PRESS_EVENTS, () => false);
-  }
-  function isCodeBox(el) {
-    return el instanceof HTMLInputElement && (el.maxLength > 0 && el.maxLength <= 6 || el.offsetWidth < 70);
-  }
-  function guardTyping(field, visited) {
-    arm(TYPING_EVENTS, () => {
-      const focused = focusedElement();
-      const last = visited.at(-1) ?? field;
-      if (encloses(last, focused)) return true;
-      const follows = !!focused && isTextEntry(focused) && (!last.isConnected || isCodeBox(last) && isCodeBox(focused));
-      if (follows) visited.push(focused);
-      return follows;
-    });
-  }
-
-  // js/input/settle.js
-  var CHANGES_LAYOUT = /^(transform|translate|scale|rotate|left|top|right|bottom|(max|min)?(width|height)|margin.*|gridTemplate.*)$/i;
-  var LONGEST_ANIMATION = 1e3;
-  var LONGEST_SETTLE = 6e3;
-  var unfinishedWork = 0;
-  var lingeringWork = 0;
-  var lastProgress = 0;
-  var opBeganAt = -Infinity;
-  var wakeSettle = () => {
+  var receiptFunctions = {
+    finish,
+    leave,
+    pageKind,
+    alwaysShows,
+    messagesHeard,
+    messagesOnPage,
+    settleDebts: async () => {
+      await awaitDebts(false);
+      return answer();
+    },
+    held: (refs) => refs.map((ref) => {
+      const control = controlOf(ref);
+      return control ? heldBy(control) : null;
+    })
   };
-  function listenForActivity() {
-    whenTold("unfinished", (event) => {
-      unfinishedWork = event.detail;
-    });
-    whenTold("lingering", (event) => {
-      lingeringWork = event.detail;
-    });
-    whenTold("finished", (event) => {
-      lastProgress = performance.now();
-      if (!event.detail) wakeSettle();
-    });
-  }
-  function beginOp() {
-    opBeganAt = performance.now();
-    ask("begin");
-  }
-  function nextTask() {
-    return new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(port1.close());
-      port2.postMessage(null);
-    });
-  }
-  async function nextFrames(count) {
-    for (let i = 0; i < count; i++) {
-      await new Promise((resolve) => {
-        requestAnimationFrame(resolve);
-        setTimeout(resolve, 250);
-      });
-    }
-  }
-  function movesAndEnds(animation, orFades) {
-    const { effect } = animation;
-    const isHeld = orFades && animation.playState === "paused" && !animation.currentTime && performance.now() - opBeganAt < 500;
-    if (animation.playState !== "running" && !isHeld || !(effect instanceof KeyframeEffect) || effect.pseudoElement)
-      return false;
-    if (animation.timeline !== document.timeline || Number(effect.getComputedTiming().endTime) > 1e4) return false;
-    const matters = (name) => CHANGES_LAYOUT.test(name) || orFades && /^(opacity|visibility|display)$/.test(name);
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some(matters));
-  }
-  function contentIsAnimating(pressed) {
-    return document.getAnimations().some((animation) => {
-      const target = animation.effect instanceof KeyframeEffect && animation.effect.target;
-      if (!target || contains(pressed, target) || !movesAndEnds(animation, true)) return false;
-      const { endTime = 0, localTime = 0 } = animation.effect?.getComputedTiming() ?? {};
-      return Number(endTime) - Number(localTime) <= LONGEST_ANIMATION && !!sourceText(target).trim();
-    });
-  }
-  function hasAnswered(pressed) {
-    if (matches(pressed, "input[type=checkbox], input[type=radio], select, label")) return true;
-    if (!changedAfter(opBeganAt) || pressed.isConnected && isDisabled(pressed) || /(…|\.\.\.)\s*$/.test(lastText()))
-      return false;
-    return ![...document.querySelectorAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow])")].some(
-      (sign) => sign.checkVisibility()
-    );
-  }
-  async function settle(limit, pressed) {
-    const started = performance.now();
-    while (performance.now() < Math.min(Math.max(started, lastProgress) + limit, started + LONGEST_SETTLE)) {
-      await nextTask();
-      ask("count");
-      const awaitsAnswer = lingeringWork && pressed && !isTextEntry(pressed) && !hasAnswered(pressed);
-      if (!unfinishedWork && !awaitsAnswer && !contentIsAnimating(pressed)) break;
-      await new Promise((resolve) => {
-        wakeSettle = () => resolve(null);
-        setTimeout(resolve, unfinishedWork ? 50 : 16);
-      });
-      await nextTask();
-    }
-  }
-  function endOp() {
-    ask("end");
-  }
-  async function waitUntil(holds, limit) {
-    const deadline = performance.now() + limit;
-    while (!holds() && performance.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
-  }
 
-  // js/input/typing.js
-  var typedInto = [];
-  function entryOf(el) {
-    if (isTextEntry(el) || el.getAttribute("role") !== "combobox") return el;
-    return [...el.querySelectorAll("input, textarea")].find(isTextEntry) ?? el;
-  }
-  function typingFacts(target) {
-    const el = entryOf(target);
-    const isInput = el instanceof HTMLInputElement;
-    let method = "insert";
-    if (!acceptsText(el)) method = isTextEntry(el) ? "readonly" : "none";
-    else if (isInput && /^(date|time|datetime-local|month|week|color|range)$/.test(el.type)) method = "set";
-    else if (isInput && isCodeBox(el) && el.form?.length !== 1 && el.type !== "number") method = "boxes";
-    else if (isInput && (!hooked || [window, document, ...lineage(el)].some((at) => hears(at) & Hears.keys)))
-      method = "keys";
-    else if (el instanceof HTMLTextAreaElement && hears(el) & Hears.keys && el.offsetHeight > 20 && el.offsetWidth > 20)
-      method = "keys";
-    return {
-      method,
-      multiline: !isInput,
-      editor: !isInput && !(el instanceof HTMLTextAreaElement && el.offsetHeight > 20 && el.offsetWidth > 20)
-    };
-  }
-  function moveCaretToEnd(el) {
-    const { value } = el;
-    if (el.selectionEnd !== null) return el.setSelectionRange(value.length, value.length);
-    el.value = "";
-    el.value = value;
-  }
-  function focusForTyping(control, clear) {
-    const el = (
-      /** @type {HTMLElement} */
-      entryOf(control.el)
-    );
-    if (document.designMode === "on") window.focus();
-    el.focus({ preventScroll: true });
-    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
-      el.select();
-      if (!clear) moveCaretToEnd(el);
-    } else if (el.isContentEditable) {
-      getSelection()?.selectAllChildren(el);
-      if (!clear) getSelection()?.collapseToEnd();
+  // js/tools/mask.js
+  var GREY_BLOCK = {
+    filter: "contrast(0)",
+    backgroundColor: "rgb(0, 0, 0)",
+    backgroundClip: "border-box",
+    clipPath: "inset(0px)"
+  };
+  var UNPAINTED = { visibility: "hidden" };
+  var SEE_THROUGH = { opacity: "0" };
+  var MASK_LIFETIME = 6e4;
+  var textHolders = [];
+  var embeddedFrames = [];
+  var masks = /* @__PURE__ */ new Map();
+  var keptVisible = /* @__PURE__ */ new Map();
+  var focusBeforeMask = null;
+  var titleBeforeMask = null;
+  function textsDrawnBy(el, printed) {
+    const texts = [el.getAttribute("placeholder"), el.getAttribute("alt"), printed ? el.getAttribute("href") : ""];
+    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) texts.push(el.value);
+    if (el instanceof HTMLSelectElement) texts.push(...[...el.options].map((option) => option.label));
+    for (const pseudo of ["::before", "::after"]) {
+      const { content } = getComputedStyle(el, pseudo);
+      if (content.includes('"')) texts.push(content);
     }
-    typedInto = [el];
-    guardTyping(el, typedInto);
-    const focused = encloses(el, focusedElement()) && (window === top || document.hasFocus());
-    return { focused, filled: !!fieldValue(el, "textbox"), amongFrames: !!top?.length };
+    return texts.filter((text) => !!text);
   }
-  function setValue({ el }, text) {
-    const input = (
-      /** @type {HTMLInputElement} */
-      el
-    );
-    const trial = (
-      /** @type {HTMLInputElement} */
-      input.cloneNode()
-    );
-    trial.value = text;
-    const same = input.type === "range" ? Number(trial.value) === Number(text) : trial.value === text.toLowerCase() || input.type !== "color";
-    if (!same || text && !trial.value) return false;
-    input.focus({ preventScroll: true });
-    input.value = text;
-    typedInto = [input];
-    announceChange(input);
-    return true;
-  }
-  function announceChange(el) {
-    el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-    el.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-  function typedValue(face) {
-    const live = typedInto.filter((el) => el.isConnected);
-    return {
-      gone: !live.length,
-      value: live.map((el) => fieldValue(el, "textbox")).join(""),
-      face: face?.isConnected && face !== typedInto[0] ? textOf(face) : ""
-    };
-  }
-  function textOf(el) {
-    return squeeze(shownText(el, { left: 5e3 }, "script, style, [role=listbox]"));
-  }
-  function widgetText({ face }) {
-    const height = face.getBoundingClientRect().height;
-    const widget = lineage(face).slice(0, 5).findLast((el) => el.getBoundingClientRect().height <= height + 80);
-    return textOf(widget ?? face);
-  }
-
-  // js/input/ready.js
-  var SPOTS = [
-    [0.5, 0.5],
-    [0.25, 0.5],
-    [0.75, 0.5],
-    [0.5, 0.2],
-    [0.5, 0.8],
-    [0.08, 0.5],
-    [0.92, 0.5],
-    [0.08, 0.08],
-    [0.5, 0.03],
-    [0.01, 0.5],
-    [0.99, 0.5]
-  ];
-  var ALIGNMENTS = ["center", "center", "end", "start"];
-  var SIDEWAYS = ["nearest", "center", "start", "end"];
-  async function isMoving(face) {
-    const line = lineage(face);
-    if (line.some((el) => el.getAnimations().some((animation) => movesAndEnds(animation, false)))) return true;
-    if (!line.some(wasJustRestyled)) return false;
-    const before = JSON.stringify(face.getBoundingClientRect());
-    await nextFrames(3);
-    return before !== JSON.stringify(face.getBoundingClientRect());
-  }
-  function aim({ el, face }) {
-    const boxes = [...face.getClientRects(), boxOf(face)].map((box) => overlapOf(box, viewportEdges()));
-    let best = { hit: null };
-    for (const [across, down] of SPOTS) {
-      for (const { left, top: top2, right, bottom } of boxes.slice(-4)) {
-        if (right - left < 1 || bottom - top2 < 1) continue;
-        const point = { x: left + (right - left) * across, y: top2 + (bottom - top2) * down };
-        const hit = elementAt(point.x, point.y);
-        if (!hit || !pressReaches(hit, el, face)) {
-          best.hit ??= hit;
-          continue;
-        }
-        const innermost = controlsAround(hit)[0];
-        if (!innermost || innermost === el || !contains(face, innermost) || isBodyOf(face, innermost))
-          return { point, hit };
-        const isOwnPart = !/^(button|link)$/.test(roleOf(innermost)) || sourceText(innermost).trim() === sourceText(face).trim();
-        if (!best.point) best = isOwnPart ? { point, hit } : { hit };
+  function drawableTexts(printed) {
+    const [running, apart] = [[], []];
+    embeddedFrames = [];
+    const visit = (el) => {
+      if (matches(el, "head, script, style, noscript") || !printed && getComputedStyle(el).display === "none") return;
+      for (const text of textsDrawnBy(el, printed)) apart.push([el, text]);
+      if (matches(el, FRAME_OWNERS)) embeddedFrames.push(el);
+      if (matches(el, "select, textarea, iframe")) return;
+      for (const child of childrenOf(el)) {
+        if (child instanceof Element) visit(child);
+        else if (child instanceof Text && child.data.trim()) running.push([el, child.data]);
       }
-    }
-    return best;
-  }
-  function isBodyOf(face, part) {
-    const [whole, box] = [face.getBoundingClientRect(), part.getBoundingClientRect()];
-    return !roleOf(part) && !sourceText(part).trim() && box.width * box.height > 0.5 * whole.width * whole.height;
-  }
-  function describeCover(cover) {
-    const dialog = dialogOf(cover) ?? cover.querySelector("dialog[open], [role=dialog], [role=alertdialog]");
-    const el = dialog ?? controlsAround(cover)[0] ?? cover;
-    const role = dialog ? "dialog" : roleOf(el) || tagOf(el);
-    const name = accessibleName(el, role) || squeeze(shownText(el, { left: 50 }));
-    const ref = controlAt(el)?.ref;
-    return `${ref ? `e${ref} ` : ""}${role} ${JSON.stringify(name.slice(0, 200))}`;
-  }
-  async function prepare(ref, need) {
-    liftGuard();
-    const control = controlOf(ref);
-    if (!control || need.unchanged && hasChangedSinceWalk()) return { state: "changed" };
-    const { el, face } = control;
-    if (need.enabled && isDisabled(el)) return { state: "disabled" };
-    let target = {
-      hit: (
-        /** @type {Element | null} */
-        el
-      ),
-      point: (
-        /** @type {{x: number, y: number} | undefined} */
-        void 0
-      )
     };
-    if (need.pointer) {
-      if (await isMoving(face)) return { state: "moving" };
-      target = { point: void 0, ...aim(control) };
-      if (!target.point || need.scroll) {
-        const { x, y } = boxOf(face);
-        (face instanceof HTMLAreaElement ? imageOf(face) : face)?.scrollIntoView({
-          block: ALIGNMENTS[need.attempt % ALIGNMENTS.length],
-          inline: SIDEWAYS[need.attempt % SIDEWAYS.length],
-          behavior: "instant"
-        });
-        const moved = boxOf(face);
-        if (need.scroll || moved.x !== x || moved.y !== y) await nextFrames(2);
-        if (hasChangedSinceWalk() && !need.attempt) return { state: "changed" };
-        target = { point: void 0, ...aim(control) };
-      }
-      if (!target.point && getComputedStyle(face).pointerEvents === "none") return { state: "disabled" };
-      if (!target.point)
-        return target.hit ? { state: "covered", cover: describeCover(target.hit) } : { state: "offscreen" };
-    }
-    const hit = target.hit ?? el;
-    const pressed = need.press ? [.../* @__PURE__ */ new Set([...controlsAround(hit), el])] : [];
-    if (need.press && need.pointer) guardPress(control, hit);
-    beginOp();
-    return {
-      state: "ready",
-      point: target.point,
-      origin,
-      controls: pressed.map(describeControl),
-      typing: need.typing ? typingFacts(el) : null
-    };
+    if (document.documentElement) visit(document.documentElement);
+    const all = [...running, ...apart];
+    textHolders = all.map(([el]) => el);
+    return { texts: all.map(([, text]) => text), frames: embeddedFrames.length, title: document.title };
   }
-
-  // js/input/frames.js
-  function linearTransform(el) {
-    let matrix = new DOMMatrix();
-    for (const at of lineage(el)) {
-      const { transform, scale, rotate, zoom } = getComputedStyle(at);
-      const own = new DOMMatrix().scale(Number(zoom) || 1);
-      if (rotate !== "none") own.rotateSelf(Number.parseFloat(rotate));
-      if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
-      matrix = own.multiply(new DOMMatrix(transform)).multiply(matrix);
-    }
-    return matrix;
+  function embeddedFrame(index) {
+    return embeddedFrames[index];
   }
-  async function framePoint(id, inner, guarded) {
-    const frame = frameElement(id);
-    if (!(frame instanceof HTMLElement) || !frame.isConnected) return { state: "changed" };
-    if (lineage(frame).some((el) => el.getAnimations().some((animation) => movesAndEnds(animation, false))))
-      return { state: "moving" };
-    if (guarded) await nextFrames(2);
-    const style = getComputedStyle(frame);
-    const x = inner.x + frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
-    const y = inner.y + frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
-    const { a, b, c, d } = linearTransform(frame);
-    const box = frame.getBoundingClientRect();
-    const point = { x: box.x + box.width / 2 + a * x + c * y, y: box.y + box.height / 2 + b * x + d * y };
-    const hit = elementAt(point.x, point.y);
-    if (hit !== frame) return hit ? { state: "covered", cover: describeCover(hit) } : { state: "offscreen" };
-    if (guarded) guardAgainstPress();
-    return { state: "ready", point };
-  }
-
-  // js/input/insert.js
-  function insertText(text) {
-    if (!guardAdmitsText()) return null;
-    const frame = focusedFrame();
-    if (frame) return frame;
-    const init = { inputType: "insertText", data: text, bubbles: true, cancelable: true, composed: true };
-    if (focusedElement()?.dispatchEvent(new InputEvent("beforeinput", init)) && guardAdmitsText())
-      document.execCommand("insertText", false, text);
+  function tryStyle(el, style) {
+    const animation = el.animate([style, style], MASK_LIFETIME);
+    const computed = (
+      /** @type {MaskStyle} */
+      /** @type {unknown} */
+      getComputedStyle(el)
+    );
+    if (Object.entries(style).every(([name, value]) => computed[name] === value)) return animation;
+    animation.cancel();
     return null;
   }
-  async function typeHere(text) {
-    const intoBoxes = isCodeBox(focusedElement());
-    for (const piece of intoBoxes ? [...text] : [text]) {
-      if (!guardAdmitsText()) return;
-      const field = focusedElement();
-      const init = { key: [...piece].at(-1), bubbles: true, cancelable: true, composed: true };
-      if (field?.dispatchEvent(new KeyboardEvent("keydown", init))) insertText(piece);
-      field?.dispatchEvent(new KeyboardEvent("keyup", init));
-      if (intoBoxes) await nextFrames(2);
+  function maskStylesFor(el, printed) {
+    if (printed || !(el instanceof HTMLElement) || getComputedStyle(el).display === "contents") return [UNPAINTED];
+    const isLeaf = matches(el, "select") || !childrenOf(el).some((child) => child instanceof Element);
+    if (isLeaf && el !== document.body) return [GREY_BLOCK, SEE_THROUGH];
+    return el === focusedElement() && el !== document.body ? [SEE_THROUGH] : [UNPAINTED, SEE_THROUGH];
+  }
+  function maskElement(el, printed) {
+    keptVisible.get(el)?.cancel();
+    const innocent = childrenOf(el).filter(
+      (child) => child instanceof Element && !masks.has(child) && getComputedStyle(child).visibility === "visible"
+    );
+    for (const style of maskStylesFor(el, printed)) {
+      const animation = tryStyle(el, style);
+      if (!animation) continue;
+      masks.set(el, animation);
+      if (encloses(el, focusedElement())) focusBeforeMask = focusedElement();
+      if (style !== UNPAINTED || matches(el, "select")) return true;
+      for (
+        const child of
+        /** @type {Element[]} */
+        innocent
+      ) {
+        keptVisible.set(child, child.animate({ visibility: ["visible", "visible"] }, MASK_LIFETIME));
+      }
+      return true;
     }
+    return false;
   }
-  function pasteText(text) {
-    if (focusedFrame()) return "frame";
-    if (!guardAdmitsText()) return "taken";
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
-    return (focusedElement() ?? document.body).dispatchEvent(new ClipboardEvent("paste", init)) ? "left" : "taken";
+  function drawMask({ texts = [], refs = [], frames = [], title, printed }) {
+    const fields = refs.flatMap((ref) => controlOf(ref)?.el ?? []);
+    const wanted = /* @__PURE__ */ new Set([
+      ...texts.map((index) => textHolders[index]),
+      ...frames.map(embeddedFrame),
+      ...fields.filter((el) => "value" in el ? el.value : sourceText(el))
+    ]);
+    if (title) {
+      titleBeforeMask ??= document.title;
+      document.title = title;
+    }
+    const fresh = [...wanted].filter((el) => el.isConnected && !masks.has(el));
+    return { added: fresh.length, failed: fresh.filter((el) => !maskElement(el, printed)).length };
   }
-
-  // js/input/scroll.js
-  function canScroll(el, sideways) {
-    const extra = sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
-    if (extra < 2) return false;
-    const overflowOf = (at) => getComputedStyle(at)[sideways ? "overflowX" : "overflowY"];
-    if (el === document.scrollingElement)
-      return ![document.documentElement, document.body].some((at) => overflowOf(at) === "hidden");
-    return /auto|scroll/.test(overflowOf(el)) || overflowOf(el) === "hidden" && el !== document.body && extra > 100;
-  }
-  function mainPane(sideways) {
-    const root = document.scrollingElement;
-    const modal = document.querySelector("dialog:modal, [aria-modal=true]");
-    if (root && canScroll(root, sideways) && !modal?.checkVisibility()) return root;
-    const spots = [0.1, 0.3, 0.5, 0.7, 0.9].flatMap(
-      (x, _, all) => all.map((y) => elementAt(x * innerWidth, y * innerHeight))
-    );
-    const panes = [...new Set(spots.flatMap((hit) => hit ? lineage(hit) : []))].filter(
-      (el) => el !== root && canScroll(el, sideways)
-    );
-    return panes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0] ?? root;
-  }
-  async function scrollPane(from, left, top2) {
-    const pane = (from && lineage(from).find((el) => canScroll(el, !!left))) ?? mainPane(!!left);
-    if (!pane) return 0;
-    beginOp();
-    const before = pane.scrollLeft + pane.scrollTop;
-    pane.scrollBy({ left, top: top2, behavior: "instant" });
-    const distance = Math.abs(pane.scrollLeft + pane.scrollTop - before);
-    await nextFrames(2);
-    return Math.round(distance);
+  function liftMask() {
+    for (const animation of [...masks.values(), ...keptVisible.values()]) animation.cancel();
+    masks.clear();
+    keptVisible.clear();
+    if (titleBeforeMask !== null) document.title = titleBeforeMask;
+    if (focusBeforeMask instanceof HTMLElement && focusedElement() === document.body)
+      focusBeforeMask.focus({ preventScroll: true });
+    focusBeforeMask = titleBeforeMask = null;
+    textHolders = embeddedFrames = [];
   }
 
   // js/tools/places.js
@@ -3167,117 +3779,6 @@
     return (await indexedDB.databases()).length > 0;
   }
 
-  // js/tools/mask.js
-  var GREY_BLOCK = {
-    filter: "contrast(0)",
-    backgroundColor: "rgb(0, 0, 0)",
-    backgroundClip: "border-box",
-    clipPath: "inset(0px)"
-  };
-  var UNPAINTED = { visibility: "hidden" };
-  var SEE_THROUGH = { opacity: "0" };
-  var MASK_LIFETIME = 6e4;
-  var textHolders = [];
-  var embeddedFrames = [];
-  var masks = /* @__PURE__ */ new Map();
-  var keptVisible = /* @__PURE__ */ new Map();
-  var focusBeforeMask = null;
-  var titleBeforeMask = null;
-  function textsDrawnBy(el, printed) {
-    const texts = [el.getAttribute("placeholder"), el.getAttribute("alt"), printed ? el.getAttribute("href") : ""];
-    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) texts.push(el.value);
-    if (el instanceof HTMLSelectElement) texts.push(...[...el.options].map((option) => option.label));
-    for (const pseudo of ["::before", "::after"]) {
-      const { content } = getComputedStyle(el, pseudo);
-      if (content.includes('"')) texts.push(content);
-    }
-    return texts.filter((text) => !!text);
-  }
-  function drawableTexts(printed) {
-    const [running, apart] = [[], []];
-    embeddedFrames = [];
-    const visit = (el) => {
-      if (matches(el, "head, script, style, noscript") || !printed && getComputedStyle(el).display === "none") return;
-      for (const text of textsDrawnBy(el, printed)) apart.push([el, text]);
-      if (matches(el, FRAME_OWNERS)) embeddedFrames.push(el);
-      if (matches(el, "select, textarea, iframe")) return;
-      for (const child of childrenOf(el)) {
-        if (child instanceof Element) visit(child);
-        else if (child instanceof Text && child.data.trim()) running.push([el, child.data]);
-      }
-    };
-    if (document.documentElement) visit(document.documentElement);
-    const all = [...running, ...apart];
-    textHolders = all.map(([el]) => el);
-    return { texts: all.map(([, text]) => text), frames: embeddedFrames.length, title: document.title };
-  }
-  function embeddedFrame(index) {
-    return embeddedFrames[index];
-  }
-  function tryStyle(el, style) {
-    const animation = el.animate([style, style], MASK_LIFETIME);
-    const computed = (
-      /** @type {MaskStyle} */
-      /** @type {unknown} */
-      getComputedStyle(el)
-    );
-    if (Object.entries(style).every(([name, value]) => computed[name] === value)) return animation;
-    animation.cancel();
-    return null;
-  }
-  function maskStylesFor(el, printed) {
-    if (printed || !(el instanceof HTMLElement) || getComputedStyle(el).display === "contents") return [UNPAINTED];
-    const isLeaf = matches(el, "select") || !childrenOf(el).some((child) => child instanceof Element);
-    if (isLeaf && el !== document.body) return [GREY_BLOCK, SEE_THROUGH];
-    return el === focusedElement() && el !== document.body ? [SEE_THROUGH] : [UNPAINTED, SEE_THROUGH];
-  }
-  function maskElement(el, printed) {
-    keptVisible.get(el)?.cancel();
-    const innocent = childrenOf(el).filter(
-      (child) => child instanceof Element && !masks.has(child) && getComputedStyle(child).visibility === "visible"
-    );
-    for (const style of maskStylesFor(el, printed)) {
-      const animation = tryStyle(el, style);
-      if (!animation) continue;
-      masks.set(el, animation);
-      if (encloses(el, focusedElement())) focusBeforeMask = focusedElement();
-      if (style !== UNPAINTED || matches(el, "select")) return true;
-      for (
-        const child of
-        /** @type {Element[]} */
-        innocent
-      ) {
-        keptVisible.set(child, child.animate({ visibility: ["visible", "visible"] }, MASK_LIFETIME));
-      }
-      return true;
-    }
-    return false;
-  }
-  function drawMask({ texts = [], refs = [], frames = [], title, printed }) {
-    const fields = refs.flatMap((ref) => controlOf(ref)?.el ?? []);
-    const wanted = /* @__PURE__ */ new Set([
-      ...texts.map((index) => textHolders[index]),
-      ...frames.map(embeddedFrame),
-      ...fields.filter((el) => "value" in el ? el.value : sourceText(el))
-    ]);
-    if (title) {
-      titleBeforeMask ??= document.title;
-      document.title = title;
-    }
-    const fresh = [...wanted].filter((el) => el.isConnected && !masks.has(el));
-    return { added: fresh.length, failed: fresh.filter((el) => !maskElement(el, printed)).length };
-  }
-  function liftMask() {
-    for (const animation of [...masks.values(), ...keptVisible.values()]) animation.cancel();
-    masks.clear();
-    keptVisible.clear();
-    if (titleBeforeMask !== null) document.title = titleBeforeMask;
-    if (focusBeforeMask instanceof HTMLElement && focusedElement() === document.body)
-      focusBeforeMask.focus({ preventScroll: true });
-    focusBeforeMask = titleBeforeMask = null;
-    textHolders = embeddedFrames = [];
-  }
-
   // js/tools/webmcp.js
   function pageToolHost() {
     return (
@@ -3357,6 +3858,7 @@
   }
   var pageFunctions = {
     ...toolFunctions,
+    ...receiptFunctions,
     read,
     frameElement,
     suspectAt,
@@ -3408,15 +3910,9 @@
     }),
     scroll: (ref, left, top2) => scrollPane(controlOf(ref)?.el, left, top2),
     keyFacts: (ref, key, modifiers) => {
-      beginOp();
-      return keyFacts(controlOf(ref)?.el ?? focusedElement(), key, modifiers ?? []);
-    },
-    finish: async (ref, limit, typed) => {
-      const guarded = liftGuard();
-      const face = controlOf(ref)?.face;
-      if (guarded.admitted || !guarded.blocked) await settle(limit, face);
-      endOp();
-      return { ...guarded, ...typed && typedValue(face) };
+      const focused = controlOf(ref)?.el ?? focusedElement();
+      beginOp(focused);
+      return keyFacts(focused, key, modifiers ?? []);
     }
   };
   Object.assign(globalThis, {

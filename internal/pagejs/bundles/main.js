@@ -27,6 +27,8 @@
   var { apply } = Reflect;
   var { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
   var NativeMouseEvent = MouseEvent;
+  var NativeCustomEvent = CustomEvent;
+  var { stringify } = JSON;
   var bus = null;
   var answers = [];
   apply(listen, window, [
@@ -40,6 +42,9 @@
   ]);
   function tell(type, detail = 0, relatedTarget = null) {
     if (bus) apply(dispatch, bus, [new NativeMouseEvent(type, { detail, relatedTarget })]);
+  }
+  function tellFacts(type, facts) {
+    if (bus) apply(dispatch, bus, [new NativeCustomEvent(type, { detail: stringify(facts) })]);
   }
   function whenAsked(type, answer) {
     answers.push([type, answer]);
@@ -100,50 +105,58 @@
     return root;
   });
 
-  // js/hook/activity.js
+  // js/hook/causes.js
   var PROMPT_TIMER_LIMIT = 1050;
-  var OP_TIMER_LIMIT = 4e3;
+  var OP_TIMER_LIMIT = 10500;
+  var LINGERING_LIMIT = 4e3;
   var LOAD_TIMER_LIMIT = 250;
-  var FRAME = 17;
+  var LOAD = 1;
+  var MAX_OPEN_WORK = 2e3;
   var BACKGROUND = { op: -1, delayed: 0 };
   var nativeMicrotask = queueMicrotask.bind(window);
-  var { finally: nativeFinally } = Promise.prototype;
-  var currentOp = 1;
+  var currentOp = LOAD;
   var watching = true;
-  var timerLimit = LOAD_TIMER_LIMIT;
-  var unfinished = { prompt: 0, slow: 0 };
   var runningCause = null;
+  var openWork = /* @__PURE__ */ new Set();
+  var unfinished = 0;
+  function isAwaited({ op, kind, delayed }) {
+    return op === currentOp && (kind === "request" || kind === "timer" && delayed <= PROMPT_TIMER_LIMIT);
+  }
   whenAsked("begin", () => {
     currentOp++;
     watching = true;
-    timerLimit = OP_TIMER_LIMIT;
-    unfinished = { prompt: 0, slow: 0 };
+    unfinished = 0;
   });
   whenAsked("end", () => {
     watching = false;
   });
   whenAsked("count", () => {
-    tell("unfinished", unfinished.prompt);
-    tell("lingering", unfinished.slow);
+    const open = [...openWork];
+    const lingers = (work) => work.op === currentOp && work.kind === "timer" && work.delayed <= LINGERING_LIMIT;
+    tellFacts("work", { op: currentOp, unfinished, lingering: open.some(lingers), open: { ...open.slice(-200) } });
   });
   function causeAfter(delay, callback) {
-    const cause = runningCause ?? { op: currentOp, delayed: 0 };
+    const cause = runningCause ?? (watching ? { op: currentOp, delayed: 0 } : BACKGROUND);
     const polls = !!callback && callback === cause.callback && delay >= 100;
     const delayed = cause.delayed + delay;
-    if (cause.delayed <= PROMPT_TIMER_LIMIT && delayed > PROMPT_TIMER_LIMIT && delay < 100) return BACKGROUND;
-    return watching && cause.op === currentOp && !polls && delayed <= timerLimit ? { op: currentOp, delayed, callback } : BACKGROUND;
+    const animates = cause.delayed <= PROMPT_TIMER_LIMIT && delayed > PROMPT_TIMER_LIMIT && delay < 100;
+    const loops = cause.delayed > PROMPT_TIMER_LIMIT && !!callback && callback === cause.callback;
+    const limit = cause.op === LOAD ? LOAD_TIMER_LIMIT : OP_TIMER_LIMIT;
+    if (cause === BACKGROUND || polls || animates || loops || delayed > limit) return BACKGROUND;
+    return { op: cause.op, delayed, callback };
   }
-  function startWork(cause) {
-    let open = cause.op === currentOp;
-    const pace = cause.delayed > PROMPT_TIMER_LIMIT ? "slow" : "prompt";
-    if (open) unfinished[pace]++;
+  function startWork({ op, delayed }, kind) {
+    if (openWork.size >= MAX_OPEN_WORK) return () => {
+    };
+    const work = { op, delayed, kind };
+    openWork.add(work);
+    if (isAwaited(work)) unfinished++;
     return () => {
-      if (open && cause.op === currentOp) tell("finished", --unfinished[pace]);
-      open = false;
+      if (openWork.delete(work) && isAwaited(work)) tell("finished", --unfinished);
     };
   }
   function runAs(cause) {
-    if (!watching) return;
+    if (!watching && cause === BACKGROUND) return;
     runningCause = cause;
     let hops = 16;
     const hop = () => {
@@ -153,20 +166,24 @@
     };
     nativeMicrotask(hop);
   }
+
+  // js/hook/timers.js
+  var FRAME = 17;
   var finishers = /* @__PURE__ */ Object.create(null);
   function trackTimer(set, kind, delayOf) {
+    const repeats = set === "setInterval";
     intercept(window, set, (native, self, args) => {
       const callback = args[0];
       if (typeof callback !== "function") return apply(native, self, args);
       const cause = causeAfter(delayOf(args), callback);
       args[0] = function(...values) {
-        finishTimer(key);
-        runAs(cause);
+        if (!repeats) finishTimer(key);
+        runAs(repeats ? BACKGROUND : cause);
         return apply(callback, this, values);
       };
       const id = apply(native, self, args);
       const key = kind + id;
-      if (cause !== BACKGROUND) finishers[key] = startWork(cause);
+      if (cause !== BACKGROUND) finishers[key] = startWork(cause, repeats ? "repeat" : "timer");
       return id;
     });
   }
@@ -175,7 +192,7 @@
     delete finishers[key];
   }
   trackTimer("setTimeout", "timer", (args) => Math.max(Number(args[1]) || 0, 4));
-  trackTimer("setInterval", "timer", () => Infinity);
+  trackTimer("setInterval", "timer", () => 0);
   trackTimer("requestAnimationFrame", "frame", () => FRAME * 2);
   for (const [clear, kind] of [
     ["clearTimeout", "timer"],
@@ -187,31 +204,143 @@
       return apply(native, self, args);
     });
   }
-  function startRequest() {
+
+  // js/hook/requests.js
+  var SHORTEST_LONG_POLL = 2e3;
+  var RENEWAL_GAP = 1e3;
+  var SHORTEST_TYPED = 3;
+  var { finally: nativeFinally } = Promise.prototype;
+  var latest = /* @__PURE__ */ new Map();
+  var typed = /* @__PURE__ */ new Map();
+  apply(listen, window, [
+    "input",
+    (event) => {
+      const field = event.composedPath()[0];
+      if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
+      if (typed.size > 50) typed.clear();
+      if (/^(checkbox|radio)$/.test(field.type)) return;
+      typed.set(field, field.value.slice(0, 60));
+    },
+    true
+  ]);
+  function carriesTyped(body, address) {
+    if (!typed.size) return false;
+    const parts = [address.searchParams, body].flatMap((part) => {
+      if (typeof part === "string") return [part, ...new URLSearchParams(part.slice(0, 1e5)).values()];
+      return part instanceof URLSearchParams || part instanceof FormData ? [...part.values()] : [];
+    });
+    const spellings = [...typed.values()].filter((text) => text.length >= SHORTEST_TYPED).flatMap((text) => [text, JSON.stringify(text).slice(1, -1)]);
+    return parts.some((part) => typeof part === "string" && spellings.some((text) => part.includes(text)));
+  }
+  function renewsLongPoll(shape, op) {
+    const before = latest.get(shape);
+    if (!before || before.op === op) return false;
+    const now = performance.now();
+    if (!before.ended) return before.op < 2;
+    return now - before.ended < RENEWAL_GAP && before.ended - before.started > SHORTEST_LONG_POLL;
+  }
+  function startRequest({ method, url, body, unheeded = false }) {
+    const address = URL.parse(url, document.baseURI);
+    if (!address) return startReading();
+    const verb = method.toUpperCase();
+    const shape = `${verb} ${address.origin}${address.pathname} ${[...address.searchParams.keys()]}`;
+    const carries = carriesTyped(body, address);
+    const startedBy = causeAfter(0);
+    const cause = !carries && renewsLongPoll(shape, startedBy.op) ? BACKGROUND : startedBy;
+    const request = { op: cause.op, started: performance.now(), ended: 0 };
+    if (latest.size > 200) latest.clear();
+    latest.set(shape, request);
+    if (verb !== "GET" && verb !== "HEAD") tellFacts("write", { url: address.href, op: cause.op, carries, unheeded });
+    const finish = startWork(cause, "request");
+    return () => {
+      request.ended = performance.now();
+      finish();
+      runAs(cause);
+    };
+  }
+  function startReading() {
     const cause = causeAfter(0);
-    const finish = startWork(cause);
+    const finish = startWork(cause, "request");
     return () => {
       finish();
       runAs(cause);
     };
   }
-  var PROMISED_REQUESTS = [
-    [window, "fetch"],
+  intercept(window, "fetch", (native, self, args) => {
+    const answer = apply(native, self, args);
+    const [resource, options] = args;
+    const request = resource instanceof Request ? resource : void 0;
+    const finish = startRequest({
+      method: String(options?.method ?? request?.method ?? "GET"),
+      url: request?.url ?? String(resource),
+      body: options?.body,
+      unheeded: (options?.mode ?? request?.mode) === "no-cors"
+    });
+    return apply(nativeFinally, answer, [finish]);
+  });
+  var BODY_READERS = [
     [Response.prototype, "json"],
     [Response.prototype, "text"],
     [Response.prototype, "blob"],
     [Blob.prototype, "text"]
   ];
-  for (const [owner, name] of PROMISED_REQUESTS) {
-    intercept(owner, name, (native, self, args) => apply(nativeFinally, apply(native, self, args), [startRequest()]));
+  for (const [owner, name] of BODY_READERS) {
+    intercept(owner, name, (native, self, args) => apply(nativeFinally, apply(native, self, args), [startReading()]));
   }
+  var opened = /* @__PURE__ */ new WeakMap();
+  intercept(XMLHttpRequest.prototype, "open", (native, self, args) => {
+    const result = apply(native, self, args);
+    opened.set(self, { method: String(args[0]), url: String(args[1]) });
+    return result;
+  });
   intercept(XMLHttpRequest.prototype, "send", (native, self, args) => {
     const result = apply(native, self, args);
-    if (self.readyState === self.DONE) return result;
-    const finish = startRequest();
+    const asked = opened.get(self);
+    if (self.readyState === self.DONE || !asked) return result;
+    const finish = startRequest({ ...asked, body: args[0] });
     const whenDone = () => self.readyState === self.DONE && finish();
     apply(listen, self, ["readystatechange", whenDone]);
     return result;
+  });
+  intercept(Navigator.prototype, "sendBeacon", (native, self, args) => {
+    const queued = apply(native, self, args);
+    const address = URL.parse(String(args[0]), document.baseURI);
+    if (address) tellFacts("write", { url: address.href, op: causeAfter(0).op, carries: false, unheeded: true });
+    return queued;
+  });
+
+  // js/hook/channels.js
+  var nativeTimeout = setTimeout.bind(window);
+  var nativeClear = clearTimeout.bind(window);
+  var AFTER_REPLY = 40;
+  var MUTE_PATIENCE = 150;
+  var channels = /* @__PURE__ */ new WeakMap();
+  function finishIn(channel, delay, nextPatience) {
+    nativeClear(channel.timer);
+    channel.timer = nativeTimeout(() => {
+      channel.patience = nextPatience;
+      for (const finish of channel.waiting.splice(0)) finish();
+    }, delay);
+  }
+  function awaitReply(port, patience) {
+    const cause = causeAfter(0);
+    if (cause === BACKGROUND) return;
+    const channel = channels.get(port) ?? { patience, timer: 0, waiting: [] };
+    if (!channels.has(port)) {
+      channels.set(port, channel);
+      apply(listen, port, ["message", () => channel.waiting.length && finishIn(channel, AFTER_REPLY, patience)]);
+    }
+    channel.waiting.push(startWork(cause, "request"));
+    finishIn(channel, channel.patience, Math.max(MUTE_PATIENCE, channel.patience / 2));
+  }
+  intercept(WebSocket.prototype, "send", (native, self, args) => {
+    apply(native, self, args);
+    tellFacts("write", { url: "", op: causeAfter(0).op, carries: false, unheeded: true });
+    awaitReply(self, 2e3);
+  });
+  intercept(Worker.prototype, "postMessage", (native, self, args) => {
+    apply(native, self, args);
+    awaitReply(self, 2500);
   });
   var postedWork = [];
   var echo = new MessageChannel();
@@ -221,7 +350,7 @@
     apply(native, self, args);
     const cause = causeAfter(0);
     if (cause === BACKGROUND) return;
-    postedWork.push(startWork(cause));
+    postedWork.push(startWork(cause, "timer"));
     postEcho();
   });
 })();

@@ -1,4 +1,13 @@
 // The script for the isolated world: the functions that Go calls by name.
+
+import { framePoint } from "./input/frames.js";
+import { liftGuard, postGuard } from "./input/guard.js";
+import { insertText, pasteText, typeHere } from "./input/insert.js";
+import { focusedFrame, keyFacts } from "./input/intent.js";
+import { prepare } from "./input/ready.js";
+import { scrollPane } from "./input/scroll.js";
+import { beginOp, listenForActivity, nextFrames, settle, waitUntil } from "./input/settle.js";
+import { announceChange, focusForTyping, setValue, typingFacts, widgetText } from "./input/typing.js";
 import { adoptClosedRoot, connectToHook } from "./observe/bridge.js";
 import { checkState, fieldValue, optionsOf, suggestionsOf } from "./observe/field.js";
 import { suspectAt } from "./observe/hollow.js";
@@ -6,15 +15,8 @@ import { frameElement, read } from "./observe/read.js";
 import { controlOf } from "./observe/refs.js";
 import { focusedElement } from "./observe/tree.js";
 import { witness } from "./observe/witness.js";
-import { framePoint } from "./input/frames.js";
-import { liftGuard, postGuard } from "./input/guard.js";
-import { insertText, pasteText, typeHere } from "./input/insert.js";
-import { focusedFrame, keyFacts } from "./input/intent.js";
-import { prepare } from "./input/ready.js";
-import { scrollPane } from "./input/scroll.js";
-import { beginOp, endOp, listenForActivity, nextFrames, settle, waitUntil } from "./input/settle.js";
+import { receiptFunctions } from "./receipt/entry.js";
 import { toolFunctions } from "./tools/entry.js";
-import { announceChange, focusForTyping, setValue, typedValue, typingFacts, widgetText } from "./input/typing.js";
 
 /** @typedef {import("./observe/controls.js").Control} Control */
 
@@ -29,6 +31,7 @@ function byRef(use) {
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const pageFunctions = {
   ...toolFunctions,
+  ...receiptFunctions,
   read,
   frameElement,
   suspectAt,
@@ -75,15 +78,9 @@ const pageFunctions = {
   scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>
     scrollPane(controlOf(ref)?.el, left, top),
   keyFacts: (/** @type {number} */ ref, /** @type {string} */ key, /** @type {string[] | null} */ modifiers) => {
-    beginOp();
-    return keyFacts(controlOf(ref)?.el ?? focusedElement(), key, modifiers ?? []);
-  },
-  finish: async (/** @type {number} */ ref, /** @type {number} */ limit, /** @type {boolean} */ typed) => {
-    const guarded = liftGuard();
-    const face = controlOf(ref)?.face;
-    if (guarded.admitted || !guarded.blocked) await settle(limit, face);
-    endOp();
-    return { ...guarded, ...(typed && typedValue(face)) };
+    const focused = controlOf(ref)?.el ?? focusedElement();
+    beginOp(focused);
+    return keyFacts(focused, key, modifiers ?? []);
   },
 };
 

@@ -6,6 +6,8 @@ import { HELLO } from "../observe/signals.js";
 export const { apply } = Reflect;
 export const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
 export const NativeMouseEvent = MouseEvent;
+const NativeCustomEvent = CustomEvent;
+const { stringify } = JSON;
 
 /** @type {EventTarget | null} */
 let bus = null;
@@ -25,6 +27,11 @@ apply(listen, window, [
 /** @param {string} type @param {number} [detail] @param {EventTarget | null} [relatedTarget] */
 export function tell(type, detail = 0, relatedTarget = null) {
   if (bus) apply(dispatch, bus, [new NativeMouseEvent(type, { detail, relatedTarget })]);
+}
+
+/** Only a string crosses between worlds whole. @param {string} type @param {object} facts */
+export function tellFacts(type, facts) {
+  if (bus) apply(dispatch, bus, [new NativeCustomEvent(type, { detail: stringify(facts) })]);
 }
 
 /** @param {string} type @param {() => void} answer */

@@ -1,6 +1,7 @@
 // From a point in a frame to the same point in its parent.
 import { frameElement } from "../observe/read.js";
 import { elementAt, lineage } from "../observe/tree.js";
+import { startListening } from "../receipt/messages.js";
 import { guardAgainstPress } from "./guard.js";
 import { describeCover } from "./ready.js";
 import { movesAndEnds, nextFrames } from "./settle.js";
@@ -36,5 +37,7 @@ export async function framePoint(id, inner, guarded) {
   const hit = elementAt(point.x, point.y);
   if (hit !== frame) return hit ? { state: "covered", cover: describeCover(hit) } : { state: "offscreen" };
   if (guarded) guardAgainstPress();
+  // A frame may have the page around it show the answer.
+  startListening(frame);
   return { state: "ready", point };
 }

@@ -12,7 +12,7 @@ import { elementAt, lineage, squeeze } from "../observe/tree.js";
 import { guardPress, liftGuard } from "./guard.js";
 import { controlsAround, describeControl } from "./intent.js";
 import { dialogOf, shownText } from "./nearby.js";
-import { beginOp, movesAndEnds, nextFrames } from "./settle.js";
+import { beginOp, isLoading, movesAndEnds, nextFrames } from "./settle.js";
 import { typingFacts } from "./typing.js";
 
 /** @typedef {import("../observe/controls.js").Control} Control */
@@ -111,6 +111,7 @@ export async function prepare(ref, need) {
   const control = controlOf(ref);
   if (!control || (need.unchanged && hasChangedSinceWalk())) return { state: "changed" };
   const { el, face } = control;
+  if (need.enabled && isLoading(el)) return { state: "loading" };
   if (need.enabled && isDisabled(el)) return { state: "disabled" };
   let target = {
     hit: /** @type {Element | null} */ (el),
@@ -139,7 +140,7 @@ export async function prepare(ref, need) {
   const hit = target.hit ?? el;
   const pressed = need.press ? [...new Set([...controlsAround(hit), el])] : [];
   if (need.press && need.pointer) guardPress(control, hit);
-  beginOp();
+  beginOp(el);
   return {
     state: "ready",
     point: target.point,

@@ -5,8 +5,10 @@ import { fieldValue } from "../observe/field.js";
 import { isTextEntry } from "../observe/role.js";
 import { Hears } from "../observe/signals.js";
 import { encloses, focusedElement, lineage, squeeze } from "../observe/tree.js";
+import { noteTyping } from "../receipt/leave.js";
 import { guardTyping, isCodeBox } from "./guard.js";
 import { shownText } from "./nearby.js";
+import { hasHadOps } from "./settle.js";
 
 /** @typedef {import("../observe/controls.js").Control} Control */
 
@@ -50,6 +52,7 @@ function moveCaretToEnd(el) {
 /** @param {Control} control @param {boolean} clear @returns {{focused: boolean, filled: boolean, amongFrames: boolean}} */
 export function focusForTyping(control, clear) {
   const el = /** @type {HTMLElement} */ (entryOf(control.el));
+  noteTyping(el, hasHadOps());
   // In Firefox the body of a document in design mode takes the focus only with its window.
   if (document.designMode === "on") window.focus();
   el.focus({ preventScroll: true });

@@ -23,6 +23,11 @@ export function whenTold(type, handle) {
   bridge.addEventListener(type, (event) => handle(/** @type {MouseEvent} */ (event)));
 }
 
+/** @param {string} type @param {(facts: any) => void} handle */
+export function whenToldFacts(type, handle) {
+  bridge.addEventListener(type, (event) => handle(JSON.parse(/** @type {CustomEvent} */ (event).detail)));
+}
+
 /** @param {string} type */
 export function ask(type) {
   bridge.dispatchEvent(new Event(type));

@@ -11,10 +11,14 @@ let lastAdded;
 const restyledAt = new WeakMap();
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
+/** @type {((records: MutationRecord[]) => void)[]} */
+const followers = [];
 const changeObserver = new MutationObserver(noteChanges);
 
 /** @param {MutationRecord[]} records */
 function noteChanges(records) {
+  if (!records.length) return;
+  for (const follow of followers) follow(records);
   const now = performance.now();
   for (const record of records) {
     changedSinceWalk = true;
@@ -23,6 +27,16 @@ function noteChanges(records) {
   }
   const added = records.findLast((record) => record.type === "characterData" || record.addedNodes.length);
   if (added) lastAdded = new WeakRef(added.addedNodes[0] ?? added.target);
+}
+
+/** @param {(records: MutationRecord[]) => void} follow */
+export function whenChanged(follow) {
+  followers.push(follow);
+}
+
+/** Hands on the changes that the observer has not yet reported. */
+export function catchUp() {
+  noteChanges(changeObserver.takeRecords());
 }
 
 /** @param {Node} root */
@@ -34,12 +48,12 @@ export function noteShadowRoot(root) {
 
 export function markWalked() {
   noteShadowRoot(document);
-  noteChanges(changeObserver.takeRecords());
+  catchUp();
   changedSinceWalk = false;
 }
 
 export function hasChangedSinceWalk() {
-  noteChanges(changeObserver.takeRecords());
+  catchUp();
   return changedSinceWalk;
 }
 
@@ -50,7 +64,7 @@ export function wasJustRestyled(el) {
 
 /** @param {number} time */
 export function changedAfter(time) {
-  noteChanges(changeObserver.takeRecords());
+  catchUp();
   return changedAt > time;
 }
 

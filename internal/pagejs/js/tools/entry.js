@@ -1,9 +1,10 @@
 // The toolbox's share of the functions that Go calls by name.
+
+import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
 import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.js";
 import { frameUnder, prepareAtPoint } from "./point.js";
 import { readableFrame, readableTree } from "./readable.js";
 import { clearSessionStorage, hasDatabases, storedItems, storeItems } from "./storage.js";
-import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
 import { callPageTool, listPageTools } from "./webmcp.js";
 
 /** @param {string} timeZone @returns {string} its proper spelling, or "" if there is no such zone */

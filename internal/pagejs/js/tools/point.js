@@ -1,10 +1,11 @@
 // What a press at some coordinates would activate.
-import { matches } from "../observe/dom.js";
-import { isDisabled } from "../observe/field.js";
-import { elementAt, FRAME_OWNERS } from "../observe/tree.js";
+
 import { guardAgainstPress, guardPress, liftGuard } from "../input/guard.js";
 import { controlsAround, describeControl } from "../input/intent.js";
 import { beginOp, nextFrames } from "../input/settle.js";
+import { matches } from "../observe/dom.js";
+import { isDisabled } from "../observe/field.js";
+import { elementAt, FRAME_OWNERS } from "../observe/tree.js";
 import { contentPlace } from "./places.js";
 
 /** @param {{x: number, y: number}} point */
