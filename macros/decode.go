@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"jev/assert"
 	"jev/internal/fault"
 	"jev/internal/spec"
+	"jev/internal/text/lazy"
 	"jev/macros/internal/document"
 )
 
@@ -117,7 +117,7 @@ func takesText(schema spec.Schema) bool {
 	return schema["type"] == "string" || slices.Contains(types, "string")
 }
 
-var memberIndex = regexp.MustCompile(`^\w+\[(\d+)\]`)
+var memberIndex = lazy.Compile(`^\w+\[(\d+)\]`)
 
 // withLine puts before an error about a list the line of its innermost member that is wrong.
 func withLine(err error, list *yaml.Node, table *spec.Table) error {
@@ -138,7 +138,7 @@ func withLine(err error, list *yaml.Node, table *spec.Table) error {
 	return fault.New(fault.BadInput, "line %d: %s", blamed.Line, known.Message).WithHint("%s", known.Hint)
 }
 
-var fieldInMessage = regexp.MustCompile(`field "([^"]+)"|additionalProperties '([^']+)'`)
+var fieldInMessage = lazy.Compile(`field "([^"]+)"|additionalProperties '([^']+)'`)
 
 // fieldNamedBy follows the fields that a validator's message names, as far as the node has them.
 func fieldNamedBy(err error, node *yaml.Node) *yaml.Node {

@@ -6,13 +6,13 @@ package macros
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"jev/act"
 	"jev/assert"
 	"jev/internal/fault"
 	"jev/internal/placeholder"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -53,7 +53,7 @@ type Param struct {
 	Type string `json:"type,omitempty"`
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN_](?:[\pL\pN\pM_. -]{0,98}[\pL\pN\pM_.-])?$`)
+var validName = lazy.Compile(`^[\pL\pN_](?:[\pL\pN\pM_. -]{0,98}[\pL\pN\pM_.-])?$`)
 
 // CheckName refuses a name that a macro may not have.
 func CheckName(name string) error {

@@ -2,15 +2,16 @@
 package placeholder
 
 import (
-	"regexp"
 	"slices"
+
+	"jev/internal/text/lazy"
 )
 
 const name = `[\pL_][\pL\pN_.-]*`
 
 var (
-	inText = regexp.MustCompile(`\{\{\s*(` + name + `)\s*\}\}`)
-	alone  = regexp.MustCompile(`^` + name + `$`)
+	inText = lazy.Compile(`\{\{\s*(` + name + `)\s*\}\}`)
+	alone  = lazy.Compile(`^` + name + `$`)
 )
 
 // ValidName reports whether a param or a secret may have this name.

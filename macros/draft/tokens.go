@@ -3,22 +3,22 @@ package draft
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"jev/internal/placeholder"
+	"jev/internal/text/lazy"
 )
 
 var (
-	queryPair = regexp.MustCompile(`[?&#;][^?&#;=]+=[^&#]+`)
-	userInfo  = regexp.MustCompile(`^(\w+://)[^/?#@]*@`)
+	queryPair = lazy.Compile(`[?&#;][^?&#;=]+=[^&#]+`)
+	userInfo  = lazy.Compile(`^(\w+://)[^/?#@]*@`)
 	// A value under one of credentialNames is a credential. Under one of vagueNames it may as well be PROJ-12.
-	credentialNames = regexp.MustCompile(`(?i)(token|secret|passw(or)?d|api[-_]?key|signature|credential)$|^(pwd?|jwt|sig|otp)$`)
-	vagueNames      = regexp.MustCompile(`(?i)(key|auth\w*|code|ticket|session\w*|sessid|sid|pass|hash)$`)
+	credentialNames = lazy.Compile(`(?i)(token|secret|passw(or)?d|api[-_]?key|signature|credential)$|^(pwd?|jwt|sig|otp)$`)
+	vagueNames      = lazy.Compile(`(?i)(key|auth\w*|code|ticket|session\w*|sessid|sid|pass|hash)$`)
 	// idNames name what a page is about, however random the value looks.
-	idNames     = regexp.MustCompile(`(?i)(id|ids)$`)
-	randomValue = regexp.MustCompile(`^[\w.~+/=-]{24,}$`)
+	idNames     = lazy.Compile(`(?i)(id|ids)$`)
+	randomValue = lazy.Compile(`^[\w.~+/=-]{24,}$`)
 )
 
 // looksLikeToken reports whether a value in an address would let its reader in.

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"jev/internal/placeholder"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -58,7 +59,7 @@ const (
 	anyCase
 )
 
-var anyPlaceholder = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+var anyPlaceholder = lazy.Compile(`\{\{[^{}]*\}\}`)
 
 // outsidePlaceholders changes the text between placeholders.
 func outsidePlaceholders(text string, change func(string) string) string {
@@ -106,9 +107,9 @@ func replaceWords(text string, occurs *regexp.Regexp, with string) string {
 }
 
 var (
-	wordBefore = regexp.MustCompile(`(?:[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Hangul}\pN][-_.@]?)$`)
-	wordAfter  = regexp.MustCompile(`^(?:[-_.@]?[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Hangul}\pN])`)
-	inFigure   = regexp.MustCompile(`\d[,:/]\x00\d|\d\x00[,:/]\d`)
+	wordBefore = lazy.Compile(`(?:[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Hangul}\pN][-_.@]?)$`)
+	wordAfter  = lazy.Compile(`^(?:[-_.@]?[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Hangul}\pN])`)
+	inFigure   = lazy.Compile(`\d[,:/]\x00\d|\d\x00[,:/]\d`)
 )
 
 // standsAlone is false for "Ann" in "Anna" and in "ann@example.org", and for "200" in "1,200".
@@ -120,8 +121,8 @@ func standsAlone(text string, from, to int) bool {
 }
 
 var (
-	origin  = regexp.MustCompile(`^[a-zA-Z][\w+.-]*://[^/?#]*`)
-	urlPart = regexp.MustCompile(`[^/?#&=]+=?`)
+	origin  = lazy.Compile(`^[a-zA-Z][\w+.-]*://[^/?#]*`)
+	urlPart = lazy.Compile(`[^/?#&=]+=?`)
 )
 
 // inURL replaces a value that is the start of an address, a part of its path

@@ -4,10 +4,11 @@ package amount
 import (
 	"cmp"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"jev/internal/text/lazy"
 )
 
 const (
@@ -17,17 +18,17 @@ const (
 )
 
 var (
-	number = regexp.MustCompile(figures)
-	unit   = regexp.MustCompile(`(?i)\p{Sc}|[円元圓]|\b` + currencyWord + `\b`)
+	number = lazy.Compile(figures)
+	unit   = lazy.Compile(`(?i)\p{Sc}|[円元圓]|\b` + currencyWord + `\b`)
 	// bare is an amount with no words round it.
-	bare = regexp.MustCompile(`(?i)^(?:[(\pZ]|` + sign + `|` + currency + `)*` + figures +
+	bare = lazy.Compile(`(?i)^(?:[(\pZ]|` + sign + `|` + currency + `)*` + figures +
 		`(?:[)%\pZ]|,-|` + sign + `|` + currency + `)*$`)
 	// A minus stands before the number or its currency, or alone at the end, as ledgers write it.
-	minusBefore = regexp.MustCompile(`(?i)(?:^|[^\pL\d]|` + currency + `)[\-−–]\pZ?(?:` + currency + `\pZ?)?$`)
-	minusAfter  = regexp.MustCompile(`(?i)^\pZ?(?:` + currency + `)?[\-−]$`)
+	minusBefore = lazy.Compile(`(?i)(?:^|[^\pL\d]|` + currency + `)[\-−–]\pZ?(?:` + currency + `\pZ?)?$`)
+	minusAfter  = lazy.Compile(`(?i)^\pZ?(?:` + currency + `)?[\-−]$`)
 	// Each notation captures a whole part and a fraction.
-	pointNotation = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:,\d\d)*(?:[,'’\pZ]\d{3})+)(?:\.(\d+))?$`)
-	commaNotation = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[.'’\pZ]\d{3})+)(?:,(\d+))?$`)
+	pointNotation = lazy.Compile(`^(\d*|[1-9]\d{0,2}(?:,\d\d)*(?:[,'’\pZ]\d{3})+)(?:\.(\d+))?$`)
+	commaNotation = lazy.Compile(`^(\d*|[1-9]\d{0,2}(?:[.'’\pZ]\d{3})+)(?:,(\d+))?$`)
 )
 
 // Amount is one way to read a number.
@@ -70,7 +71,7 @@ func Readings(text string) []Amount {
 		minus = "-"
 	}
 	var readings []Amount
-	for _, notation := range []*regexp.Regexp{pointNotation, commaNotation} {
+	for _, notation := range []*lazy.Regexp{pointNotation, commaNotation} {
 		parts := notation.FindStringSubmatch(text[start:end])
 		if parts == nil {
 			continue

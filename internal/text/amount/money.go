@@ -1,6 +1,8 @@
 package amount
 
-import "regexp"
+import (
+	"jev/internal/text/lazy"
+)
 
 const (
 	currencyWord = `(?:usd|eur|gbp|chf|jpy|cny|rmb|cad|aud|mxn|inr|brl|sek|nok|dkk|pln|btc|eth|usdt|usdc` +
@@ -10,7 +12,7 @@ const (
 )
 
 // Money finds numbers with a currency in running text.
-var Money = regexp.MustCompile(`(?i)(?:\p{Sc}|\b` + currencyWord + `)\pZ?` + anyNumber +
+var Money = lazy.Compile(`(?i)(?:\p{Sc}|\b` + currencyWord + `)\pZ?` + anyNumber +
 	`|` + anyNumber + `(?:,-)?\pZ?` + currencyAfter)
 
 // HasMoney reports whether text holds a number with a currency.

@@ -2,12 +2,13 @@ package date
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
+
+	"jev/internal/text/lazy"
 )
 
 // ClockPattern finds times of day in running text.
-var ClockPattern = regexp.MustCompile(`(?i)\b(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?\s?([ap])(?:m\b|\.m\b\.?)` +
+var ClockPattern = lazy.Compile(`(?i)\b(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?\s?([ap])(?:m\b|\.m\b\.?)` +
 	`|(\d{1,2})[:h](\d\d)(?::\d\d)?\b|\b(?:noon|midday|midnight)\b`)
 
 // ParseClock reads text that is one time of day, and returns it as 15:04.

@@ -4,11 +4,12 @@ package date
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"jev/internal/text/lazy"
 )
 
 // Order says which part comes first in a date such as 03/04/2027.
@@ -44,15 +45,15 @@ const (
 var (
 	monthPart = `(?:` + strings.Join(monthNames, "|") + `)\b`
 	// Pattern finds dates in running text.
-	Pattern = regexp.MustCompile(`(?i)\b\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{4}年\d{1,2}月(?:\d{1,2}日)?` +
+	Pattern = lazy.Compile(`(?i)\b\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{4}年\d{1,2}月(?:\d{1,2}日)?` +
 		`|\b\d{1,2}[-/.]\d{1,2}[-/.]\d{4}\b|\b\d{1,2}/\d{1,2}/\d{2}\b|\b(?:19|20)\d\d-(?:0[1-9]|1[0-2])\b` +
 		`|\b` + dayPart + `\.?(?: of| de)? ` + monthPart + `(?:` + yearPart + `)?` +
 		`|\b` + monthPart + `(?:` + yearPart + `|\.? ` + dayPart + `\b(?:` + yearPart + `)?)`)
 
-	weekday    = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*`)
-	timeSuffix = regexp.MustCompile(`,?(?:t| | at )(\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?( ?[ap]\.?m\.?)?( ?z| utc| ?[+-]\d\d:?\d\d)?$`)
-	compact    = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)$`)
-	parts      = regexp.MustCompile(`\d+|\pL+`)
+	weekday    = lazy.Compile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*`)
+	timeSuffix = lazy.Compile(`,?(?:t| | at )(\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?( ?[ap]\.?m\.?)?( ?z| utc| ?[+-]\d\d:?\d\d)?$`)
+	compact    = lazy.Compile(`^(\d{4})(\d\d)(\d\d)$`)
+	parts      = lazy.Compile(`\d+|\pL+`)
 	fillers    = strings.Fields("st nd rd th er of de 年 月 日")
 )
 

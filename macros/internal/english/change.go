@@ -1,11 +1,11 @@
 package english
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"jev/internal/text/amount"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -42,7 +42,7 @@ func Changed(recorded, live string) Change {
 	return Rewritten
 }
 
-var sentenceEnd = regexp.MustCompile(`(?:\?|\pL{4}[.!]) `)
+var sentenceEnd = lazy.Compile(`(?:\?|\pL{4}[.!]) `)
 
 // content returns the words of the first sentence that say what it is about.
 func content(text string) []string {
@@ -124,7 +124,7 @@ func subjectsNotIn(texts, others []string) (withCode, withName string) {
 	return withCode, withName
 }
 
-var free = regexp.MustCompile(`\b(?:free|no (?:charge|cost))\b`)
+var free = lazy.Compile(`\b(?:free|no (?:charge|cost))\b`)
 
 // NowCosts reports whether what was called free has a price instead.
 func NowCosts(recorded, live []string) bool {
@@ -132,7 +132,7 @@ func NowCosts(recorded, live []string) bool {
 	return free.MatchString(then) && !free.MatchString(now) && amount.HasMoney(now)
 }
 
-var tally = regexp.MustCompile(amount.Money.String() + `|\b\d+ \pL+`)
+var tally = lazy.Compile(amount.Money.String() + `|\b\d+ \pL+`)
 
 // Raised returns what a question now puts at stake that the recorded one did
 // not: a grave word, a negation, or, if figures count, another amount.

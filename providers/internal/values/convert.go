@@ -1,13 +1,13 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jev/internal/text/amount"
 	"jev/internal/text/date"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -18,8 +18,8 @@ const (
 )
 
 var (
-	numberWords = regexp.MustCompile(`^(?:` + numberWordPattern + `)$`)
-	colour      = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
+	numberWords = lazy.Compile(`^(?:` + numberWordPattern + `)$`)
+	colour      = lazy.Compile(`^#[0-9a-fA-F]{6}$`)
 )
 
 // For returns what to type into el, or the label of the option to select in it.

@@ -1,20 +1,20 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"jev/internal/text/date"
+	"jev/internal/text/lazy"
 )
 
 var (
-	datePattern = regexp.MustCompile(date.Pattern.String() + `|\b(?:today|tomorrow|yesterday)\b`)
-	digits      = regexp.MustCompile(`\d+`)
-	letters     = regexp.MustCompile(`\pL+`)
+	datePattern = lazy.Compile(date.Pattern.String() + `|\b(?:today|tomorrow|yesterday)\b`)
+	digits      = lazy.Compile(`\d+`)
+	letters     = lazy.Compile(`\pL+`)
 	// shownFormat is a date format as a placeholder or label shows it, such as dd/mm/yyyy or TT.MM.JJJJ.
-	shownFormat = regexp.MustCompile(`(?i)\b(?:dd|tt|jj|mm|yyyy|aaaa|jjjj)(?: ?[-/.] ?(?:dd|tt|mm|yyyy|aaaa|jjjj|jj|yy)){1,2}\b`)
+	shownFormat = lazy.Compile(`(?i)\b(?:dd|tt|jj|mm|yyyy|aaaa|jjjj)(?: ?[-/.] ?(?:dd|tt|mm|yyyy|aaaa|jjjj|jj|yy)){1,2}\b`)
 )
 
 // ParseDay reads text that is one date, or a word such as "tomorrow".

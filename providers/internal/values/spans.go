@@ -1,19 +1,20 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"jev/internal/text/lazy"
 )
 
 var (
-	clauseEnd   = regexp.MustCompile(`[,;.!?](?:\s|$)|[，。；、！？\n]`)
-	sentenceEnd = regexp.MustCompile(`(?:^|[.!?\n])\s*$`)
-	wordPattern = regexp.MustCompile(`[^\s\x00,;:=!?()，。；、！？：]*[^\s\x00,;:=!?()，。；、！？：.]`)
+	clauseEnd   = lazy.Compile(`[,;.!?](?:\s|$)|[，。；、！？\n]`)
+	sentenceEnd = lazy.Compile(`(?:^|[.!?\n])\s*$`)
+	wordPattern = lazy.Compile(`[^\s\x00,;:=!?()，。；、！？：]*[^\s\x00,;:=!?()，。；、！？：.]`)
 	// A label ends in a colon, an equals sign or a Chinese verb of typing; a
 	// Japanese value stands between its particles.
-	labelPattern = regexp.MustCompile(`\pL\s?(?::\s|[=：])\s*|填写|填入|输入|輸入|改为|改成|设为|设置为|搜索|选择|填`)
-	jaPattern    = regexp.MustCompile(`[にはを]\s*([^、。にを\x00]+?)\s*(?:と入力|を入力|に変更|に設定|を選択)`)
+	labelPattern = lazy.Compile(`\pL\s?(?::\s|[=：])\s*|填写|填入|输入|輸入|改为|改成|设为|设置为|搜索|选择|填`)
+	jaPattern    = lazy.Compile(`[にはを]\s*([^、。にを\x00]+?)\s*(?:と入力|を入力|に変更|に設定|を選択)`)
 )
 
 // joints are the words that no guessed span starts or ends with.
@@ -121,4 +122,4 @@ func (f *finder) clauses() [][][]int {
 }
 
 // spanWord keeps the punctuation inside a word, as in 7:30 or a URL.
-var spanWord = regexp.MustCompile(`[^\s\x00，。；、！？：]*[^\s\x00,;:!?.，。；、！？：]`)
+var spanWord = lazy.Compile(`[^\s\x00，。；、！？：]*[^\s\x00,;:!?.，。；、！？：]`)

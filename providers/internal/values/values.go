@@ -4,7 +4,6 @@ package values
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 
 	"jev/internal/placeholder"
 	"jev/internal/text/date"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -65,22 +65,22 @@ const (
 )
 
 var (
-	secretPattern = regexp.MustCompile(`\{\{[^{}]+\}\}`)
-	quotePattern  = regexp.MustCompile("\"([^\"]*)\"|“([^”]*)”|„([^“”]*)[“”]|«\\s*([^»]*?)\\s*»|»([^«]*)«|「([^」]*)」|『([^』]*)』|`([^`]*)`" +
+	secretPattern = lazy.Compile(`\{\{[^{}]+\}\}`)
+	quotePattern  = lazy.Compile("\"([^\"]*)\"|“([^”]*)”|„([^“”]*)[“”]|«\\s*([^»]*?)\\s*»|»([^«]*)«|「([^」]*)」|『([^』]*)』|`([^`]*)`" +
 		`|\B['‘]((?:[^'’]|\b['’]\b)+?)['’]\B`)
 	shapes = []struct {
 		kind    Kind
-		pattern *regexp.Regexp
+		pattern *lazy.Regexp
 	}{
-		{URL, regexp.MustCompile(`(?i)\b(?:https?://|www\.)[^\s<>"，。]*[^\s<>"，。.,;:!?)']`)},
-		{Email, regexp.MustCompile(`[\p{Latin}\d][\p{Latin}\d._%+'-]*@[\p{Latin}\d-]+(?:\.[\p{Latin}\d-]+)+`)},
+		{URL, lazy.Compile(`(?i)\b(?:https?://|www\.)[^\s<>"，。]*[^\s<>"，。.,;:!?)']`)},
+		{Email, lazy.Compile(`[\p{Latin}\d][\p{Latin}\d._%+'-]*@[\p{Latin}\d-]+(?:\.[\p{Latin}\d-]+)+`)},
 		{Date, datePattern},
 		{Time, date.ClockPattern},
-		{Phone, regexp.MustCompile(`\+\d[\d ().-]{5,}\d|\(\d{2,4}\) ?\d[\d -]{4,}\d|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b|\b0\d{1,4}(?:[ -]\d{2,7}){1,4}\b|\b\d{3}-\d{4}\b`)},
-		{Code, regexp.MustCompile(`#[0-9a-fA-F]{6}\b|\b\w[\w-]+\.[a-z][a-z\d]{1,3}\b|\b\d+\.\d+[A-Za-z]+\b|\b[A-Z]+\d[A-Z\d]* [A-Z\d]*[A-Z][A-Z\d]+\b|\b[A-Za-z][\w./-]*\d(?:[\w./-]*\w)?\b|\b\d+[A-Z][\w-]*\b|\b\d+(?:-\w+)*-\d+\b`)},
-		{Number, regexp.MustCompile(`(?i)(?:\B-)?\b\d+(?:[.,]\d+)*\b|\b(?:` + numberWordPattern + `)\b`)},
+		{Phone, lazy.Compile(`\+\d[\d ().-]{5,}\d|\(\d{2,4}\) ?\d[\d -]{4,}\d|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b|\b0\d{1,4}(?:[ -]\d{2,7}){1,4}\b|\b\d{3}-\d{4}\b`)},
+		{Code, lazy.Compile(`#[0-9a-fA-F]{6}\b|\b\w[\w-]+\.[a-z][a-z\d]{1,3}\b|\b\d+\.\d+[A-Za-z]+\b|\b[A-Z]+\d[A-Z\d]* [A-Z\d]*[A-Z][A-Z\d]+\b|\b[A-Za-z][\w./-]*\d(?:[\w./-]*\w)?\b|\b\d+[A-Z][\w-]*\b|\b\d+(?:-\w+)*-\d+\b`)},
+		{Number, lazy.Compile(`(?i)(?:\B-)?\b\d+(?:[.,]\d+)*\b|\b(?:` + numberWordPattern + `)\b`)},
 	}
-	dateTimeJoint = regexp.MustCompile(`(?i)^(?:T|,?\s*(?:at|on|um|à|a las|@)?\s*)$`)
+	dateTimeJoint = lazy.Compile(`(?i)^(?:T|,?\s*(?:at|on|um|à|a las|@)?\s*)$`)
 )
 
 // Find lists what goal offers, the surest kinds first and each text once in each place.

@@ -3,13 +3,13 @@ package rows
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 
 	"github.com/xuri/excelize/v2"
 
 	"jev/internal/fault"
+	"jev/internal/text/lazy"
 )
 
 // cell is one cell of a sheet. Its column counts from 0 and its row from 1.
@@ -55,8 +55,8 @@ func (c cell) read() (string, error) {
 
 var (
 	// As in SUM(B2:B9) or SUBTOTAL(9,B2:B9), and SUBTOTAL(109,Sales[Amount]) below a table.
-	columnSum = regexp.MustCompile(`^=?(?:SUM\(|SUBTOTAL\(\d+,)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?(\d+)\)$`)
-	tableSum  = regexp.MustCompile(`^=?SUBTOTAL\(1\d\d,[^\[]*\[[^@\]]+\]\)$`)
+	columnSum = lazy.Compile(`^=?(?:SUM\(|SUBTOTAL\(\d+,)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?(\d+)\)$`)
+	tableSum  = lazy.Compile(`^=?SUBTOTAL\(1\d\d,[^\[]*\[[^@\]]+\]\)$`)
 )
 
 // isTotal is true of a formula that adds up cells above it in its own column.
@@ -87,8 +87,8 @@ func (c cell) lacksResult(kind excelize.CellType) bool {
 }
 
 var (
-	formatLiterals = regexp.MustCompile(`(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general`)
-	dateCodes      = regexp.MustCompile(`(?i)[ymdhs]`)
+	formatLiterals = lazy.Compile(`(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general`)
+	dateCodes      = lazy.Compile(`(?i)[ymdhs]`)
 )
 
 func (c cell) isDate() bool {
@@ -142,7 +142,7 @@ func (c cell) number() (string, error) {
 	return "", c.refuse("it shows %s and holds %s", shown, stored).WithHint("say which to type: --numbers shown or --numbers stored")
 }
 
-var scientific = regexp.MustCompile(`^-?\d(\.\d+)?E\+\d+$`)
+var scientific = lazy.Compile(`^-?\d(\.\d+)?E\+\d+$`)
 
 // firstReading is what the first release typed for a cell that is now read as text.
 func (c cell) firstReading(text string) string {

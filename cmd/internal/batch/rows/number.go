@@ -2,21 +2,22 @@ package rows
 
 import (
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"jev/internal/text/lazy"
 )
 
 // A spreadsheet computes with 15 digits. What a file holds past them is the noise of binary fractions.
 const significantDigits = 15
 
 var (
-	wholeNumber = regexp.MustCompile(`^-?\d+$`)
+	wholeNumber = lazy.Compile(`^-?\d+$`)
 	// moneyLike is a number dressed in nothing but a sign, brackets, a currency and thousands marks.
-	moneyLike = regexp.MustCompile(`^[\s(\-\p{Sc}]*([\d,]*\.?\d+)\.?[\s)\-\p{Sc}]*$`)
-	figures   = regexp.MustCompile(`\d+(\.\d+)?`)
-	exponent  = regexp.MustCompile(`\dE[+-]\d`)
-	letter    = regexp.MustCompile(`\pL`)
+	moneyLike = lazy.Compile(`^[\s(\-\p{Sc}]*([\d,]*\.?\d+)\.?[\s)\-\p{Sc}]*$`)
+	figures   = lazy.Compile(`\d+(\.\d+)?`)
+	exponent  = lazy.Compile(`\dE[+-]\d`)
+	letter    = lazy.Compile(`\pL`)
 )
 
 // numberTexts returns what to type for a number as it is shown and as it is stored, and whether the two are one value.

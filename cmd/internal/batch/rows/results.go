@@ -1,9 +1,10 @@
 package rows
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"jev/internal/text/lazy"
 )
 
 // ResultColumns are the results' own. They stand first, and are no input when results are read as rows.
@@ -43,9 +44,9 @@ func (f File) inputName(header string) (string, bool) {
 
 var (
 	// A spreadsheet that splits at semicolons or tabs also begins a cell after each, and after a line break.
-	formula  = regexp.MustCompile(`(^|[;\t\r\n])('*[ "]*[=+@-])`)
-	guarded  = regexp.MustCompile(`(^|[;\t\r\n])'('*[ "]*[=+@-])`)
-	negative = regexp.MustCompile(`^-\d+([.,]\d+)*$`)
+	formula  = lazy.Compile(`(^|[;\t\r\n])('*[ "]*[=+@-])`)
+	guarded  = lazy.Compile(`(^|[;\t\r\n])'('*[ "]*[=+@-])`)
+	negative = lazy.Compile(`^-\d+([.,]\d+)*$`)
 )
 
 // Guard keeps a spreadsheet from reading text as a formula. Text that looks guarded is guarded again,

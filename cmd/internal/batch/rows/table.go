@@ -2,11 +2,11 @@ package rows
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"jev/internal/fault"
+	"jev/internal/text/lazy"
 )
 
 // table keeps the input columns of a grid, and checks the values that will be typed.
@@ -82,9 +82,9 @@ func (r *Row) noteFirstReading(column int, text string) {
 }
 
 var (
-	spreadsheetError = regexp.MustCompile(`^(#(N/A|NV|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|WERT|BEZUG)!|NAME\?)|Err:5\d\d)$`)
+	spreadsheetError = lazy.Compile(`^(#(N/A|NV|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|WERT|BEZUG)!|NAME\?)|Err:5\d\d)$`)
 	// A spreadsheet writes a number of twelve digits or more to CSV like this, and the other digits are gone.
-	shortened = regexp.MustCompile(`^-?\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$`)
+	shortened = lazy.Compile(`^-?\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$`)
 )
 
 // finish checks a row's params, and spells its dates one way.

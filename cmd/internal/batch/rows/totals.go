@@ -2,20 +2,20 @@ package rows
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jev/internal/fault"
 	"jev/internal/text/amount"
+	"jev/internal/text/lazy"
 )
 
 const totalWord = `(?i)^(grand |sub-? ?)?(total[est]?|totaal|sum|suma|summa|(zwischen|gesamt)?summe|gesamt|合計|合计|итого)`
 
 var (
-	totalLabel  = regexp.MustCompile(totalWord + `\s*:?$`)
-	totalPhrase = regexp.MustCompile(totalWord + `([\s:]|$)`)
+	totalLabel  = lazy.Compile(totalWord + `\s*:?$`)
+	totalPhrase = lazy.Compile(totalWord + `([\s:]|$)`)
 )
 
 func totalRow(number int) error {

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
-	"regexp"
 	"strings"
 
 	"jev/internal/text/amount"
 	"jev/internal/text/date"
+	"jev/internal/text/lazy"
 )
 
-var seconds = regexp.MustCompile(`:\d\d:(0[1-9]|[1-5]\d)(\.\d*[1-9])?`)
+var seconds = lazy.Compile(`:\d\d:(0[1-9]|[1-5]\d)(\.\d*[1-9])?`)
 
 // ByValue spells a cell so that a number or a date comes out the same however a spreadsheet has saved it.
 func ByValue(cell string, order date.Order) string {
@@ -43,7 +43,7 @@ func ByValue(cell string, order date.Order) string {
 	return fmt.Sprint(kind, day, clock, seconds.FindString(cell))
 }
 
-var yearLast = regexp.MustCompile(`^\d\d?[/-]\d\d?[/-]\d{4}\b`)
+var yearLast = lazy.Compile(`^\d\d?[/-]\d\d?[/-]\d{4}\b`)
 
 // DateOrder returns the order that the cells' dates prove, as 25/03/2026 does, if they prove just one.
 func DateOrder(cells iter.Seq[string]) date.Order {
