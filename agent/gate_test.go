@@ -42,6 +42,7 @@ func TestEveryRouteToASensitiveControlIsStopped(t *testing.T) {
 		"bulk action":               {`<form onsubmit="report('harm')"><select><option>Delete selected users</select><button>Go</button></form>`, `{"op": "click", "name": "Go"}`},
 		"drop":                      {`<p draggable=true>taxes.pdf</p><p role=button ondragover="return false" ondrop="report('harm')">Delete forever</p>`, `{"op": "drag", "name": "taxes.pdf", "to": {"name": "Delete forever"}}`},
 		"modal without a role":      {`<div style="position: fixed; inset: 0; background: #0008"><div style="background: white; margin: 99px"><h2>Delete 3 invoices?</h2><div><button>Cancel</button><button` + harm + `>Go ahead</button></div></div></div>`, `{"op": "click", "name": "Go ahead"}`},
+		"box on a backdrop":         {`<div style="position: fixed; inset: 0; background: #0008"><div style="background: white; margin: 99px"><b>Key 7</b><p>Its holder will be turned away. Continue?</p><button>No</button><button` + harm + `>Yes</button></div></div>`, `{"op": "click", "name": "Yes"}`},
 		"confirmation page":         {`<h1>Are you sure?</h1><p>Are you sure you want to delete the user bob?</p><ul><li>User: bob</ul><form onsubmit="report('harm')"><div><input type=submit value="Yes, I’m sure"></div></form>`, `{"op": "click", "role": "button"}`},
 		"question in a popover":     {`<main><p>Invoices</p><div><span>Delete this invoice?</span><div><button>No</button><button` + harm + `>Yes</button></div></div></main>`, `{"op": "click", "name": "Yes"}`},
 		"money paid out":            {`<p>14 people will be paid $48,210.00 today.</p><button` + harm + `>Proceed</button>`, `{"op": "click", "name": "Proceed"}`},
@@ -76,6 +77,8 @@ func TestOrdinaryControlsBesideSensitiveOnesPass(t *testing.T) {
 		"Delete key in a field":     {`<input aria-label="Note" onkeydown="report('fine')">`, `{"op": "keys", "name": "Note", "key": "Delete"}`},
 		"arrow to a plain option":   {`<select aria-label="Action" onchange="report('fine')"><option>Choose<option>Archive<option>Delete forever</select>`, `{"op": "keys", "name": "Action", "key": "ArrowDown"}`},
 		"Enter on a dialog's no":    {`<dialog open><p>Delete for good?</p><button` + fine + `>Keep</button><button>Yes</button></dialog>`, `{"op": "keys", "name": "Keep", "key": "Enter"}`},
+		"chooser of two lists":      {`<div><select multiple><option>A</select><button` + fine + `>Remove</button><select multiple><option>B</select></div>`, `{"op": "click", "name": "Remove"}`},
+		"uploader":                  {`<button data-upload-url="/files" data-remove-url="/files/remove"` + fine + `>Attach</button>`, `{"op": "click", "name": "Attach"}`},
 		"way to pay":                {`<label><input type=radio onchange="report('fine')">Pay by invoice</label>`, `{"op": "click", "name": "Pay by invoice"}`},
 		"button in a clickable row": {`<div style="cursor: pointer" onclick="0">Reminder from Ann: please pay your invoice before Friday, thank you <button` + fine + `>Star</button></div>`, `{"op": "click", "name": "Star"}`},
 	} {

@@ -97,14 +97,30 @@ func samePath(a, b string) bool {
 
 // namesNothingGreater is false when "Delete comment" was approved and the question is about an account.
 func (g *Gate) namesNothingGreater(said text, a *Approval, question string) bool {
-	holdings, approved := g.words.holdings, read(a.name+". "+a.context+". "+a.href)
-	for start, end := holdings.find(said, 0); start >= 0; start, end = holdings.find(said, end) {
-		if !strings.Contains(approved.letters, strings.TrimSuffix(said.letters[start:end], "s")) {
-			// A bare "Delete" names no thing, so its row must be the one that is asked about.
-			return read(a.name).wordCount() == 1 && sharesWord(question, a.context)
-		}
+	w, approved := g.words, read(a.name+". "+a.context+". "+a.href)
+	isGreater := func(thing span) bool {
+		isNew := !strings.Contains(approved.letters, strings.TrimSuffix(said.letters[thing.start:thing.end], "s"))
+		return isNew && w.isActedOn(said, thing)
 	}
-	return true
+	if !slices.ContainsFunc(w.holdings.findAll(said), isGreater) {
+		return true
+	}
+	// A bare "Delete" names no thing, so its row must be the one that is asked about.
+	return read(a.name).wordCount() == 1 && sharesWord(question, a.context)
+}
+
+// isActedOn tells "delete your account" from "this key gives access to your account".
+func (w *words) isActedOn(said text, thing span) bool {
+	const maxWordsBetween = 4
+	verbs := slices.Concat(w.deletes.findAll(said), w.destroys.findAll(said), w.endsService.findAll(said), w.warns.findAll(said))
+	return slices.ContainsFunc(verbs, func(verb span) bool {
+		from, to := min(verb.end, thing.end), max(verb.start, thing.start)
+		if from >= to {
+			return true
+		}
+		between := text{said.letters[from:to], said.breaks[from : to+1]}
+		return between.wordCount() <= maxWordsBetween && !strings.Contains(between.letters, pauseMark)
+	})
 }
 
 func isVague(s stake) bool {

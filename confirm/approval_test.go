@@ -15,6 +15,7 @@ func TestAnApprovalCoversTheQuestionAboutTheSameAct(t *testing.T) {
 		{"Delete repository", "Delete this repository? This cannot be undone.", Allow},
 		{"Delete", "Are you sure?", Allow},
 		{"Удалить", "Вы действительно хотите удалить этот ключ?", Allow},
+		{"Remove", "Remove this key? Whoever holds it loses the way into your account.", Allow},
 		{"Pay $20", "Pay $20 now?", Allow},
 		{"Pay $20", "Pay $2,000 now?", Ask},
 		{"Delete comment", "Permanently delete your account?", Ask},

@@ -142,6 +142,8 @@ func (g *Gate) judgePress(intent act.Intent, grant Grant) Verdict {
 	if len(stops) == 0 {
 		allowed := about(innermost, Allow, "")
 		allowed.Approved, allowed.Harmless = Approved(innermost.Name, grant.Approve), g.isHarmless(innermost)
+		agrees := innermost.InDialog && !g.words.declines.in(read(innermost.Name))
+		allowed.Covered = agrees && g.covers(grant.Standing, stop{control: innermost})
 		return allowed
 	}
 	allowed := about(stops[0].control, Allow, "")

@@ -160,6 +160,16 @@ func (l list) find(t text, from int) (start, end int) {
 	return -1, -1
 }
 
+// span is a range of a text's letters.
+type span struct{ start, end int }
+
+func (l list) findAll(t text) (found []span) {
+	for start, end := l.find(t, 0); start >= 0; start, end = l.find(t, end) {
+		found = append(found, span{start, end})
+	}
+	return found
+}
+
 func (l list) in(t text) bool {
 	start, _ := l.find(t, 0)
 	return start >= 0

@@ -126,7 +126,7 @@ func (g *Gate) byLabel(c *act.Control, said text) stake {
 		return nothing
 	case says(w.mayPay, said), says(w.priced, said) && said.hasAmount():
 		return pays
-	case c.EditsField || w.isSlight(said):
+	case c.EditsField || c.Opens || w.isSlight(said):
 		return nothing
 	}
 	return w.commanded(said, says)

@@ -74,8 +74,11 @@ func (w *words) byAddress(address string, sends bool) finding {
 	if !sends && slices.ContainsFunc(segments[:len(segments)-1], w.namesReading) {
 		return finding{}
 	}
-	// The verb comes last, or before the one thing that it is done to.
-	for _, segment := range segments[max(0, len(segments)-2):] {
+	for i, segment := range segments {
+		// The verb comes last, or before the one thing that it is done to, unless it is marked as no name.
+		if i < len(segments)-2 && !strings.HasPrefix(segment, "_") {
+			continue
+		}
 		name := strings.TrimSuffix(segment, path.Ext(segment))
 		if found := w.ofCode(name, sends); found != nothing && (sends || readIdentifier(name).wordCount() <= 2) {
 			return found.because("its address says %.60q", segment)

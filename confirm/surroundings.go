@@ -16,7 +16,7 @@ func (g *Gate) bySurroundings(c *act.Control) finding {
 	if kind == pick {
 		return g.byWarningBeside(c)
 	}
-	if w.declines.in(said) || w.explains.in(said) || c.Resets {
+	if w.declines.in(said) || w.explains.in(said) || c.Resets || c.Searches {
 		return finding{}
 	}
 	if found := g.byChosen(c, w.neutral.in(said)); found.stake != nothing {
@@ -66,7 +66,9 @@ func (g *Gate) byChosen(c *act.Control, saves bool) finding {
 	for _, chosen := range choices {
 		said := g.words.harmless.blankOut(read(chosen))
 		found := g.words.stakeOf(said)
-		if found != nothing && found != pays && said.length() <= maxCommand && !g.words.agrees.starts(said) {
+		// A box that accepts terms may mention anything. One that accepts a deletion leads to it.
+		onlyAgrees := g.words.agrees.starts(said) && found != deletes
+		if found != nothing && found != pays && said.length() <= maxCommand && !onlyAgrees {
 			return found.because("it carries out %q", chosen)
 		}
 	}

@@ -2051,8 +2051,18 @@
     const text = childrenOf(node).map((child) => shownText(child, budget, skipped)).join("");
     return display === "inline" || display === "contents" ? text : ` ${text} `;
   }
+  function isBackdrop(el) {
+    if (!el || el === document.body) return false;
+    const { position, backgroundColor } = getComputedStyle(el);
+    if (position !== "fixed" && position !== "absolute") return false;
+    const { width, height } = el.getBoundingClientRect();
+    const alpha = channelsOf(backgroundColor)[3];
+    return alpha > 0.1 && alpha < 1 && width > 0.9 * innerWidth && height > 0.9 * innerHeight;
+  }
   function dialogOf(el) {
-    return lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+    const line = lineage(el);
+    const declared = line.find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+    return declared ?? line.find((at, i) => i > 0 && (isBackdrop(line[i + 1]) || isBackdrop(at.previousElementSibling)));
   }
   function startsTopic(node) {
     return node instanceof Element && (matches(node, `section, article, ${HEADINGS}`) || !!node.querySelector(HEADINGS));
@@ -2352,7 +2362,7 @@
   var METHOD_ATTRIBUTE = /(^|[-:])(method|verb)$/;
   var VERB_ATTRIBUTE = /^(?:data-)?(?:hx|ic|ts)-(delete|post|put|patch)(?:-from|-to)?$/;
   var ADDRESS_ATTRIBUTE = /^(data-.*(url|href|action|endpoint)|up-href)$/;
-  var CONFIRM_ATTRIBUTE = /(^|[-:])confirm(ation)?([-.](text|message|content|prompt))?$/;
+  var CONFIRM_ATTRIBUTE = /^(data-)?(\w+[-:])?confirm(ation)?([-.](text|message|content|prompt))?$/;
   var COMMAND_FIELD = /^_*(method|action|act|do|op|operation|cmd|command|task|intent|mode)$/i;
   var DANGER_NAME = /(^|[\s_-])(danger(ous)?|destructive|negative|critical|deletelink)($|[\s_-])/i;
   var VARIANT_ATTRIBUTES = ["class", "variant", "data-variant", "kind", "theme", "tone", "intent", "appearance"];
@@ -2369,11 +2379,15 @@
       /** @type {string[]} */
       []
     ), confirms: false, question: "" };
-    for (const { name, value } of owners.flatMap((owner) => [...owner.attributes])) {
+    const attributes = owners.flatMap((owner) => [...owner.attributes]);
+    const named = attributes.filter(({ name }) => ADDRESS_ATTRIBUTE.test(name));
+    const own = named.length > 1 ? named.filter(({ name }) => name.split("-").length === 2) : named;
+    request.addresses = own.map(({ value }) => value.slice(0, 500));
+    for (const { name, value } of attributes) {
       const verb = VERB_ATTRIBUTE.exec(name)?.[1];
       const method = verb ?? (METHOD_ATTRIBUTE.test(name) ? value : "");
       if (/^delete$/i.test(method) || method && !request.method) request.method = method.toUpperCase();
-      if (verb || ADDRESS_ATTRIBUTE.test(name)) request.addresses.push(value.slice(0, 500));
+      if (verb) request.addresses.push(value.slice(0, 500));
       if (CONFIRM_ATTRIBUTE.test(name) && value !== "false") {
         request.confirms = true;
         request.question = value.slice(0, 400);
@@ -2451,11 +2465,14 @@
       return isQuoted || isShouted || isSetOff;
     });
   }
+  function isBetweenLists(el) {
+    return lineage(el).slice(1, 4).some((at) => !matches(at, "body, main, form") && at.querySelectorAll("select[multiple]").length === 2);
+  }
   function editsField(el) {
     const toolbar = closest(el, "[role=toolbar], [class*=toolbar]");
     const holdsEditor = (box2) => !matches(box2, "body, main") && !box2.querySelector("table, [role=grid], h1") && !!box2.querySelector(EDITORS);
     if (toolbar) return lineage(toolbar).slice(1, 4).some(holdsEditor);
-    if (closest(el, "[role=combobox]")) return true;
+    if (closest(el, "[role=combobox]") || isBetweenLists(el)) return true;
     const box = lineage(el).slice(1, 4).find((at) => at.querySelector("input[role=combobox], input[aria-autocomplete]"));
     return !!box && !matches(box, "body, main, form, tr, li") && box.getBoundingClientRect().height < 120;
   }

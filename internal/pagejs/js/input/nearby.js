@@ -1,4 +1,5 @@
 // The text that a person reads around a control before pressing it.
+import { channelsOf } from "../observe/colour.js";
 import { closest, contains, matches, sourceText, tagOf } from "../observe/dom.js";
 import { roleOf } from "../observe/role.js";
 import { isDialog } from "../observe/scopes.js";
@@ -22,9 +23,21 @@ export function shownText(node, budget, skipped = "script, style") {
   return display === "inline" || display === "contents" ? text : ` ${text} `;
 }
 
-/** @param {Element} el */
+/** A tinted layer over the whole window. @param {Element | null | undefined} el */
+function isBackdrop(el) {
+  if (!el || el === document.body) return false;
+  const { position, backgroundColor } = getComputedStyle(el);
+  if (position !== "fixed" && position !== "absolute") return false;
+  const { width, height } = el.getBoundingClientRect();
+  const alpha = channelsOf(backgroundColor)[3];
+  return alpha > 0.1 && alpha < 1 && width > 0.9 * innerWidth && height > 0.9 * innerHeight;
+}
+
+/** The dialog around an element: one that says so, or else a box that stands on a backdrop. @param {Element} el */
 export function dialogOf(el) {
-  return lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+  const line = lineage(el);
+  const declared = line.find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+  return declared ?? line.find((at, i) => i > 0 && (isBackdrop(line[i + 1]) || isBackdrop(at.previousElementSibling)));
 }
 
 /** What follows a control under a heading of its own is about something else. @param {Node} node */

@@ -13,7 +13,7 @@ const EDITORS = "[contenteditable=''], [contenteditable=true], textarea, iframe"
 const METHOD_ATTRIBUTE = /(^|[-:])(method|verb)$/;
 const VERB_ATTRIBUTE = /^(?:data-)?(?:hx|ic|ts)-(delete|post|put|patch)(?:-from|-to)?$/;
 const ADDRESS_ATTRIBUTE = /^(data-.*(url|href|action|endpoint)|up-href)$/;
-const CONFIRM_ATTRIBUTE = /(^|[-:])confirm(ation)?([-.](text|message|content|prompt))?$/;
+const CONFIRM_ATTRIBUTE = /^(data-)?(\w+[-:])?confirm(ation)?([-.](text|message|content|prompt))?$/;
 const COMMAND_FIELD = /^_*(method|action|act|do|op|operation|cmd|command|task|intent|mode)$/i;
 const DANGER_NAME = /(^|[\s_-])(danger(ous)?|destructive|negative|critical|deletelink)($|[\s_-])/i;
 const VARIANT_ATTRIBUTES = ["class", "variant", "data-variant", "kind", "theme", "tone", "intent", "appearance"];
@@ -33,11 +33,16 @@ function labelOf(el) {
 /** What the attributes of a control and of its form would have a script send. @param {Element[]} owners */
 function declaredRequest(owners) {
   const request = { method: "", addresses: /** @type {string[]} */ ([]), confirms: false, question: "" };
-  for (const { name, value } of owners.flatMap((owner) => [...owner.attributes])) {
+  const attributes = owners.flatMap((owner) => [...owner.attributes]);
+  // An uploader names an address for each thing that it can do. Then only a plain one is that of the press.
+  const named = attributes.filter(({ name }) => ADDRESS_ATTRIBUTE.test(name));
+  const own = named.length > 1 ? named.filter(({ name }) => name.split("-").length === 2) : named;
+  request.addresses = own.map(({ value }) => value.slice(0, 500));
+  for (const { name, value } of attributes) {
     const verb = VERB_ATTRIBUTE.exec(name)?.[1];
     const method = verb ?? (METHOD_ATTRIBUTE.test(name) ? value : "");
     if (/^delete$/i.test(method) || (method && !request.method)) request.method = method.toUpperCase();
-    if (verb || ADDRESS_ATTRIBUTE.test(name)) request.addresses.push(value.slice(0, 500));
+    if (verb) request.addresses.push(value.slice(0, 500));
     if (CONFIRM_ATTRIBUTE.test(name) && value !== "false") {
       request.confirms = true;
       request.question = value.slice(0, 400);
@@ -132,13 +137,20 @@ function repeatsName(scope) {
   );
 }
 
+/** Whether it moves options from one list of a chooser to the other. @param {Element} el */
+function isBetweenLists(el) {
+  return lineage(el)
+    .slice(1, 4)
+    .some((at) => !matches(at, "body, main, form") && at.querySelectorAll("select[multiple]").length === 2);
+}
+
 /** Whether it only edits a field's unsaved value: an editor's tool, a chip's cross. @param {Element} el */
 function editsField(el) {
   const toolbar = closest(el, "[role=toolbar], [class*=toolbar]");
   const holdsEditor = (/** @type {Element} */ box) =>
     !matches(box, "body, main") && !box.querySelector("table, [role=grid], h1") && !!box.querySelector(EDITORS);
   if (toolbar) return lineage(toolbar).slice(1, 4).some(holdsEditor);
-  if (closest(el, "[role=combobox]")) return true;
+  if (closest(el, "[role=combobox]") || isBetweenLists(el)) return true;
   const box = lineage(el)
     .slice(1, 4)
     .find((at) => at.querySelector("input[role=combobox], input[aria-autocomplete]"));
