@@ -80,6 +80,9 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := options.checkLent(); err != nil {
+		return nil, err
+	}
 	if options.Tab != "" && options.StorageState != nil {
 		return nil, fault.New(fault.BadInput, "a storage state would replace the sign-ins of the browser that the tab is in").
 			WithHint("leave out --tab or --storage-state")
@@ -95,7 +98,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, errors.Join(err, b.proxy.Close())
 	}
-	b.engine, err = startEngine(ctx, options.Browser, browser.Options{
+	b.engine, err = b.startEngine(ctx, browser.Options{
 		Headed: options.Headed, Profile: options.Profile, Endpoint: options.CDPURL, Proxy: b.proxyFor(rules),
 		ProxyPassword: b.proxy.Password(), ProxyKey: proxyKey, AnyCertificate: options.IgnoreHTTPSErrors,
 		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
@@ -175,11 +178,13 @@ func (b *Browser) OpenShared(ctx context.Context) (*Session, error) {
 }
 
 func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
+	// The work has been given the lent tab's sign-ins, and there are no others.
+	isolated = isolated && !b.options.Lent()
 	group, err := b.engine.Context(ctx, isolated)
 	if err != nil {
 		return nil, fault.From(err, fault.BrowserUnavailable)
 	}
-	if adopter, ok := group.(browser.Adopter); ok && b.options.Tab != "" && !isolated {
+	if adopter, ok := group.(browser.Adopter); ok && (b.options.Tab != "" || b.options.Lent()) && !isolated {
 		if _, err := adopter.Adopt(ctx, b.options.Tab); err != nil {
 			return nil, fault.From(err, fault.BrowserError)
 		}

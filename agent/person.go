@@ -47,6 +47,10 @@ func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros
 		return macros.Draft{}, err
 	}
 	defer s.Close()
+	if d.URL == "" && options.Lent() {
+		// A lent tab's page is loaded again, as a replay will load it.
+		d.URL = s.tabs.List()[0].Tracker().State().URL
+	}
 	s.recording, w.job = &recording{}, s.newJob(d.Inputs)
 	url, err := w.begin(d.URL, nil, nil, d.Checks)
 	if err == nil {

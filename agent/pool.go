@@ -52,6 +52,10 @@ func (p *Pool) current(ctx context.Context) (browser *Browser, fresh bool, err e
 	}
 	// The browser outlives the call that happens to start it.
 	p.browser, err = Launch(context.WithoutCancel(ctx), p.options)
+	if err == nil && p.options.Lent() {
+		// From now on only that browser will do.
+		p.options.CDPURL = p.browser.options.CDPURL
+	}
 	return p.browser, true, err
 }
 

@@ -47,6 +47,11 @@ func New(context browser.Context, hooks Hooks) *Set {
 // Page returns the current tab: the newest that a page opened, its opener once
 // it has closed, or a new one when none is left.
 func (s *Set) Page(ctx context.Context) (*observe.Page, error) {
+	if lender, lent := s.context.(browser.Lender); lent {
+		if err := lender.AwaitTurn(ctx); err != nil {
+			return nil, err
+		}
+	}
 	tabs, known := s.context.Tabs(), s.pages
 	s.pages = make(map[string]*observe.Page, len(tabs))
 	for _, tab := range tabs {
@@ -139,6 +144,13 @@ func ExtraOf[T any](of any, what string) (T, error) {
 		return ability, fault.New(fault.Unsupported, "this browser's engine does not offer %s", what).WithHint("use Chromium")
 	}
 	return ability, nil
+}
+
+// Announce tells the owner of a lent tab what was last done in it.
+func (s *Set) Announce(text string) {
+	if lender, lent := s.context.(browser.Lender); lent {
+		lender.Announce(text)
+	}
 }
 
 // Note adds a line to the next observation.

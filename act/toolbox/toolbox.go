@@ -3,6 +3,7 @@ package toolbox
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"time"
 
@@ -52,7 +53,13 @@ func (t *Toolbox) Executors(others runner.Executors) runner.Executors {
 	}
 	maps.Copy(all, others)
 	for name, execute := range all {
-		all[name] = func(ctx context.Context, s *runner.Step) error { return t.withDownloads(ctx, s, execute) }
+		all[name] = func(ctx context.Context, s *runner.Step) error {
+			err := t.withDownloads(ctx, s, execute)
+			if s.Sent || err == nil {
+				t.announce(s)
+			}
+			return err
+		}
 	}
 	return all
 }
@@ -105,4 +112,13 @@ func forgetContainer(s *runner.Step) {
 	if s.Element != nil && s.Element.Incidental {
 		s.Snapshot, s.Element = nil, nil
 	}
+}
+
+// announce words an op for a person, to whom a ref means nothing.
+func (t *Toolbox) announce(s *runner.Step) {
+	text := s.Op.Op
+	if el := s.Element; el != nil {
+		text = fmt.Sprintf("%s %s %q", text, el.Role, t.Secrets.Scrub(el.Name))
+	}
+	t.tabs.Announce(text)
 }

@@ -53,7 +53,7 @@ func (a *app) withSession(ctx context.Context, f *browserFlags, work func(contex
 
 // needURL refuses a command that has no page to work on.
 func (f *browserFlags) needURL(url string) error {
-	if f.session.needsPage = url == "" && f.options.Tab == ""; f.session.needsPage && f.session.name == "" {
+	if f.session.needsPage = url == "" && f.options.Tab == "" && !f.shared.MyTab(); f.session.needsPage && f.session.name == "" {
 		return fault.New(fault.BadInput, "--url is missing").WithHint("give the address of the page to start on")
 	}
 	return nil

@@ -50,6 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runsCommand(),
 		a.demoCommand(),
 		a.evalCommand(),
+		a.extensionCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 	)

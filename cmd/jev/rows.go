@@ -43,6 +43,9 @@ func (f *rowsFlags) checkUnused(command *cobra.Command) error {
 }
 
 func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlags) error {
+	if f.rows.jobs > 1 && f.browser.shared.MyTab() {
+		return fault.New(fault.BadInput, "a lent tab runs one row at a time").WithHint("leave out --jobs")
+	}
 	if f.rows.jobs < 1 || f.rows.jobs > maxJobs {
 		return fault.New(fault.BadInput, "--jobs is %d", f.rows.jobs).WithHint("give 1 to %d; for more, see jev-fleet", maxJobs)
 	}

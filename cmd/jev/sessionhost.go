@@ -91,10 +91,11 @@ func changedSetting(kept, given agent.Options) string {
 
 // settingNames says how a user gives each field of agent.Options.
 var settingNames = map[string]string{
-	"Browser": "--browser", "Headed": "--headed", "Profile": "--profile", "CDPURL": "--cdp-url", "Tab": "--tab",
+	"Browser": "--browser", "Headed": "--headed", "Profile": "--profile", "CDPURL": "--cdp-url or --my-tab", "Tab": "--tab",
 	"Sandbox": "the sandbox", "Width": "--window", "Height": "--window", "Folder": "--out-dir", "Replace": "--replace",
 	"MaxDownload": "--max-download", "StorageState": "--storage-state", "AllowDomains": "--allow-domain", "DenyDomains": "--deny-domain",
 	"AllowJS": "--allow-js", "ReadOnly": "--read-only", "NoUploads": "JEVMCP_ALLOW_UPLOADS",
+	"CACert": "--ca-cert", "IgnoreHTTPSErrors": "--ignore-https-errors",
 	"GateWords": "--gate-words", "GatePatterns": "JEVMCP_CONFIRM_PATTERNS",
 }
 

@@ -16,6 +16,8 @@ type Options struct {
 	Profile string
 	// Endpoint is the address of a running browser to attach to.
 	Endpoint string
+	// Lent is set when that is one tab, which a person lends through the extension.
+	Lent bool
 	// Proxy is the host:port that every connection must go through.
 	Proxy string
 	// ProxyPassword goes with ProxyUser, and answers the proxy's challenge.
@@ -175,7 +177,7 @@ type Shot struct {
 
 // Adopter is a Context that can take over a tab that it did not open. Close leaves that tab open.
 type Adopter interface {
-	// Adopt finds the tab by its whole title, URL or id.
+	// Adopt finds the tab by its whole title, URL or id. With no name it is the only one.
 	Adopt(ctx context.Context, name string) (Tab, error)
 }
 

@@ -107,3 +107,11 @@ const (
 	// TooLarge was stopped at Options.MaxDownload.
 	TooLarge
 )
+
+// Lender is a Context whose tab may be a person's, who watches and can pause the work.
+type Lender interface {
+	// Announce shows the person what was last done.
+	Announce(text string)
+	// AwaitTurn returns once the work is not paused.
+	AwaitTurn(ctx context.Context) error
+}

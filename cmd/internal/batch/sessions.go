@@ -12,6 +12,8 @@ import (
 // so that its page is ready by the time the site has answered this row.
 type sessions struct {
 	pool *agent.Pool
+	// single is set for a lent tab, which serves one session at a time.
+	single bool
 	// closing ends the preparing of sessions that nobody will take.
 	closing context.Context
 	stop    context.CancelFunc
@@ -24,7 +26,7 @@ type sessions struct {
 }
 
 func newSessions(options agent.Options) *sessions {
-	s := &sessions{pool: agent.NewPool(options)}
+	s := &sessions{pool: agent.NewPool(options), single: options.Lent()}
 	s.closing, s.stop = context.WithCancel(context.Background())
 	return s
 }
@@ -41,7 +43,7 @@ func (s *sessions) take(ctx context.Context) (session *agent.Session, err error)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.inUse++
-	if len(s.ready)+s.preparing < s.inUse {
+	if !s.single && len(s.ready)+s.preparing < s.inUse {
 		s.preparing++
 		s.work.Go(func() {
 			_ = s.prepare(s.closing) // The row that finds none ready opens its own, and reports the cause.

@@ -14,7 +14,7 @@ type signIns struct {
 
 // signIn copies the browser's own sign-ins, which a fresh context lacks. A storage state needs no copying.
 func (p *Player) signIn(ctx context.Context, job Job) ([]byte, error) {
-	if p.options.Profile == "" && p.options.CDPURL == "" || p.options.StorageState != nil {
+	if p.options.Profile == "" && p.options.CDPURL == "" || p.options.StorageState != nil || p.options.Lent() {
 		return nil, nil
 	}
 	s := &p.signIns

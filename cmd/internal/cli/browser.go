@@ -14,13 +14,14 @@ import (
 
 	"jev/agent"
 	"jev/internal/browser/cdp"
+	"jev/internal/browser/relay"
 	"jev/internal/fault"
 )
 
 // BrowserFlags say which browser to use and what it may do.
 type BrowserFlags struct {
-	gateWords, window, storageState, maxDownload, caCert string
-	noSandbox                                            bool
+	gateWords, window, storageState, maxDownload, caCert, myTab string
+	noSandbox                                                   bool
 }
 
 // Register adds the flags. Those that need no reading go straight into o.
@@ -31,6 +32,8 @@ func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
 	flags.StringVar(&o.Profile, "profile", "", "keep sign-ins in this `DIR`")
 	flags.StringVar(&o.CDPURL, "cdp-url", "", "attach to a running browser at this `URL`; auto finds your own Chrome")
 	flags.StringVar(&o.Tab, "tab", "", "with --cdp-url, work in the open tab of this title, URL or id")
+	flags.StringVar(&f.myTab, "my-tab", "", "work in the tab lent through jev's extension; --my-tab=`NAME` chooses among several browsers")
+	flags.Lookup("my-tab").NoOptDefVal = anyLentTab
 	flags.BoolVar(&f.noSandbox, "no-sandbox", false, "start Chromium without its sandbox, on a system that offers none")
 	flags.StringVar(&f.caCert, "ca-cert", "", "also trust the certificate authorities in this `FILE`")
 	flags.BoolVar(&o.IgnoreHTTPSErrors, "ignore-https-errors", false, "accept any certificate, a forged one too")
@@ -46,13 +49,32 @@ func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
 	flags.StringVar(&f.gateWords, "gate-words", "", "add the words in this `FILE` to the confirmation gate")
 }
 
+const anyLentTab = "any"
+
+// MyTab reports whether --my-tab is given.
+func (f *BrowserFlags) MyTab() bool { return f.myTab != "" }
+
+// LentFolder is where the browsers that lend a tab can be reached.
+func (env Env) LentFolder() string {
+	folder, _ := filepath.Abs(filepath.Join(env.Home(), "lent"))
+	return folder
+}
+
 // Resolve lays the flags over the environment.
 func (f *BrowserFlags) Resolve(o agent.Options, env Env) (agent.Options, error) {
+	if f.MyTab() && o.CDPURL+o.Tab+o.Profile != "" {
+		return o, fault.New(fault.BadInput, "--my-tab names the browser already").WithHint("leave out --cdp-url, --tab and --profile")
+	}
 	o.Browser = cmp.Or(o.Browser, env("JEV_BROWSER"), env("JEVMCP_CHROME"))
 	o.Headed = o.Headed || env.Is("JEVMCP_HEADLESS", false)
 	o.Profile = cmp.Or(o.Profile, env("JEVMCP_PROFILE_DIR"))
 	if o.CDPURL = cmp.Or(o.CDPURL, env("JEVMCP_CDP_URL")); env("JEVMCP_MODE") == "attach" {
 		o.CDPURL = cmp.Or(o.CDPURL, announcedEndpoint(env("JEVMCP_ATTACH_PROFILE_DIR")), "http://127.0.0.1:9222")
+	}
+	if f.myTab == anyLentTab {
+		o.CDPURL = relay.Address(env.LentFolder(), "")
+	} else if f.MyTab() {
+		o.CDPURL = relay.Address(env.LentFolder(), f.myTab)
 	}
 	if o.Tab != "" && o.CDPURL == "" {
 		return o, fault.New(fault.BadInput, "--tab names a tab of a running browser").WithHint("give --cdp-url too")

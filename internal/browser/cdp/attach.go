@@ -49,7 +49,7 @@ func (g *group) Adopt(ctx context.Context, name string) (browser.Tab, error) {
 	}
 	var found []string
 	for _, info := range targets.TargetInfos {
-		if info.Type == "page" && (info.TargetID == name || info.URL == name || strings.EqualFold(info.Title, name)) {
+		if info.Type == "page" && (name == "" || info.TargetID == name || info.URL == name || strings.EqualFold(info.Title, name)) {
 			found = append(found, info.TargetID)
 		}
 	}
@@ -60,6 +60,9 @@ func (g *group) Adopt(ctx context.Context, name string) (browser.Tab, error) {
 	t, err := g.browser.tabOf(ctx, found[0])
 	if err != nil {
 		return nil, fmt.Errorf("attach to the tab: %w", err)
+	}
+	if g.browser.options.Lent && t.group.Load() != nil {
+		return nil, fault.New(fault.Unsupported, "a lent tab serves one session at a time").WithHint("close the other session first")
 	}
 	t.borrowed = true
 	return t, g.add(t)

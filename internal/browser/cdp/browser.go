@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -23,6 +24,8 @@ type chromium struct {
 	// started waits for the browser's first reply.
 	started func() error
 	closing sync.Once
+	// resumed is set while a lent tab is paused, and closed when that ends.
+	resumed atomic.Pointer[chan struct{}]
 
 	mu sync.Mutex
 	// bySession has a tab under its own session and those of its out-of-process frames.
@@ -50,6 +53,7 @@ func newBrowser(wire engine.Transport, options browser.Options, process *browser
 	b.conn = conn{engine.NewConn(wire, explain)}
 	go func() {
 		cause := b.conn.Serve(b.route)
+		b.setPaused(false)
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		for _, t := range b.byTarget {
@@ -102,6 +106,8 @@ func (b *chromium) route(event *engine.Event) {
 		b.detached(decode[attachedEvent](event).SessionID)
 	case "Target.targetCreated":
 		b.discovered(decode[attachedEvent](event).TargetInfo)
+	case "Jev.paused":
+		b.setPaused(decode[struct{ Paused bool }](event).Paused)
 	case "Browser.downloadWillBegin":
 		b.downloadBegan(event)
 	case "Browser.downloadProgress":

@@ -44,8 +44,15 @@ func (c conn) pipeline(ctx context.Context, session string, requests ...proto.Re
 const lentRefusal = "a lent tab "
 
 func explain(refusal engine.Refusal) error {
-	if strings.HasPrefix(refusal.Message, lentRefusal) {
-		return fault.New(fault.Unsupported, "%s", refusal.Message).WithHint("leave out --my-tab, and keep sign-ins with --profile")
+	switch message := refusal.Message; {
+	case !strings.HasPrefix(message, lentRefusal):
+	case refusal.Method == "Target.attachToTarget":
+		return fault.New(fault.BrowserUnavailable, "%s", message).
+			WithHint("open a web page in it; if a password manager draws on that page, switch it off for the site")
+	case strings.HasSuffix(message, "paused"):
+		return fault.New(fault.BrowserUnavailable, "%s", message).WithHint("press Go on in jev's extension")
+	default:
+		return fault.New(fault.Unsupported, "%s", message).WithHint("leave out --my-tab, and keep sign-ins with --profile")
 	}
 	for _, sign := range []string{"ontext", "navigated or closed", "Session with given id", "Not attached", "Promise was collected"} {
 		if strings.Contains(refusal.Message, sign) && !strings.HasPrefix(refusal.Method, "Target.") {

@@ -109,8 +109,12 @@ func (g *group) Close(ctx context.Context) error {
 	}
 	var err error
 	for _, t := range g.open() {
-		if !t.borrowed {
+		switch {
+		case !t.borrowed:
 			err = errors.Join(err, t.Close(ctx))
+		case g.browser.options.Lent:
+			leave := proto.TargetDetachFromTarget{SessionID: proto.TargetSessionID(t.session)}
+			err = errors.Join(err, g.browser.conn.call(ctx, "", leave, nil))
 		}
 	}
 	return err

@@ -15,6 +15,7 @@ var _ interface {
 	browser.Emulator
 	browser.Authorizer
 	browser.Downloader
+	browser.Lender
 } = (*group)(nil)
 
 // isGuest reports whether the group shares its profile with tabs that are the user's own.

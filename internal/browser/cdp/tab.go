@@ -51,6 +51,9 @@ func (t *tab) joinOpener(opener *tab) {
 		_ = g.add(t)
 	}
 	opener.tracker.Update(func(*browser.State) {})
+	if t.browser.process == nil {
+		t.catchUp()
+	}
 }
 
 // setUp prepares the tab's own session or a frame's, and lets it run.
@@ -61,7 +64,7 @@ func (t *tab) setUp(session string) error {
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
 		watchNetwork(),
-		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Main, RunImmediately: t.borrowed},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Main, RunImmediately: t.browser.process == nil},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: options.Scripts.Isolated, WorldName: worldName},
 		// Chromium holds a new worker for the debugger even when the filter leaves workers out.
 		proto.TargetSetAutoAttach{
