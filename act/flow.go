@@ -79,3 +79,9 @@ func restoreOrder(ops []Op, given []written) {
 		restoreOrder(ops[i].Do, given[i].Do)
 	}
 }
+
+// Own returns the op without those nested in it.
+func (o Op) Own() Op {
+	o.Then, o.Else, o.Do = nil, nil, nil
+	return o
+}

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"jev/act"
 	"jev/assert"
@@ -25,6 +24,8 @@ type Batch struct {
 	Untrusted bool
 	// Last says that no call follows on this page, so that a native dialog which is left open is a failure.
 	Last bool
+	// Load finds the macros that the ops call.
+	Load Loader
 }
 
 // Act runs a batch. Nothing runs unless every op and check is valid.
@@ -44,42 +45,36 @@ func (s *Session) Assert(ctx context.Context, url string, checks []assert.Check)
 	return s.Act(ctx, Batch{URL: url, Checks: checks})
 }
 
-func (j *job) runBatch(ctx context.Context, batch Batch) (err error) {
-	if len(batch.Ops) > 0 || len(batch.Checks) == 0 {
-		if batch.Ops, err = act.Canonical(batch.Ops); err != nil {
-			return err
-		}
-	}
-	if batch.Checks, err = canonicalChecks(batch.Checks); err != nil {
+// Check reports what is wrong with the ops, the checks or their values. It needs no browser.
+func (b Batch) Check(ctx context.Context) error {
+	_, err := newCompiler(b.Inputs, b.Load, nil, b.Untrusted).batch(ctx, b)
+	return err
+}
+
+func (j *job) runBatch(ctx context.Context, batch Batch) error {
+	program, err := newCompiler(j.Inputs, batch.Load, j.session.vault.Names(), j.untrusted).batch(ctx, batch)
+	if err != nil {
 		return err
 	}
-	url, err := j.begin(batch.URL, nil, batch.Ops, batch.Checks)
+	url, err := j.begin(batch.URL, nil, nil)
 	if err == nil {
 		err = j.open(ctx, url)
 	}
 	if err != nil {
 		return err
 	}
-	var first, stop error
-	for i, op := range batch.Ops {
-		isLastInput := !slices.ContainsFunc(batch.Ops[i+1:], func(later act.Op) bool { return later.Effect() != act.Reads })
-		_, err := j.perform(ctx, move{op: op, testsRefusal: isLastInput && len(batch.Checks) > 0})
-		if first = cmp.Or(first, err); fault.Is(err, fault.NeedsConfirmation) {
-			stop = cmp.Or(stop, err)
-		}
-		if err != nil && (ctx.Err() != nil || !j.dryRun && (stop != nil || !batch.KeepGoing)) {
-			break
-		}
-	}
-	if first != nil || j.dryRun {
-		return cmp.Or(stop, j.tolerated, first)
+	f := &flow{job: j, program: program, keepsGoing: batch.KeepGoing, testsRefusal: program.checks != nil}
+	f.signIn.opened = url != ""
+	err = f.run(ctx, block{program: program, ops: program.ops}, &position{})
+	if err := cmp.Or(err, f.failure); err != nil || j.dryRun {
+		return cmp.Or(j.tolerated, err)
 	}
 	err = j.settleInput(ctx, !batch.Last)
-	if fault.Is(err, fault.Refused) && len(batch.Checks) > 0 {
+	if fault.Is(err, fault.Refused) && f.testsRefusal {
 		j.tolerated, err = err, nil
 	}
 	if err == nil {
-		err = j.verify(ctx, batch.Checks)
+		err = j.verify(ctx, program.checks)
 	}
 	if err != nil && j.tolerated != nil {
 		return j.failLastInput(j.tolerated)

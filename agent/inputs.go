@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"net/url"
-	"regexp"
 	"slices"
-	"strings"
 
 	"jev/act"
-	"jev/assert"
 	"jev/internal/fault"
 	"jev/internal/origin"
 	"jev/internal/placeholder"
@@ -32,6 +28,8 @@ type Inputs struct {
 	Ask func(context.Context, Pending) bool
 	// OnStep, if set, gets each step as it ends.
 	OnStep func(Step)
+	// OnRecord, if set, gets each record that a flow emits, as it comes. Its error ends the run.
+	OnRecord func(act.Record) error
 	// Trace, if set, gets one self-contained HTML page of all the steps at the end.
 	Trace io.Writer
 }
@@ -88,21 +86,8 @@ func (j *job) offeredSecrets() []string {
 	})
 }
 
-// fill puts params into a string of an op or a check, escaped for its key.
-func (j *job) fill(key, text string) string {
-	// A param that opens an address is the address, or its origin.
-	opening, _, _ := strings.Cut(text, "}}")
-	return placeholder.Expand(text, func(name string) (string, bool) {
-		value, ok := j.Params[name]
-		switch {
-		case key == "regex":
-			value = regexp.QuoteMeta(value)
-		case key == "url" && strings.Trim(opening, "{ ") != name:
-			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
-		}
-		return value, ok
-	})
-}
+// fill puts values into a string of an op or a check, escaped for its key.
+func (j *job) fill(key, text string) string { return j.values.fill(key, text) }
 
 // fillOp leaves text that will be typed for Reveal, which fills params and
 // secrets in one pass. Filling it twice would let a param name a secret.
@@ -123,33 +108,11 @@ func (j *job) fillMove(m move) act.Op {
 	return j.fillOp(m.op)
 }
 
-// checkPlaceholders refuses one that nothing fills, rather than send it to the page as text.
-func (j *job) checkPlaceholders(texts []string, ops []act.Op, checks []assert.Check) (err error) {
-	check := func(mayBeSecret bool) func(_, text string) string {
-		return func(key, text string) string {
-			for _, name := range placeholder.Names(text) {
-				_, isParam := j.Params[name]
-				isSecret := slices.Contains(j.session.vault.Names(), name)
-				fits := mayBeSecret && (key == "text" || key == "url" && onlyInQuery(text, name))
-				if isSecret && !isParam && !fits {
-					err = fault.New(fault.BadInput, "the secret {{%s}} stands in %q", name, key).
-						WithHint("a secret can only be typed, or stand in the query of an address")
-				} else if !isParam && !isSecret && !j.untrusted {
-					err = fault.New(fault.BadInput, "nothing fills {{%s}}", name).
-						WithHint("give --param %[1]s=VALUE or --secret %[1]s=ENV_VAR; to keep it as text, --param '%[1]s={{%[1]s}}'", name)
-				}
-			}
-			return text
-		}
-	}
-	for _, text := range texts {
-		check(true)("text", text)
-	}
+// checkPlaceholders is for what is no program: the setup, a start URL, a goal and its checks.
+func (j *job) checkPlaceholders(ops ...act.Op) (err error) {
+	c := newCompiler(j.Inputs, nil, j.session.vault.Names(), j.untrusted)
 	for _, op := range ops {
-		op.MapText(check(op.Is(act.TakesSecrets) || op.Effect() == act.Navigates))
-	}
-	for _, c := range checks {
-		c.MapText(check(false))
+		err = cmp.Or(err, c.checkOp(op, c.params))
 	}
 	return err
 }

@@ -22,6 +22,11 @@ type job struct {
 	byModel   bool
 	dryRun    bool
 
+	// values fill the placeholders of the macro that is running, and at is the path of its step.
+	values *values
+	at     string
+	// checkedAt counts the steps up to the last check op that passed.
+	checkedAt int
 	// tolerated is a refusal that stands unless the caller's checks pass.
 	tolerated error
 
@@ -33,6 +38,7 @@ type job struct {
 
 func (s *Session) newJob(inputs Inputs) *job {
 	j := &job{session: s, Inputs: inputs, started: time.Now(), result: Result{Steps: []Step{}, Checks: []assert.Result{}}}
+	j.values = &values{params: inputs.Params}
 	if inputs.Trace != nil {
 		j.trace = &trace{job: j}
 		j.listeners = append(j.listeners, j.trace)
@@ -41,7 +47,7 @@ func (s *Session) newJob(inputs Inputs) *job {
 }
 
 // begin checks the inputs against what will use them, and returns the start URL with its params filled in.
-func (j *job) begin(startURL string, texts []string, ops []act.Op, checks []assert.Check) (string, error) {
+func (j *job) begin(startURL string, texts []string, checks []assert.Check) (string, error) {
 	if err := j.check(); err != nil {
 		return "", err
 	}
@@ -55,7 +61,11 @@ func (j *job) begin(startURL string, texts []string, ops []act.Op, checks []asse
 	if err := j.checkSetup(); err != nil {
 		return "", err
 	}
-	return filled, j.checkPlaceholders(texts, append([]act.Op{{Op: "nav", URL: startURL}}, ops...), checks)
+	uses := []act.Op{{Op: "nav", URL: startURL}, {Op: "check", Checks: checks}}
+	for _, text := range texts {
+		uses = append(uses, act.Op{Op: "type", Text: text})
+	}
+	return filled, j.checkPlaceholders(uses...)
 }
 
 // open loads the start URL, if there is one. It is no step, and it happens in a dry run too.
@@ -77,40 +87,65 @@ func (j *job) verify(ctx context.Context, checks []assert.Check) error {
 	if len(checks) == 0 {
 		return nil
 	}
+	results, err := j.judge(ctx, checkedPage{job: j}, checks, assert.Patience)
+	if err != nil {
+		return err
+	}
+	err = firstFailure(results)
+	j.result.Checks, j.result.Verified = results, new(err == nil)
+	if err == nil {
+		j.session.recording.verified(ctx, j, checks)
+	}
+	return err
+}
+
+func (j *job) judge(ctx context.Context, page checkedPage, checks []assert.Check, patience time.Duration) ([]assert.Result, error) {
 	filled := make([]assert.Check, len(checks))
 	for i, check := range checks {
 		filled[i] = check.MapText(j.fill).MapText(j.wanted)
 	}
-	results, err := assert.Run(ctx, checkedPage{j}, filled, assert.Patience)
-	if err != nil {
-		return err
-	}
+	results, err := assert.Run(ctx, page, filled, patience)
 	for i := range results {
 		results[i].Detail = observe.Clip(j.session.vault.Scrub(results[i].Detail), maxMessage)
 	}
+	return results, err
+}
+
+func firstFailure(results []assert.Result) error {
 	failed := slices.IndexFunc(results, func(r assert.Result) bool { return !r.OK })
-	j.result.Checks, j.result.Verified = results, new(failed < 0)
-	if failed >= 0 {
-		return fault.New(fault.CheckFailed, "%s: %s", results[failed].Type, results[failed].Detail).
-			WithHint("see what happened with --trace FILE.html, or mend the check")
+	if failed < 0 {
+		return nil
 	}
-	j.session.recording.verified(ctx, j, checks)
-	return nil
+	return fault.New(fault.CheckFailed, "%s: %s", results[failed].Type, results[failed].Detail).
+		WithHint("see what happened with --trace FILE.html, or mend the check")
 }
 
 // checkedPage implements assert.Page.
-type checkedPage struct{ *job }
+type checkedPage struct {
+	*job
+	// visit is the record that checks with a target are about, if any.
+	visit *visit
+	// nowOnly leaves out the messages that have gone.
+	nowOnly bool
+}
 
 func (p checkedPage) Read(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
-	snap, err := p.session.read(ctx, query)
+	snap, err := p.session.read(ctx, p.visit.query(query))
 	if err != nil {
 		return nil, err
+	}
+	if p.nowOnly {
+		return p.session.redact(snap), nil
 	}
 	earlier := p.session.runner.LastMessages(ctx)
 	for i := range earlier {
 		earlier[i].Text = p.session.vault.Scrub(earlier[i].Text)
 	}
 	return p.session.redact(snap).WithEarlier(earlier), nil
+}
+
+func (p checkedPage) Areas(snap *observe.Snapshot, target observe.Target) []func(*observe.Element) bool {
+	return p.visit.areas(snap, target)
 }
 
 func (p checkedPage) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
@@ -136,7 +171,7 @@ func (j *job) end(ctx context.Context, err error) Result {
 		result.Pending = nil
 	}
 	if result.Status == Done && !j.dryRun {
-		result.Proof = result.proof()
+		result.Proof = result.proof(j.checkedAt)
 	}
 	s.runner.Forgive()
 	url, title := s.tabs.Location(ctx)

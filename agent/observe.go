@@ -39,7 +39,9 @@ func (s *Session) Observe(ctx context.Context, look Look) (Observation, error) {
 	defer s.mu.Unlock()
 	var wait time.Duration
 	if look.URL != "" {
-		if err := (&job{session: s, byModel: true}).open(ctx, look.URL); err != nil {
+		j := s.newJob(Inputs{})
+		j.byModel = true
+		if err := j.open(ctx, look.URL); err != nil {
 			return Observation{}, s.scrubError(err)
 		}
 		wait, look.Full = shellWait, true

@@ -154,7 +154,7 @@ func (o *operation) pending(verdict confirm.Verdict, origin string) *Pending {
 func (o *operation) Reveal(intent act.Intent, template string) (text string, err error) {
 	vault := o.session.vault
 	text = placeholder.Expand(template, func(name string) (string, bool) {
-		if value, isParam := o.Params[name]; isParam && !o.decided {
+		if value, isParam := o.values.lookup(name); isParam && !o.decided {
 			return value, true
 		}
 		if !slices.Contains(vault.Names(), name) {

@@ -52,7 +52,7 @@ func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros
 		d.URL = s.tabs.List()[0].Tracker().State().URL
 	}
 	s.recording, w.job = &recording{}, s.newJob(d.Inputs)
-	url, err := w.begin(d.URL, nil, nil, d.Checks)
+	url, err := w.begin(d.URL, nil, d.Checks)
 	if err == nil {
 		err = w.open(ctx, url)
 	}

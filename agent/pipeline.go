@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"jev/act"
@@ -17,6 +18,8 @@ type move struct {
 	op act.Op
 	// find and findTo replace the search by the op's own targets.
 	find, findTo observe.Finder
+	// findField, if set, gives the finder of each field of a form.
+	findField func(act.Op) observe.Finder
 	// admit, if set, may refuse an input before the gate judges it.
 	admit func(act.Intent) error
 	// decided is set for a decider's op. Its text holds no params, and it cannot approve itself.
@@ -46,15 +49,7 @@ type operation struct {
 	wasRefused bool
 }
 
-// perform takes an op through the pipeline, and reports it as a step.
-func (j *job) perform(ctx context.Context, m move) (runner.Outcome, error) {
-	started := time.Now()
-	outcome, err := j.attempt(ctx, m)
-	j.report(ctx, m.op, outcome, err, started)
-	return outcome, err
-}
-
-// attempt is perform for a caller that reports the step itself, or not at all.
+// attempt takes an op through the pipeline. The caller reports it as a step.
 func (j *job) attempt(ctx context.Context, m move) (runner.Outcome, error) {
 	if m.op.Fields != nil {
 		return j.fillForm(ctx, m)
@@ -86,7 +81,7 @@ func (o *operation) run(ctx context.Context) (runner.Outcome, error) {
 	}
 	var err error
 	o.outcome, err = o.session.runner.Do(ctx, runner.Call{
-		Op: o.filled, Supervisor: o, DryRun: o.dryRun, Accepted: o.accepted, Values: slices.Collect(maps.Values(o.Params)),
+		Op: o.filled, Supervisor: o, DryRun: o.dryRun, Accepted: o.accepted, Values: slices.Collect(maps.Values(o.values.all())),
 	})
 	o.noteApproval()
 	err = o.stopIfHeld(o.weighRefusal(ctx, err))
@@ -101,7 +96,11 @@ func (j *job) fillForm(ctx context.Context, form move) (total runner.Outcome, er
 	var fields []*operation
 	for _, field := range form.op.Fields {
 		field.Confirm = field.Confirm || form.op.Confirm
-		fields = append(fields, &operation{job: j, move: move{op: field, decided: form.decided}, dryRun: true})
+		m := move{op: field, decided: form.decided}
+		if form.findField != nil {
+			m.find = form.findField(field)
+		}
+		fields = append(fields, &operation{job: j, move: m, dryRun: true})
 	}
 	for _, field := range fields {
 		if _, err := field.run(ctx); err != nil {
@@ -111,7 +110,8 @@ func (j *job) fillForm(ctx context.Context, form move) (total runner.Outcome, er
 	for _, field := range fields {
 		field.dryRun, field.listeners = j.dryRun, j.listening()
 		outcome, err := field.run(ctx)
-		total.Sent, total.Receipt = total.Sent || outcome.Sent, joinReceipts(total.Receipt, outcome.Receipt)
+		total.Sent, total.Wrote = total.Sent || outcome.Sent, total.Wrote || outcome.Wrote
+		total.Receipt = joinReceipts(total.Receipt, outcome.Receipt)
 		if err != nil {
 			return total, err
 		}
@@ -177,15 +177,22 @@ func (o *operation) Judge(ctx context.Context, intent act.Intent) error {
 
 // report scrubs a step and adds it to the result.
 func (j *job) report(ctx context.Context, op act.Op, outcome runner.Outcome, err error, started time.Time) {
+	j.reportAs(ctx, Step{}, op, outcome, err, started)
+}
+
+// reportAs is report for a step that says more than an op's outcome does.
+func (j *job) reportAs(ctx context.Context, step Step, op act.Op, outcome runner.Outcome, err error, started time.Time) {
 	s := j.session
 	target := observe.MapTarget(op.Target, j.fill)
 	if el := outcome.Element; el != nil {
 		target = observe.Target{Ref: el.Ref, Role: el.Role, Name: el.Name, Within: el.Context}
 	}
-	step := Step{
-		Op: op.Op, Ref: target.Ref, Role: target.Role, Name: s.vault.Scrub(target.Name), Within: s.vault.Scrub(target.Within),
-		OK: err == nil, Sent: outcome.Sent, MS: time.Since(started).Milliseconds(), Output: s.vault.Scrub(outcome.Output),
-		Receipt: s.scrubReceipt(outcome.Receipt),
+	step.Op, step.Ref, step.Role = op.Op, target.Ref, target.Role
+	step.Name, step.Within = s.vault.Scrub(target.Name), s.vault.Scrub(target.Within)
+	step.OK, step.Sent, step.Wrote, step.MS = err == nil, outcome.Sent, outcome.Wrote, time.Since(started).Milliseconds()
+	step.Output, step.Receipt = s.vault.Scrub(outcome.Output), s.scrubReceipt(outcome.Receipt)
+	if strings.Contains(j.at, ".") {
+		step.At = j.at
 	}
 	if err != nil {
 		step.Error = s.scrubError(err)

@@ -69,6 +69,7 @@ func (j *job) settleInput(ctx context.Context, moreMayFollow bool) error {
 	receipt, err := s.runner.Conclude(ctx, moreMayFollow)
 	step := j.lastSent()
 	step.Receipt = joinReceipts(step.Receipt, s.scrubReceipt(receipt))
+	step.Wrote = step.Wrote || receipt != nil && receipt.Requests != nil
 	if err != nil {
 		return j.failLastInput(err)
 	}
@@ -98,12 +99,19 @@ func (j *job) failLastInput(err error) error {
 	return err
 }
 
-func (r *Result) proof() Proof {
-	if r.Verified != nil && *r.Verified {
+// Wrote reports whether any step made the page send the site more than a GET. Signing in does not count.
+func (r *Result) Wrote() bool {
+	return slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Wrote && !step.signsIn })
+}
+
+// proof counts a check op only if no input came after it.
+func (r *Result) proof(checkedAt int) Proof {
+	isChecked := checkedAt > 0 && !slices.ContainsFunc(r.Steps[checkedAt:], func(step Step) bool { return step.Sent })
+	if isChecked || r.Verified != nil && *r.Verified {
 		return ChecksPassed
 	}
 	for _, step := range slices.Backward(r.Steps) {
-		if step.Receipt != nil && step.Receipt.Accepted {
+		if step.Receipt != nil && step.Receipt.Accepted && !step.signsIn {
 			return Accepted
 		}
 		if step.Sent && (act.Op{Op: step.Op}).Is(act.SetsField) {

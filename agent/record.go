@@ -21,6 +21,11 @@ type recording struct {
 	listenerBase
 	// op is the one in progress, as it will be kept.
 	op act.Op
+	// flowOp is the flow op of the top level that is under way, and depth how many enclose the present step.
+	flowOp draft.Performed
+	depth  int
+	// paused is set inside a macro that is called: the call is kept, and not what it does.
+	paused bool
 }
 
 // StartRecording keeps each op that succeeds from now on, over any number of
@@ -60,18 +65,72 @@ func (s *Session) draft(name, goal string) (macros.Draft, error) {
 	r := s.recording.Recording
 	r.Name, r.Goal, r.Secrets, r.Scrub, r.Steps = name, goal, s.vault.Names(), s.vault.Scrub, slices.Clone(r.Steps)
 	for i := range r.Steps {
-		step := &r.Steps[i]
-		if step.Page == nil {
-			continue
-		}
-		step.Page = s.redact(step.Page)
-		for _, el := range []**observe.Element{&step.Element, &step.To} {
-			if *el != nil {
-				*el = step.Page.ByRef((*el).Ref)
-			}
-		}
+		r.Steps[i] = s.redactPerformed(r.Steps[i])
 	}
 	return r.Draft()
+}
+
+func (s *Session) redactPerformed(step draft.Performed) draft.Performed {
+	step.Inner = maps.Clone(step.Inner)
+	for path, inner := range step.Inner {
+		step.Inner[path] = s.redactPerformed(inner)
+	}
+	if step.Page == nil {
+		return step
+	}
+	step.Page = s.redact(step.Page)
+	for _, el := range []**observe.Element{&step.Element, &step.To} {
+		if *el != nil {
+			*el = step.Page.ByRef((*el).Ref)
+		}
+	}
+	return step
+}
+
+// beginFlowOp and endFlowOp keep a flow op as it was written, with what its steps first met.
+func (r *recording) beginFlowOp(j *job, op act.Op) {
+	if r == nil || j.dryRun {
+		return
+	}
+	if r.depth == 0 {
+		r.noteStart(j)
+		r.flowOp = draft.Performed{Op: op, Inner: map[string]draft.Performed{}}
+	}
+	r.depth++
+}
+
+func (r *recording) endFlowOp(j *job, err error) {
+	if r == nil || j.dryRun {
+		return
+	}
+	r.depth--
+	if r.depth == 0 && err == nil {
+		r.takeParams(j)
+		r.add(r.flowOp)
+	}
+}
+
+// skipped keeps an optional step as it was written: its target may be there the next time.
+func (r *recording) skipped(j *job, op act.Op) {
+	if r != nil && !j.dryRun && r.depth == 0 {
+		r.noteStart(j)
+		r.add(draft.Performed{Op: op})
+	}
+}
+
+// pause returns the function that ends the pause.
+func (r *recording) pause() func() {
+	if r == nil || r.paused {
+		return func() {}
+	}
+	r.paused = true
+	return func() { r.paused = false }
+}
+
+func (r *recording) noteStart(j *job) {
+	if address := j.session.tabs.Address(); r.URL == "" && len(r.Steps) == 0 && strings.HasPrefix(address, "http") {
+		r.URL = address
+	}
 }
 
 // opened notes an address that a call began at: the start, or a step if others came before.
@@ -115,9 +174,7 @@ func (r *recording) verified(ctx context.Context, j *job, checks []assert.Check)
 }
 
 func (r *recording) beforeOp(_ context.Context, o *operation) error {
-	if address := o.session.tabs.Address(); r.URL == "" && len(r.Steps) == 0 && strings.HasPrefix(address, "http") {
-		r.URL = address
-	}
+	r.noteStart(o.job)
 	r.op = o.op
 	// A tab is named by its place in the list, since its id is new in each run.
 	if r.op.TargetID != "" {
@@ -127,8 +184,11 @@ func (r *recording) beforeOp(_ context.Context, o *operation) error {
 }
 
 func (r *recording) afterOp(o *operation, err error) {
-	if err != nil {
+	if err != nil || r.paused {
 		return
+	}
+	if o.wasRefused {
+		r.op.Expect = "refusal"
 	}
 	r.takeParams(o.job)
 	r.ParamsFromGoal = r.ParamsFromGoal || o.decided
@@ -138,7 +198,19 @@ func (r *recording) afterOp(o *operation, err error) {
 	if o.permitted != nil && o.permitted.Effect == act.Presses {
 		done.Question = o.session.vault.Scrub(o.permitted.Question)
 	}
-	r.add(done)
+	done.Accepted = o.outcome.Acceptance
+	if r.depth == 0 {
+		r.add(done)
+		return
+	}
+	_, path, _ := strings.Cut(o.at, ".")
+	if _, met := r.flowOp.Inner[path]; !met {
+		// Another record may rightly be answered in another way.
+		if done.Accepted != nil {
+			done.Accepted = &act.Acceptance{Write: true}
+		}
+		r.flowOp.Inner[path] = done
+	}
 }
 
 // namingSecrets puts a declared secret's name in place of its value, where that was typed out.

@@ -49,8 +49,11 @@ type Result struct {
 	Answer   string          `json:"answer,omitempty"`
 	Evidence string          `json:"evidence,omitempty"`
 	Data     json.RawMessage `json:"data,omitempty"`
-	Error    *Error          `json:"error,omitempty"`
-	Pending  *Pending        `json:"pending,omitempty"`
+	// Outputs has the last value of each get outside any loop, and Records what a flow has emitted.
+	Outputs act.Record   `json:"outputs,omitempty"`
+	Records []act.Record `json:"records,omitempty"`
+	Error   *Error       `json:"error,omitempty"`
+	Pending *Pending     `json:"pending,omitempty"`
 	// Approved holds a glob for each control that was approved, in whatever way.
 	Approved []string `json:"approved,omitempty"`
 	// Saved is set by a command that has stored the run as a macro.
@@ -73,9 +76,21 @@ type Step struct {
 	MS   int64 `json:"ms"`
 	// Output is what an op that reads returned.
 	Output string `json:"output,omitempty"`
+	// At is the place of a step inside another, such as "2.do.1".
+	At string `json:"at,omitempty"`
+	// Skipped is set for an optional step whose target was not there.
+	Skipped bool `json:"skipped,omitempty"`
+	// Count is how many rounds a loop made, Branch which way an if went, and Value what a get kept.
+	Count  *int    `json:"count,omitempty"`
+	Branch string  `json:"branch,omitempty"`
+	Value  *string `json:"value,omitempty"`
+	// Wrote is set when the input made the page send the site more than a GET.
+	Wrote bool `json:"wrote,omitempty"`
 	// Receipt is set when the site answered in any way.
 	Receipt *act.Receipt `json:"receipt,omitempty"`
 	Error   *Error       `json:"error,omitempty"`
+
+	signsIn bool
 }
 
 // Pending is an op that the gate stopped, and the control that made it do so.

@@ -86,7 +86,7 @@ func (r *run) start(ctx context.Context) (err error) {
 	if r.task.Checks, err = canonicalChecks(r.task.Checks); err != nil {
 		return err
 	}
-	url, err := r.begin(r.task.URL, []string{r.task.Goal}, nil, r.task.Checks)
+	url, err := r.begin(r.task.URL, []string{r.task.Goal}, r.task.Checks)
 	if err != nil {
 		return err
 	}

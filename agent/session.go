@@ -41,8 +41,10 @@ type Session struct {
 	// standing is the approval that would cover the site's question about the last press.
 	standing *confirm.Approval
 	// stopped is a run that waits for approval or for a person.
-	stopped   *run
-	recording *recording
+	stopped *run
+	// stoppedReplay is the last replay, if it did not end done.
+	stoppedReplay *player
+	recording     *recording
 }
 
 // Close lets the last op's requests leave, and closes the session's tabs.

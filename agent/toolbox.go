@@ -64,7 +64,7 @@ func (j *job) checkSetup() (err error) {
 	if i := slices.IndexFunc(j.Setup, func(op act.Op) bool { return op.Effect() != act.Configures }); i >= 0 {
 		return fault.New(fault.BadInput, "the op %s cannot be part of the setup", j.Setup[i].Op).WithHint("the setup takes emulate, header, auth and storage")
 	}
-	return j.checkPlaceholders(nil, j.Setup, nil)
+	return j.checkPlaceholders(j.Setup...)
 }
 
 // setUp performs Inputs.Setup, once. Like opening the start URL it is no step, so no macro holds it.

@@ -23,7 +23,12 @@ type Check struct {
 	Contains *string `json:"contains,omitempty"`
 	Above    *string `json:"above,omitempty"`
 	Below    *string `json:"below,omitempty"`
+
+	area *area
 }
+
+// area is the part of a page that a check's target is looked for in.
+type area struct{ holds func(*observe.Element) bool }
 
 // Result is the verdict on one check.
 type Result struct {

@@ -101,7 +101,7 @@ func (c Check) target() observe.Target {
 	return target
 }
 
-func matching(target observe.Target, snap *observe.Snapshot) []*observe.Element {
+func matching(target observe.Target, snap *observe.Snapshot, in *area) []*observe.Element {
 	if target.Ref != "" {
 		if el := snap.ByRef(target.Ref); el != nil {
 			return []*observe.Element{el}
@@ -109,12 +109,13 @@ func matching(target observe.Target, snap *observe.Snapshot) []*observe.Element 
 		return nil
 	}
 	return snap.Within(target.Within, func(el *observe.Element) bool {
-		return (target.Role == "" || el.Role == target.Role) && containsFolded(el.Name, target.Name)
+		isInArea := in.holds == nil || in.holds(el)
+		return isInArea && (target.Role == "" || el.Role == target.Role) && containsFolded(el.Name, target.Name)
 	})
 }
 
 func countAtLeast(c Check, snap *observe.Snapshot) (verdict, string) {
-	count := len(matching(c.target(), snap))
+	count := len(matching(c.target(), snap, c.area))
 	detail := fmt.Sprintf("%d found for %s", count, c.target().Describe())
 	if count >= *cmp.Or(c.Min, new(1)) {
 		return yes, detail
@@ -131,11 +132,11 @@ func elementGone(c Check, snap *observe.Snapshot) (verdict, string) {
 
 // theField finds the one field that a check is about.
 func theField(c Check, snap *observe.Snapshot) (*observe.Element, string) {
-	match, err := c.FindFit(snap, func(el *observe.Element) bool { return el.Field != nil || el.Checkable })
+	match, err := c.FindAmong(snap, c.area.holds, func(el *observe.Element) bool { return el.Field != nil || el.Checkable })
 	if err == nil {
 		return match.Element, ""
 	}
-	if parts := matching(c.Target, snap); len(parts) == 1 {
+	if parts := matching(c.Target, snap, c.area); len(parts) == 1 {
 		return parts[0], ""
 	}
 	return nil, c.Describe() + ": " + fault.From(err, fault.NotFound).Message

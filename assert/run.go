@@ -1,6 +1,7 @@
 package assert
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -16,6 +17,8 @@ const Patience = 2500 * time.Millisecond
 // Page is what checks look at.
 type Page interface {
 	Read(context.Context, observe.Query) (*observe.Snapshot, error)
+	// Areas lists the parts of the page in which a target is looked for, in order. Nil is the whole page.
+	Areas(*observe.Snapshot, observe.Target) []func(*observe.Element) bool
 	// Eval returns an expression's value. A fault with the code browser_error fails the check; any other ends the run.
 	Eval(ctx context.Context, expression string) (json.RawMessage, error)
 }
@@ -52,6 +55,10 @@ func judgeAll(ctx context.Context, page Page, checks []Check) ([]Result, error) 
 			}
 			continue
 		}
+		if !check.ReadsPage() {
+			result.take(check, judge, nil)
+			continue
+		}
 		query := check.query()
 		if snapshots[query] == nil {
 			if snapshots[query], err = page.Read(ctx, query); err != nil {
@@ -63,14 +70,33 @@ func judgeAll(ctx context.Context, page Page, checks []Check) ([]Result, error) 
 			result.Detail = "the page cannot be read while its " + prompt.Kind + " is open: " + prompt.Message
 			continue
 		}
-		verdict, detail := judge(check, snapshots[query])
-		if check.Not {
-			verdict = verdict.negated()
-		}
-		result.OK, result.Unread, result.Detail = verdict == yes, verdict == unread, detail
+		check.area = areaOf(check.target(), page, snapshots[query])
+		result.take(check, judge, snapshots[query])
 	}
 	return results, nil
 }
+
+func (r *Result) take(check Check, judge func(Check, *observe.Snapshot) (verdict, string), snap *observe.Snapshot) {
+	verdict, detail := judge(check, snap)
+	if check.Not {
+		verdict = verdict.negated()
+	}
+	r.OK, r.Unread, r.Detail = verdict == yes, verdict == unread, detail
+}
+
+// areaOf returns the first of the page's areas that has something like the target, or else the last.
+func areaOf(target observe.Target, page Page, snap *observe.Snapshot) *area {
+	areas := page.Areas(snap, target)
+	for _, holds := range areas[:len(areas)-1] {
+		if matching(target, snap, &area{holds}) != nil {
+			return &area{holds}
+		}
+	}
+	return &area{areas[len(areas)-1]}
+}
+
+// ReadsPage is false of a check that only compares values.
+func (c Check) ReadsPage() bool { return cmp.Or(c.Equals, c.Contains, c.Above, c.Below) == nil }
 
 // query asks for the elements that are no controls, where a check may be about one.
 func (c Check) query() observe.Query {

@@ -235,3 +235,12 @@ func keep[T any](all []T, wanted func(T) bool) []T {
 
 // uncounted normalizes a name, and drops a count in brackets.
 func uncounted(name string) string { return counter.ReplaceAllString(Normalize(name), "") }
+
+// Lines returns the text of each cell, or of each line of a card.
+func (r *Record) Lines() []string {
+	lines := make([]string, len(r.parts))
+	for at, parts := range r.parts {
+		lines[at] = strings.Join(parts, " ")
+	}
+	return lines
+}

@@ -2,18 +2,18 @@ package receipt
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"jev/internal/fault"
 	"jev/internal/pagejs"
+	"jev/internal/text/lazy"
 )
 
 var (
 	// Addresses are code, and so mostly English whatever the page's language.
-	signInAddress  = regexp.MustCompile(`(?i)(log|sign)[-_]?(in|on)\b|\b(sso|oauth2?|saml2?|auth|authorize|authenticate|sessions?/new)/?($|[?&])`)
-	signOutAddress = regexp.MustCompile(`(?i)(log|sign)[-_]?(out|off)|/sessions?/?$`)
+	signInAddress  = lazy.Compile(`(?i)(log|sign)[-_]?(in|on)\b|\b(sso|oauth2?|saml2?|auth|authorize|authenticate|sessions?/new)/?($|[?&])`)
+	signOutAddress = lazy.Compile(`(?i)(log|sign)[-_]?(out|off)|/sessions?/?$`)
 	signInTitle    = words(`(log|sign).?(in|on)\b anmeld einloggen connexion se\sconnecter iniciar\sses entrar accedi inloggen aanmelden вход войти zaloguj giriş`,
 		`ログイン サインイン 登录 登入 로그인`)
 )
@@ -96,3 +96,8 @@ func leadsBackTo(address, earlier string) bool {
 
 // SamePage reports whether two addresses differ by no more than a closing slash.
 func SamePage(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }
+
+// LeadsToSignIn is true of an address that is meant to end on a sign-in page.
+func LeadsToSignIn(address string) bool {
+	return IsSignInAddress(address) || signOutAddress.MatchString(pathOf(address))
+}

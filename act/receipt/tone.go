@@ -1,9 +1,10 @@
 package receipt
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"jev/internal/text/lazy"
 )
 
 // tone is what a message's words say. It is asked only where structure leaves two readings.
@@ -16,8 +17,8 @@ const (
 )
 
 // words builds a pattern that matches at the start of a word. Scripts with no spaces match anywhere.
-func words(spaced, unspaced string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[^\pL])(?:` + strings.Join(strings.Fields(spaced), "|") + `)|` + strings.Join(strings.Fields(unspaced), "|"))
+func words(spaced, unspaced string) *lazy.Regexp {
+	return lazy.Compile(`(?i)(?:^|[^\pL])(?:` + strings.Join(strings.Fields(spaced), "|") + `)|` + strings.Join(strings.Fields(unspaced), "|"))
 }
 
 var (
@@ -49,9 +50,9 @@ var (
 		`しました されました 完了 成功 已保存 已创建 已添加 已更新 已删除 되었습니다 했습니다 완료`)
 	negations = words(`not\b never\b \pL+n.t\b nothing\b nicht\b pas\b no\s(se|ha|fue) não non\b niet\b не\s nie\s`, `ません 未 않`)
 	// noFailure is a count of none, as in "0 errors".
-	noFailure = regexp.MustCompile(`(?i)(?:^|[^\pL\d])(?:0\s+\pL+|(?:no|without|keine?|ohne|aucune?|sans|sin|sem|senza|geen|без|bez)\s+(?:err|fail|feh|fout|ошиб|błęd)\pL*)|\pL+:\s*0\b`)
-	quotation = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」`)
-	ellipsis  = regexp.MustCompile(`(…|\.\.\.)\s*$`)
+	noFailure = lazy.Compile(`(?i)(?:^|[^\pL\d])(?:0\s+\pL+|(?:no|without|keine?|ohne|aucune?|sans|sin|sem|senza|geen|без|bez)\s+(?:err|fail|feh|fout|ошиб|błęd)\pL*)|\pL+:\s*0\b`)
+	quotation = lazy.Compile(`"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」`)
+	ellipsis  = lazy.Compile(`(…|\.\.\.)\s*$`)
 )
 
 func isProgress(text string) bool { return ellipsis.MatchString(text) }

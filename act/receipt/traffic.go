@@ -3,7 +3,6 @@ package receipt
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,12 +12,13 @@ import (
 	"jev/act"
 	"jev/internal/browser"
 	"jev/internal/pagejs"
+	"jev/internal/text/lazy"
 )
 
 const maxRequests = 12
 
 // telemetryPath is the last resort for a site that reports to itself as it would save.
-var telemetryPath = regexp.MustCompile(
+var telemetryPath = lazy.Compile(
 	`(?i)(^|[/_.-])(analytics|telemetry|metrics|track(ing)?|collect|beacon|rum|stats|ping|heartbeat|sentry|matomo|envelope|logs?|events?)($|[/_.-])`)
 
 // write is a request that may change something, with all its redirects.
@@ -49,8 +49,8 @@ type Traffic struct {
 	writes []write
 	// page is the top document that the op led to, with its redirects.
 	page []browser.Exchange
-	// asked is set when the page requested anything at all.
-	asked bool
+	// asked is set when the page requested anything at all, and told when it sent the site what gets no answer.
+	asked, told bool
 }
 
 // Window is a stretch of a tab's exchanges, and what the page's scripts told about them.
@@ -66,6 +66,10 @@ type Window struct {
 // Sift keeps the site's own writes that input caused.
 func Sift(w Window) Traffic {
 	var t Traffic
+	t.told = slices.ContainsFunc(w.Told, func(told pagejs.Write) bool {
+		isOwn := told.URL == "" || sameSite(told.URL, w.Address) && !telemetryPath.MatchString(pathOf(told.URL))
+		return isOwn && !told.Background
+	})
 	var replaced time.Time
 	for _, hops := range byRequest(w.Exchanges) {
 		x := hops[0]
@@ -173,6 +177,9 @@ func (t Traffic) AcceptedOwn() bool {
 
 // Wrote reports whether any write was sent.
 func (t Traffic) Wrote() bool { return len(t.writes) > 0 }
+
+// MayHaveWritten also counts a beacon and a message to a WebSocket.
+func (t Traffic) MayHaveWritten() bool { return t.Wrote() || t.told }
 
 // Awaited returns a write that has no answer yet. One that follows an accepted write and holds nothing typed is a long poll.
 func (t Traffic) Awaited() *browser.Exchange {

@@ -132,7 +132,7 @@ func (s *Step) collect(ctx context.Context, call Call) (*fault.Error, error) {
 	}
 	facts := s.facts(ctx)
 	verdict := receipt.Judge(facts)
-	s.Receipt = verdict.Receipt
+	s.Receipt, s.Wrote = verdict.Receipt, facts.Traffic.MayHaveWritten()
 	if verdict.Refusal == nil && recorded != nil && s.Tracker().State().Dialog == nil && facts.Traffic.Awaited() == nil {
 		verdict.Refusal = receipt.Hold(*recorded, facts.Traffic.Accepted(), from, facts.To, s.Receipt)
 	}
@@ -309,5 +309,5 @@ func (r *Runner) SignInPage(ctx context.Context) (is, instead bool) {
 	if err != nil || !receipt.IsSignIn(kind, address) {
 		return false, false
 	}
-	return true, r.asked != "" && !receipt.SamePage(r.asked, address) && !receipt.IsSignInAddress(r.asked)
+	return true, r.asked != "" && !receipt.SamePage(r.asked, address) && !receipt.LeadsToSignIn(r.asked)
 }

@@ -60,6 +60,8 @@ type Outcome struct {
 	Element, To *observe.Element
 	// Sent is set once input may have reached the page.
 	Sent bool
+	// Wrote is set when the input made the page send the site more than a GET.
+	Wrote bool
 	// Output is what an op that reads returns.
 	Output string
 	// Receipt is the site's answer, if there was any, and Acceptance what a replay should be held to.

@@ -113,3 +113,9 @@ func (s *Step) AssumedFocus() *observe.Element {
 func (s *Step) LastMessages(ctx context.Context) []observe.Message {
 	return slices.DeleteFunc(s.runner.LastMessages(ctx), func(m observe.Message) bool { return s.IsSecret(m.Text) })
 }
+
+// TextOf returns the text that an element shows. For a term or a row's header it is the value beside it.
+func TextOf(ctx context.Context, el *observe.Element) (string, error) {
+	frame, ref := observe.Node(el)
+	return pagejs.In(frame.Frame).Node(ref).ShownText(ctx)
+}

@@ -67,6 +67,10 @@ func (a *app) act(ctx context.Context, f *actFlags) (err error) {
 		return err
 	}
 	defer done()
+	// A session may know secrets from its earlier commands.
+	if err := batch.Check(ctx); err != nil && a.kept == nil {
+		return err
+	}
 	if batch.DryRun {
 		fmt.Fprintln(a.stderr, "dry run: nothing is sent, so a target that an earlier op would bring is not found")
 	}

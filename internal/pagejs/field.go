@@ -35,6 +35,11 @@ func (n Node) Value(ctx context.Context) (*string, error) {
 	return ask[*string](ctx, n.Frame, "value", n.Ref)
 }
 
+// ShownText returns the text that an element shows, or for a term or a row's header the value beside it.
+func (n Node) ShownText(ctx context.Context) (string, error) {
+	return ask[string](ctx, n.Frame, "shownText", n.Ref)
+}
+
 // WidgetText returns the text of the widget that the control is part of, or nil if it is gone.
 func (n Node) WidgetText(ctx context.Context) (*string, error) {
 	return ask[*string](ctx, n.Frame, "widgetText", n.Ref)

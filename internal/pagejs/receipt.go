@@ -35,6 +35,7 @@ type Said struct {
 
 // Write is what the page's scripts tell about a request that is no GET.
 type Write struct {
+	// URL is empty for a message to a WebSocket.
 	URL string
 	// Background is set when no op caused it, and Earlier when the latest did not.
 	Background, Earlier bool

@@ -2059,6 +2059,12 @@
     const alpha = channelsOf(backgroundColor)[3];
     return alpha > 0.1 && alpha < 1 && width > 0.9 * innerWidth && height > 0.9 * innerHeight;
   }
+  function valueText(el) {
+    const label = closest(el, "dt, th");
+    const beside = label?.nextElementSibling;
+    const isLabel2 = matches(beside, "dd, td:last-child") && sourceText(label).trim() === sourceText(el).trim();
+    return squeeze(shownText(isLabel2 && beside ? beside : el, { left: 5e3 }));
+  }
   function dialogOf(el) {
     const line = lineage(el);
     const declared = line.find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
@@ -3399,7 +3405,7 @@
   });
   function takeWrites() {
     const { op } = openWork();
-    const taken = writes.filter((write) => write.url);
+    const taken = writes;
     writes = [];
     return taken.map((write) => ({ ...write, background: write.op < 2, earlier: write.op !== op }));
   }
@@ -3904,6 +3910,7 @@
     betweenKeys: (_ref, slow) => slow ? nextFrames(2) : settle(100),
     setValue: byRef(setValue),
     widgetText: byRef(widgetText),
+    shownText: byRef(({ el }) => valueText(el)),
     value: byRef(({ el, role }) => fieldValue(el, role)),
     options: byRef(({ el }) => optionsOf(el)),
     suggestions: byRef(({ el }) => suggestionsOf(el)),

@@ -4,6 +4,7 @@ import { framePoint } from "./input/frames.js";
 import { liftGuard, postGuard } from "./input/guard.js";
 import { insertText, pasteText, typeHere } from "./input/insert.js";
 import { focusedFrame, keyFacts } from "./input/intent.js";
+import { valueText } from "./input/nearby.js";
 import { prepare } from "./input/ready.js";
 import { scrollPane } from "./input/scroll.js";
 import { beginOp, listenForActivity, nextFrames, settle, waitUntil } from "./input/settle.js";
@@ -57,6 +58,7 @@ const pageFunctions = {
   betweenKeys: (/** @type {number} */ _ref, /** @type {boolean} */ slow) => (slow ? nextFrames(2) : settle(100)),
   setValue: byRef(setValue),
   widgetText: byRef(widgetText),
+  shownText: byRef(({ el }) => valueText(el)),
   value: byRef(({ el, role }) => fieldValue(el, role)),
   options: byRef(({ el }) => optionsOf(el)),
   suggestions: byRef(({ el }) => suggestionsOf(el)),

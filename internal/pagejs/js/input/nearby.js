@@ -33,6 +33,14 @@ function isBackdrop(el) {
   return alpha > 0.1 && alpha < 1 && width > 0.9 * innerWidth && height > 0.9 * innerHeight;
 }
 
+/** What an element shows; for a term or a row's header, the value beside it. @param {Element} el */
+export function valueText(el) {
+  const label = closest(el, "dt, th");
+  const beside = label?.nextElementSibling;
+  const isLabel = matches(beside, "dd, td:last-child") && sourceText(label).trim() === sourceText(el).trim();
+  return squeeze(shownText(isLabel && beside ? beside : el, { left: 5000 }));
+}
+
 /** The dialog around an element: one that says so, or else a box that stands on a backdrop. @param {Element} el */
 export function dialogOf(el) {
   const line = lineage(el);

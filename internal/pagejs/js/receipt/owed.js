@@ -33,7 +33,7 @@ whenToldFacts("write", (/** @type {Write} */ write) => {
 /** The writes that the page's scripts have made since this was last called. */
 export function takeWrites() {
   const { op } = openWork();
-  const taken = writes.filter((write) => write.url);
+  const taken = writes;
   writes = [];
   return taken.map((write) => ({ ...write, background: write.op < 2, earlier: write.op !== op }));
 }

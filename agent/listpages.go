@@ -1,0 +1,312 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"jev/act"
+	"jev/act/runner"
+	"jev/internal/fault"
+	"jev/observe"
+)
+
+const (
+	maxPages = 2000
+	// turnWait is how long a list gets to change after its next control was pressed.
+	turnWait = 2 * time.Second
+	farthest = 10_000_000
+	// lowestRow is in pixels. A scroll by so much for each drawn row skips none.
+	lowestRow = 8
+)
+
+// view is the list as the page has it at one moment. Its collection is nil when the page does not show it.
+type view struct {
+	snap *observe.Snapshot
+	*observe.Collection
+}
+
+func (l *list) view(ctx context.Context) (view, error) {
+	snap, err := l.look(ctx)
+	if err != nil {
+		return view{}, err
+	}
+	return view{snap, l.on(snap)}, nil
+}
+
+func (v view) records() []*observe.Record {
+	if v.Collection == nil {
+		return nil
+	}
+	return v.Records
+}
+
+// signature is equal for two views of the same records.
+func (v view) signature() string {
+	var lines []string
+	for _, record := range v.records() {
+		lines = append(lines, record.Lines()...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (v view) scrolls() (up, down bool) {
+	if v.Collection == nil {
+		return false, false
+	}
+	if v.Pane != nil {
+		return v.Pane.ScrollsUp, v.Pane.ScrollsDown
+	}
+	return v.snap.ScrollY > 0, v.snap.ScrollY < v.snap.ScrollMax-1
+}
+
+// move performs an op that only moves through the list. It is no step, and it passes the gate like any other.
+func (l *list) move(ctx context.Context, op act.Op, find observe.Finder) error {
+	m := move{op: op}
+	if find != nil {
+		m.find = l.flow.hiding(find)
+	}
+	_, err := (&operation{job: l.flow.job, move: m, filled: op}).run(ctx)
+	return err
+}
+
+func (l *list) scroll(ctx context.Context, from view, direction string, amount int) (view, error) {
+	op := act.Op{Op: "scroll", Dir: direction, Amount: amount}
+	var find observe.Finder
+	if pane := from.Pane; pane != nil {
+		op.Target = observe.Target{Role: pane.Role}
+		find = func(snap *observe.Snapshot) (observe.Match, error) {
+			if now := l.on(snap); now != nil && now.Pane != nil {
+				return observe.Match{Element: now.Pane}, nil
+			}
+			return observe.Target{Ref: pane.Ref}.Find(snap)
+		}
+	}
+	if err := l.move(ctx, op, find); err != nil {
+		return view{}, err
+	}
+	return l.view(ctx)
+}
+
+// sweep shows see the list from its top to its end, in views that overlap, until see has had enough.
+func (l *list) sweep(ctx context.Context, see func(view) (enough bool)) error {
+	now, err := l.view(ctx)
+	if up, _ := now.scrolls(); err == nil && up {
+		now, err = l.scroll(ctx, now, "up", farthest)
+	}
+	for amount := lowestRow * max(1, len(now.records())); err == nil && !see(now); {
+		if _, down := now.scrolls(); !down {
+			return nil
+		}
+		before := now
+		now, err = l.scroll(ctx, before, "down", amount)
+		switch moved := len(before.records()) - l.overlap(before.records(), now.records()); {
+		case err != nil || now.Collection == nil:
+		case moved == len(before.records()) && amount > lowestRow:
+			// Nothing is left of the view before, so records may lie between the two.
+			now, err = l.scroll(ctx, now, "up", amount)
+			amount /= 2
+		case before.signature() == now.signature() && amount >= farthest:
+			return nil
+		case moved < len(before.records())/3:
+			amount = min(2*amount, farthest)
+		}
+	}
+	return err
+}
+
+// overlap counts the records that end one view and begin the next.
+func (l *list) overlap(before, now []*observe.Record) int {
+	for count := min(len(before), len(now)); count > 0; count-- {
+		if slices.EqualFunc(before[len(before)-count:], now[:count], l.sameSubject) {
+			return count
+		}
+	}
+	return 0
+}
+
+// readPage returns the records of the page that is open, with those that come by scrolling.
+func (l *list) readPage(ctx context.Context, limit int) (records []*observe.Record, err error) {
+	now, err := l.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	up, down := now.scrolls()
+	if !up && !down {
+		return now.records(), nil
+	}
+	if !l.drawsOnDemand {
+		direction := map[bool]string{true: "down", false: "up"}[down]
+		other, err := l.scroll(ctx, now, direction, farthest)
+		if err != nil || slices.EqualFunc(now.records(), other.records(), l.sameSubject) {
+			return now.records(), err
+		}
+		l.drawsOnDemand = true
+	}
+	err = l.sweep(ctx, func(v view) bool {
+		records = append(records, v.records()[l.overlap(records, v.records()):]...)
+		return len(records) > limit
+	})
+	return records, err
+}
+
+// eachPage calls see on the page that is open and on each that follows, until it has had enough.
+func (l *list) eachPage(ctx context.Context, see func() (enough bool, err error)) error {
+	seen := map[string]bool{}
+	for range maxPages {
+		top, err := l.view(ctx)
+		// The last page may lead to the first.
+		if err != nil || seen[top.signature()] {
+			return err
+		}
+		seen[top.signature()] = true
+		if enough, err := see(); enough || err != nil || l.next == nil {
+			return err
+		}
+		if turned, err := l.turn(ctx); !turned || err != nil {
+			return err
+		}
+	}
+	return fault.New(fault.LimitReached, "the list has more than %d pages", maxPages).WithHint("filter the list first")
+}
+
+// findNext takes the first of several, since a list often has its pager above and below.
+func (l *list) findNext(snap *observe.Snapshot) (observe.Match, error) {
+	collection := l.on(snap)
+	outside := func(el *observe.Element) bool { return collection == nil || collection.RecordOf(el) == nil }
+	found, err := l.next.FindAmong(snap, outside, nil)
+	if !fault.Is(err, fault.Ambiguous) {
+		return found, err
+	}
+	twins := snap.Within(l.next.Within, func(el *observe.Element) bool {
+		return outside(el) && observe.Normalize(el.Name) == observe.Normalize(l.next.Name)
+	})
+	if len(twins) != 2 || twins[0].Href != twins[1].Href {
+		return found, err
+	}
+	return observe.Match{Element: twins[0]}, nil
+}
+
+// turn goes to the next page, and reports whether there was one.
+func (l *list) turn(ctx context.Context) (turned bool, err error) {
+	before, err := l.view(ctx)
+	if err != nil {
+		return false, err
+	}
+	next, err := l.findNext(before.snap)
+	if fault.Is(err, fault.NotFound) || err == nil && next.Element.Disabled {
+		return false, nil
+	}
+	if err == nil {
+		err = l.move(ctx, act.Op{Op: "click", Target: *l.next, TimeoutMS: 2000}, l.findNext)
+	}
+	if fault.Is(err, fault.Disabled) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	var now view
+	err = l.flow.poll(ctx, turnWait, func() (done bool, err error) {
+		now, err = l.view(ctx)
+		turned = len(now.records()) > 0 && now.signature() != before.signature()
+		return turned, err
+	})
+	// A pager that never ends leads past a last page that is not full.
+	if err == nil && now.Collection == nil && len(before.records()) >= len(l.first.Records) {
+		return false, fault.New(fault.NotFound, "the next page does not show the list").WithHint(`check that "next" names the list's own control`)
+	}
+	return turned, err
+}
+
+// reopen loads the list's first page afresh, by a GET.
+func (l *list) reopen(ctx context.Context) error {
+	op := act.Op{Op: "nav", URL: l.address}
+	// An address with a fragment that is open already would load nothing.
+	if tabs := l.flow.session.tabs; tabs.Address() == l.address && strings.Contains(l.address, "#") {
+		op = act.Op{Op: "reload"}
+	}
+	if err := l.move(ctx, op, nil); err != nil {
+		return err
+	}
+	if is, instead := l.flow.session.runner.SignInPage(ctx); is && instead {
+		return nil
+	}
+	return l.flow.poll(ctx, runner.TargetWait, func() (bool, error) {
+		now, err := l.view(ctx)
+		return len(now.records()) > 0, err
+	})
+}
+
+// show brings the record onto the page, once in its round.
+func (v *visit) show(ctx context.Context) error {
+	if v.shown {
+		return nil
+	}
+	l := v.list
+	now, err := l.view(ctx)
+	if err != nil {
+		return err
+	}
+	isLater := func(r *observe.Record) bool { return l.orderOf(r) > v.order }
+	isUsable := now.Collection != nil && (now.InDialog || !slices.ContainsFunc(now.snap.Dialogs, func(d observe.Dialog) bool { return d.Modal }))
+	if isUsable {
+		err = v.findIn(now)
+	}
+	if isUsable && !v.shown && err == nil && (l.drawsOnDemand || !slices.ContainsFunc(now.records(), isLater)) {
+		err = v.search(ctx)
+	}
+	if !v.shown && err == nil && !l.flow.dryRun {
+		if err = l.reopen(ctx); err == nil {
+			err = v.search(ctx)
+		}
+	}
+	if v.shown || err != nil {
+		return err
+	}
+	return fault.New(fault.NotFound, "the record %s is no longer in the list, or no longer as it was", observe.DescribeKeys(v.keys)).
+		WithHint("see whether something else has changed it; the records before it are done")
+}
+
+// search looks for the record from the page that is open on.
+func (v *visit) search(ctx context.Context) error {
+	l := v.list
+	return l.eachPage(ctx, func() (bool, error) {
+		now, err := l.view(ctx)
+		if err == nil {
+			err = v.findIn(now)
+		}
+		if _, down := now.scrolls(); err == nil && !v.shown && l.drawsOnDemand && down {
+			// The next record mostly lies just below.
+			now, err = l.scroll(ctx, now, "down", lowestRow*2*max(1, len(now.records())))
+			err = cmp.Or(err, v.findIn(now))
+		}
+		if err != nil || v.shown || !l.drawsOnDemand {
+			return v.shown, err
+		}
+		var refusal error
+		err = l.sweep(ctx, func(now view) bool {
+			refusal = v.findIn(now)
+			return v.shown || refusal != nil
+		})
+		return v.shown, cmp.Or(err, refusal)
+	})
+}
+
+// findIn sets shown if the view holds the record, and that is still one of those wanted.
+func (v *visit) findIn(now view) error {
+	if now.Collection == nil {
+		return nil
+	}
+	record, err := now.Find(v.keys...)
+	if fault.Is(err, fault.Ambiguous) {
+		return err
+	}
+	if err == nil && meets(record, v.list.where) {
+		v.shown, v.dialogs = true, now.snap.Dialogs
+		v.recordOn(now.snap)
+	}
+	return nil
+}
