@@ -3,12 +3,14 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"jev/act"
 	"jev/act/tabs"
@@ -29,6 +31,8 @@ type Demonstration struct {
 	Inputs
 	// OnReady, if set, is called once the page is open.
 	OnReady func()
+	// OnWarning, if set, is told at once of what the person did and the macro will lack.
+	OnWarning func(string)
 }
 
 // RecordPerson opens a window and notes what a person does in it, until they close it or ctx ends.
@@ -40,8 +44,8 @@ func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros
 		return macros.Draft{}, fault.New(fault.Unsupported, "a person can be recorded only in a new tab").
 			WithHint("leave out --tab")
 	}
-	w := &witness{arrived: make(chan struct{}, 1), leaving: map[string]bool{}}
-	options.Headed, options.report = true, w.queue
+	p := &personRecorder{arrived: make(chan struct{}, 1), leaving: map[string]bool{}, onWarning: d.OnWarning}
+	options.Headed, options.report = true, p.queue
 	s, err := Open(context.WithoutCancel(ctx), options)
 	if err != nil {
 		return macros.Draft{}, err
@@ -51,10 +55,10 @@ func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros
 		// A lent tab's page is loaded again, as a replay will load it.
 		d.URL = s.tabs.List()[0].Tracker().State().URL
 	}
-	s.recording, w.job = &recording{}, s.newJob(d.Inputs)
-	url, err := w.begin(d.URL, nil, d.Checks)
+	s.recording, p.job = &recording{}, s.newJob(d.Inputs)
+	url, err := p.begin(d.URL, nil, d.Checks)
 	if err == nil {
-		err = w.open(ctx, url)
+		err = p.open(ctx, url)
 	}
 	if err != nil {
 		return macros.Draft{}, s.scrubError(err)
@@ -62,12 +66,14 @@ func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros
 	if d.OnReady != nil {
 		d.OnReady()
 	}
-	w.watch(ctx)
+	p.watch(ctx)
 	s.recording.Checks = d.Checks
-	return s.draft(d.Name, d.Goal)
+	made, err := s.draft(d.Name, d.Goal)
+	made.Warnings = append(p.warnings, made.Warnings...)
+	return made, err
 }
 
-// gesture is one report of observe/js/witness.js.
+// gesture is one report of js/record/recorder.js.
 type gesture struct {
 	tab     browser.Tab
 	Kind    string
@@ -76,12 +82,12 @@ type gesture struct {
 	Ref, To int
 
 	Text, Button, Question string
-	Values                 []string
+	Values, Modifiers      []string
 	State                  bool
 }
 
-// witness turns gestures into the steps of a recording.
-type witness struct {
+// personRecorder turns gestures into the steps of a recording.
+type personRecorder struct {
 	*job
 	mu      sync.Mutex
 	pending []gesture
@@ -92,99 +98,136 @@ type witness struct {
 	current string
 	// leaving marks the tabs whose next document was asked for by the page, and so by a step.
 	leaving map[string]bool
-	// shown counts the steps that OnStep has had. The last one may still grow.
+	// shown counts the steps that OnStep has had.
 	shown int
+	// letters counts the characters in a row that were pressed outside any field.
+	letters   int
+	warnings  []string
+	onWarning func(string)
 }
 
 // queue is called by the engine, which must not be kept waiting.
-func (w *witness) queue(tab browser.Tab, payload []byte) {
+func (p *personRecorder) queue(tab browser.Tab, payload []byte) {
 	g := gesture{tab: tab}
 	if json.Unmarshal(payload, &g) != nil {
 		return
 	}
-	w.mu.Lock()
-	w.pending = append(w.pending, g)
-	w.mu.Unlock()
+	p.mu.Lock()
+	p.pending = append(p.pending, g)
+	p.mu.Unlock()
 	select {
-	case w.arrived <- struct{}{}:
+	case p.arrived <- struct{}{}:
 	default:
 	}
 }
 
-func (w *witness) watch(ctx context.Context) {
+func (p *personRecorder) watch(ctx context.Context) {
 	for open := true; open; {
 		select {
-		case <-w.arrived:
+		case <-p.arrived:
 		case <-ctx.Done():
 		case <-time.After(50 * time.Millisecond):
 		}
-		w.equipPopups(ctx)
-		open = ctx.Err() == nil && len(w.session.tabs.List()) > 0
-		w.mu.Lock()
-		gestures := w.pending
-		w.pending = nil
-		w.mu.Unlock()
+		p.equipPopups(ctx)
+		open = ctx.Err() == nil && len(p.session.tabs.List()) > 0
+		p.mu.Lock()
+		gestures := p.pending
+		p.pending = nil
+		p.mu.Unlock()
 		for _, g := range gestures {
-			w.take(context.WithoutCancel(ctx), g)
+			p.take(context.WithoutCancel(ctx), g)
 		}
-		w.show(open)
+		p.show()
 	}
 	// Only whole values are secrets; each on the way there would hide ordinary words.
-	for _, step := range w.session.recording.Steps {
+	for _, step := range p.session.recording.Steps {
 		if step.IntoSecret {
-			w.session.vault.Learn(step.Op.Text)
+			p.session.vault.Learn(step.Op.Text)
 		}
 	}
 }
 
 // equipPopups calls into each tab that has not reported yet. Chromium runs no
 // script of ours for a popup's first document, and a call installs it.
-func (w *witness) equipPopups(ctx context.Context) {
-	for _, tab := range w.session.tabs.List() {
-		if !slices.Contains(w.tabs, tab.ID()) && strings.HasPrefix(tab.Tracker().State().URL, "http") {
+func (p *personRecorder) equipPopups(ctx context.Context) {
+	for _, tab := range p.session.tabs.List() {
+		if !slices.Contains(p.tabs, tab.ID()) && strings.HasPrefix(tab.Tracker().State().URL, "http") {
 			tabs.TitleOf(ctx, tab)
 		}
 	}
 }
 
-func (w *witness) show(growing bool) {
-	steps := w.session.recording.Steps
-	for ; w.OnStep != nil && w.shown < len(steps); w.shown++ {
-		step := Step{Op: steps[w.shown].Op.Op, OK: true, Sent: true}
-		if growing && w.shown == len(steps)-1 && step.Op == "type" {
-			return
+func (p *personRecorder) show() {
+	steps := p.session.recording.Steps
+	p.shown = min(p.shown, len(steps))
+	for ; p.OnStep != nil && p.shown < len(steps); p.shown++ {
+		step := Step{Op: steps[p.shown].Op.Op, OK: true, Sent: true}
+		if el := steps[p.shown].Element; el != nil {
+			step.Role, step.Name = el.Role, p.session.vault.Scrub(el.Name)
 		}
-		if el := steps[w.shown].Element; el != nil {
-			step.Role, step.Name = el.Role, w.session.vault.Scrub(el.Name)
-		}
-		w.OnStep(step)
+		p.OnStep(step)
 	}
 }
 
-func (w *witness) take(ctx context.Context, g gesture) {
+func (p *personRecorder) take(ctx context.Context, g gesture) {
 	switch g.Kind {
 	case "leave":
-		w.leaving[g.tab.ID()] = true
+		p.leaving[g.tab.ID()] = true
 	case "arrive":
-		w.arrive(g)
+		p.arrive(g)
+	case "unrecorded":
+		p.cannotRecord(g.Text)
 	default:
+		if p.isStrayText(g) {
+			return
+		}
 		step := draft.Performed{Op: g.op(), Question: g.Question}
 		if g.Reading != nil {
-			page, found, err := (&observe.Page{Tab: g.tab}).Witnessed(ctx, g.Reading, g.Top, g.Ref, g.To)
+			page, found, err := (&observe.Page{Tab: g.tab}).Reported(ctx, g.Reading, g.Top, g.Ref, g.To)
 			if err != nil || found[0] == nil || g.Kind == "drag" && found[1] == nil {
+				p.cannotRecord("a " + g.Kind + " whose target jev cannot name")
 				return
 			}
 			step.Page, step.Element, step.To = page, found[0], found[1]
-			step.IntoSecret = g.Kind == "type" && w.session.browser.gate.SecretField(step.Element)
+			step.IntoSecret = g.Kind == "type" && p.session.browser.gate.SecretField(step.Element)
 		}
-		if !w.merge(step) {
-			w.add(g.tab, step)
+		if !p.merge(step) {
+			p.add(g.tab, step)
 		}
 	}
+}
+
+func (p *personRecorder) cannotRecord(what string) {
+	warning := fmt.Sprintf("not recorded after step %d: %s", len(p.session.recording.Steps), observe.Clip(what, maxMessage))
+	if slices.Contains(p.warnings, warning) {
+		return
+	}
+	p.warnings = append(p.warnings, warning)
+	if p.onWarning != nil {
+		p.onWarning(warning)
+	}
+}
+
+// isStrayText tells text from shortcuts such as "g" then "i". It may be a password whose field had lost the focus, so none is kept.
+func (p *personRecorder) isStrayText(g gesture) bool {
+	const longestShortcut = 2
+	if g.Kind != "keys" || utf8.RuneCountInString(g.Text) > 1 {
+		p.letters = 0
+		return false
+	}
+	p.letters++
+	if r := p.session.recording; p.letters == longestShortcut+1 {
+		r.Steps = r.Steps[:len(r.Steps)-longestShortcut]
+		p.cannotRecord("text that was typed outside any field")
+	}
+	return p.letters > longestShortcut
 }
 
 func (g gesture) op() act.Op {
 	op := act.Op{Op: g.Kind, Button: g.Button}
+	if len(g.Modifiers) > 0 {
+		op.Modifiers = g.Modifiers
+	}
 	switch g.Kind {
 	case "type":
 		op.Text = g.Text
@@ -209,39 +252,39 @@ func (g gesture) op() act.Op {
 }
 
 // arrive records a document that the person asked for: by the address bar, the back button or a new tab.
-func (w *witness) arrive(g gesture) {
-	id, byPerson := g.tab.ID(), g.State && !w.leaving[g.tab.ID()]
-	w.leaving[id] = false
-	switch known := slices.Contains(w.tabs, id); {
+func (p *personRecorder) arrive(g gesture) {
+	id, byPerson := g.tab.ID(), g.State && !p.leaving[g.tab.ID()]
+	p.leaving[id] = false
+	switch known := slices.Contains(p.tabs, id); {
 	case known && byPerson:
-		w.add(g.tab, draft.Performed{Op: act.Op{Op: "nav", URL: g.Text}})
+		p.add(g.tab, draft.Performed{Op: act.Op{Op: "nav", URL: g.Text}})
 	case !known:
-		if w.tabs != nil && g.tab.Tracker().State().Opener == "" {
-			w.session.recording.add(draft.Performed{Op: act.Op{Op: "tab", Action: "new", URL: g.Text}})
+		if p.tabs != nil && g.tab.Tracker().State().Opener == "" {
+			p.session.recording.add(draft.Performed{Op: act.Op{Op: "tab", Action: "new", URL: g.Text}})
 		}
-		w.tabs, w.current = append(w.tabs, id), id
+		p.tabs, p.current = append(p.tabs, id), id
 	}
 }
 
-func (w *witness) add(tab browser.Tab, step draft.Performed) {
-	r := w.session.recording
-	if tab.ID() != w.current {
-		if index := w.session.tabs.IndexOf(tab.ID()); index >= 0 {
+func (p *personRecorder) add(tab browser.Tab, step draft.Performed) {
+	r := p.session.recording
+	if tab.ID() != p.current {
+		if index := p.session.tabs.IndexOf(tab.ID()); index >= 0 {
 			r.add(draft.Performed{Op: act.Op{Op: "tab", Action: "switch", Index: &index}})
 		}
-		w.current = tab.ID()
+		p.current = tab.ID()
 	}
 	if step.Op.Accept != nil && !*step.Op.Accept {
 		step.Question = ""
 	}
-	w.askForPaths(step.Op)
-	step.Op = w.namingSecrets(step.Op)
+	p.askForPaths(step.Op)
+	step.Op = p.namingSecrets(step.Op)
 	r.add(step)
 }
 
 // merge folds a gesture into the step before, where the two are one thing to a person.
-func (w *witness) merge(step draft.Performed) bool {
-	r, op := w.session.recording, step.Op
+func (p *personRecorder) merge(step draft.Performed) bool {
+	r, op := p.session.recording, step.Op
 	if len(r.Steps) == 0 {
 		return step.Element == nil && op.Op != "keys" && op.Op != "dialog"
 	}
@@ -250,7 +293,7 @@ func (w *witness) merge(step draft.Performed) bool {
 	switch {
 	case op.Op == "type" && (step.Element == nil || sameField && !last.Op.Submit):
 		last.Op.Text = op.Text
-		last.Op = w.namingSecrets(last.Op)
+		last.Op = p.namingSecrets(last.Op)
 	case op.Op == "select" && sameField:
 		last.Op = op
 	case op.Op == "keys" && op.Keys[0] == "Enter" && last.Op.Op == "type" && !last.Op.Submit && (step.Element == nil || sameControl(*last, step)):
@@ -263,7 +306,7 @@ func (w *witness) merge(step draft.Performed) bool {
 	case op.Op == "upload" && (step.Element == nil || last.Op.Op == "click" && sameControl(*last, step)):
 		// The input is hidden, and the button that was pressed opened its chooser.
 		if last.Op.Op == "click" {
-			w.askForPaths(op)
+			p.askForPaths(op)
 			last.Op = op
 		}
 	default:
@@ -279,8 +322,8 @@ func sameControl(a, b draft.Performed) bool {
 }
 
 // askForPaths makes a param of each uploaded file, since a page learns only its name.
-func (w *witness) askForPaths(op act.Op) {
-	params := w.session.recording.Params
+func (p *personRecorder) askForPaths(op act.Op) {
+	params := p.session.recording.Params
 	for i, name := range op.Paths {
 		param := "file"
 		for n := 2; params[param] != "" && filepath.Base(params[param]) != name; n++ {

@@ -127,6 +127,9 @@ func (s *Snapshot) adopt(c *Collection, record *Record, row drawnRow) {
 	record.Collection, record.spans = c, row.spans
 	c.Records = append(c.Records, record)
 	for _, part := range row.spans {
+		for i := part.textFrom; i < part.textTo; i++ {
+			s.Text[i].InRecord = true
+		}
 		for i := part.first; i < part.end; i++ {
 			s.Elements[i].record, s.Elements[i].column = record, -1
 			record.Controls = append(record.Controls, &s.Elements[i])

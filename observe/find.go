@@ -76,7 +76,7 @@ func (t Target) FindAmong(s *Snapshot, among, fits func(*Element) bool) (Match, 
 		if fits != nil && slices.ContainsFunc(found, func(i int) bool { return fits(&s.Elements[i]) }) {
 			found = slices.DeleteFunc(found, func(i int) bool { return !fits(&s.Elements[i]) })
 		}
-		found = s.narrow(s.withoutWrappers(found), t.Within)
+		found = s.plainest(s.narrow(s.withoutWrappers(found), t.Within), t.Name)
 		switch {
 		case len(found) == 1 || len(found) > 1 && s.sameDestination(found):
 			return Match{Element: &s.Elements[found[0]], Loose: tier.loose}, nil
@@ -93,8 +93,8 @@ type tier struct {
 	loose   bool
 }
 
-// A count in brackets is not part of what a control is: "Inbox (3)".
-var counter = regexp.MustCompile(`\s*[(\[]\d+\+?[)\]]$`)
+// A count or a shortcut in brackets is not part of what a control is: "Inbox (3)", "Edit [e]", "Find (Ctrl+F)".
+var counter = regexp.MustCompile(`\s*(?:[(\[](?:\d+\+?|(?:(?:ctrl|control|alt|option|shift|cmd|⌘) ?[-+]? ?)+\S+)[)\]]|\[[^\s\d]\])$`)
 
 // tiers go from the surest match to the loosest. None takes a name that only
 // contains the target's: "Delete" must never find "Delete all customers".
@@ -141,12 +141,14 @@ func (s *Snapshot) indexes(keep func(*Element) bool) []int {
 	return found
 }
 
-// withoutWrappers drops a clickable that has its name from the control just inside it.
+// withoutWrappers drops a clickable or a row that has its name from the control just inside it.
 func (s *Snapshot) withoutWrappers(found []int) []int {
 	var kept []int
 	for n, i := range found {
 		wraps := n+1 < len(found) && found[n+1] == i+1 && s.Elements[i].Role == "clickable" && s.Elements[i].At == s.Elements[i+1].At
-		if !wraps || s.Elements[i+1].Role == "clickable" {
+		holdsNext := s.Elements[i].Role == "row" && n+1 < len(found) && s.Elements[i].record != nil &&
+			s.Elements[found[n+1]].record == s.Elements[i].record
+		if !holdsNext && (!wraps || s.Elements[i+1].Role == "clickable") {
 			kept = append(kept, i)
 		}
 	}
@@ -186,6 +188,27 @@ func (s *Snapshot) narrow(twins []int, within string) []int {
 		return slices.DeleteFunc(twins, func(i int) bool { return s.Elements[i].Covered })
 	}
 	return twins
+}
+
+// plainest prefers, outside records, a control to a heading or label that repeats its name, and the very name to one with a colon.
+func (s *Snapshot) plainest(found []int, name string) []int {
+	isProse := func(el *Element) bool {
+		if el.Role != "clickable" || el.At >= len(s.Text) {
+			return false
+		}
+		return el.Hoverable || s.Text[el.At].Heading || s.Text[el.At].InLabel
+	}
+	differs := func(el *Element) bool { return Fold(el.Name) != Fold(name) }
+	for _, worse := range []func(*Element) bool{isProse, differs} {
+		yields := func(i int) bool {
+			el := &s.Elements[i]
+			return worse(el) && (el.record == nil || el.record.Collection.IsMenu())
+		}
+		if kept := slices.DeleteFunc(slices.Clone(found), yields); len(kept) > 0 {
+			found = kept
+		}
+	}
+	return found
 }
 
 func (s *Snapshot) notFound(t Target) error {

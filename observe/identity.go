@@ -119,6 +119,25 @@ func (r *Record) key(at int) Key {
 	return Key{Place: at + 1, Value: r.text(at)}
 }
 
+// KeyOf returns the cell, or else the part of one, that a text is. It reports false if no cell holds the text.
+func (r *Record) KeyOf(text string) (Key, bool) {
+	var best Fit
+	for at, parts := range r.parts {
+		key := r.key(at)
+		rank := OtherCell
+		if at == r.subjectAt {
+			rank = Subject
+		}
+		best.raise(rank, Compare(key.Value, text), text, key)
+		for line, piece := range parts {
+			best.raise(OuterLabel, Compare(piece, text), text, Key{Column: key.Column, Place: key.Place, Value: piece, Line: line + 1})
+		}
+		key.Part = true
+		best.raise(PartOfText, comparePart(key.Value, text), text, key)
+	}
+	return best.Key, best.Rank > Absent
+}
+
 // Keys returns the subject, and as many more cells as it takes to tell the record from all the
 // others, which may have been read from other pages. It reports false if no cells do.
 func (r *Record) Keys(all []*Record) ([]Key, bool) { return r.KeysAfter(r.key(r.subjectAt), all) }
@@ -177,7 +196,7 @@ func (f Fit) score() int {
 // raise takes a better fit. The letter case of a code is part of it.
 func (f *Fit) raise(rank Rank, sameness Sameness, within string, key Key) {
 	next := Fit{Rank: rank, OtherCase: sameness == OtherCase, Key: key}
-	if sameness != Different && (!next.OtherCase || !isCode(within)) && next.score() > f.score() {
+	if sameness != Different && (!next.OtherCase || !IsCode(within)) && next.score() > f.score() {
 		*f = next
 	}
 }
@@ -291,8 +310,8 @@ func isWords(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsAny(text, "0123456789@")
 }
 
-// isCode reports whether text is one word of letters and digits in both cases, such as Ab3Xy.
-func isCode(text string) bool {
+// IsCode reports whether text is one word of letters and digits in both cases, such as Ab3Xy.
+func IsCode(text string) bool {
 	form := formOf(text)
 	return !strings.Contains(form, " ") && strings.Contains(form, "9") && strings.Contains(form, "A") && strings.Contains(form, "a")
 }

@@ -91,6 +91,9 @@ func (c *Collection) RecordOf(el *Element) *Record {
 	return record
 }
 
+// IsMenu reports whether the collection only leads somewhere, so that its items are about nothing.
+func (c *Collection) IsMenu() bool { return c.linksOnly || c.InChrome }
+
 // Name is what a person calls the collection. It may be empty.
 func (c *Collection) Name() string { return cmp.Or(c.Label, c.Heading) }
 

@@ -26,7 +26,7 @@ func (s *Snapshot) Redacted(scrubber Scrubber) *Snapshot {
 	for i := range out.Elements {
 		el := &out.Elements[i]
 		el.Context = ""
-		each(&el.Name, &el.Alias, &el.Value, &el.Href)
+		each(&el.Name, &el.Alias, &el.Former, &el.Value, &el.Href)
 		if el.Field == nil {
 			continue
 		}

@@ -67,7 +67,8 @@ func (e *Element) flags() string {
 		sign string
 	}{
 		{e.Editable, "*"}, {e.Covered, "⊘"}, {e.Offscreen && !e.Covered, "»"}, {e.Disabled, "⊗"},
-		{e.HasPopup || e.Hoverable, "⋮"}, {e.Expanded, "▾"}, {e.Checked || e.Current, "✓"}, {e.Checkable && !e.Checked, "·"},
+		{e.HasPopup || e.Hoverable, "⋮"}, {e.Expanded, "▾"}, {e.Role == "row" && e.Expandable && !e.Expanded, "▹"},
+		{e.Checked || e.Current, "✓"}, {e.Checkable && !e.Checked, "·"},
 		{e.ScrollsDown || e.ScrollsUp, "↕"}, {e.Draggable, "✥"},
 	} {
 		if flag.on {

@@ -53,6 +53,8 @@ type Element struct {
 	// Alias is what else a person may call it: its visible text, title or
 	// placeholder, where that is not the name.
 	Alias string
+	// Former is the name that it had under Naming 1, where that was another.
+	Former string
 	// Value is a field's text, or the label of a select's chosen option.
 	Value string
 	// Context is the text of the row, card or section. Only twins have one.
@@ -155,6 +157,8 @@ type Piece struct {
 	Heading   bool
 	InDialog  bool
 	Offscreen bool
+	// InRecord is set in a row, a list item or a card.
+	InRecord bool
 }
 
 // Dialog is an open dialog drawn by the page.

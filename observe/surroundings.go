@@ -224,6 +224,10 @@ func (s *Snapshot) describeTwins() {
 		for self, i := range twins {
 			own, _ := s.ownText(twins, self)
 			own = slices.DeleteFunc(own, func(at int) bool { return s.Text[at].InLink && everywhere[s.Text[at].Text] })
+			// The labels of the fields beside it say less of a field than its section does.
+			if el := &s.Elements[i]; el.Field != nil && el.record == nil && len(s.labels(el)) > 0 {
+				own = slices.DeleteFunc(own, func(at int) bool { return s.Text[at].InLabel })
+			}
 			s.Elements[i].Context = s.joinContext(own)
 			seen[s.Elements[i].Context]++
 		}
@@ -261,6 +265,9 @@ func (s *Snapshot) twinGroups() [][]int {
 	byIdentity := map[identity][]int{}
 	for i := range s.Elements {
 		key := identity{s.Elements[i].Role, s.Elements[i].Name}
+		if s.Elements[i].Field != nil {
+			key.name = strings.TrimRight(key.name, " :*")
+		}
 		byIdentity[key] = append(byIdentity[key], i)
 	}
 	var groups [][]int

@@ -27,9 +27,9 @@ type reading struct {
 	Roles, Names       []string
 	Controls           []int32
 	Extras             []struct {
-		Index              int
-		Alias, Value, Href string
-		Field              *Field
+		Index                      int
+		Alias, Former, Value, Href string
+		Field                      *Field
 	}
 }
 
@@ -94,6 +94,7 @@ func (s *Snapshot) add(r *reading, frame *Frame, owner frameOwner) {
 	for _, extra := range r.Extras {
 		el := &s.Elements[elementBase+extra.Index]
 		el.Alias, el.Value, el.Href, el.Field = extra.Alias, extra.Value, extra.Href, extra.Field
+		el.Former = extra.Former
 	}
 	for _, drawn := range r.Collections {
 		drawn.textBase, drawn.elementBase = textBase, elementBase

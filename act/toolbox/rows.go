@@ -29,6 +29,9 @@ type tableListing struct {
 type listedTable struct {
 	Caption string     `json:"caption,omitempty"`
 	Rows    [][]string `json:"rows"`
+	// Partial is set when the page draws only some rows. TotalRows is then how many it says there are, headers included.
+	Partial   bool `json:"partial,omitempty"`
+	TotalRows int  `json:"total_rows,omitempty"`
 }
 
 func (t *Toolbox) readTables(ctx context.Context, s *runner.Step) error {
@@ -71,6 +74,11 @@ func listTables(root *html.Node, offset int) (listing tableListing, seen int) {
 				listed = &listing.Tables[len(listing.Tables)-1]
 				for caption := range partsOf(node, "caption") {
 					listed.Caption = cellText(caption)
+				}
+				if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "partial" }); at >= 0 {
+					listed.Partial = true
+					listed.TotalRows, _ = strconv.Atoi(node.Attr[at].Val)
+					room -= len(`,"partial":true,"total_rows":`) + len(node.Attr[at].Val)
 				}
 				room -= len(listed.Caption) + len(`{"rows":[]},`)
 			}

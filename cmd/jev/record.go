@@ -63,6 +63,7 @@ func (a *app) record(ctx context.Context, f *recordFlags) (err error) {
 	shown.OnStep, shown.OnReady = a.printStep, func() {
 		fmt.Fprintln(a.stderr, "recording: do the task in the window, then close it or press Ctrl-C here")
 	}
+	shown.OnWarning = func(warning string) { printLines(a.stderr, "warning: "+warning) }
 	draft, err := agent.RecordPerson(recording, options, shown)
 	if err != nil {
 		return err

@@ -15,8 +15,8 @@ import { suspectAt } from "./observe/hollow.js";
 import { frameElement, read } from "./observe/read.js";
 import { controlOf } from "./observe/refs.js";
 import { focusedElement } from "./observe/tree.js";
-import { witness } from "./observe/witness.js";
 import { receiptFunctions } from "./receipt/entry.js";
+import { startRecorder } from "./record/recorder.js";
 import { toolFunctions } from "./tools/entry.js";
 
 /** @typedef {import("./observe/controls.js").Control} Control */
@@ -97,4 +97,4 @@ Object.assign(globalThis, {
 listenForActivity();
 connectToHook();
 postGuard();
-witness();
+startRecorder();

@@ -30,7 +30,7 @@ export function clickableBits(el, listeners, cursor, opensOnHover) {
   if (/grab|move/.test(cursor) || el.getAttribute("draggable") === "true") bits |= StateBit.draggable;
   if ((listeners & Hears.press || cursor === "pointer") && headsHiddenPart(el)) bits |= StateBit.expandable;
   const takesFocus = Number(el.getAttribute("tabindex") ?? -1) >= 0 && !el.hasAttribute("role");
-  const isCell = el.getAttribute("role") === "gridcell" && matches(el, "[tabindex], [aria-selected]");
+  const isCell = el.getAttribute("role") === "gridcell" && matches(el, "[tabindex], [aria-selected], [aria-expanded]");
   return bits || listeners & Hears.press || cursor === "pointer" || takesFocus || isCell ? bits : null;
 }
 

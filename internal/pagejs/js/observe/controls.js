@@ -14,6 +14,7 @@ import { parentOf } from "./tree.js";
  * @property {string} role
  * @property {string} name
  * @property {string} alias
+ * @property {string} [former] the name that it had under naming 1
  * @property {number} bits of StateBit
  * @property {number} at its first piece of text
  * @property {number} textEnd

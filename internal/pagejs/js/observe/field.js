@@ -4,7 +4,7 @@ import { authoredName } from "./name.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isEditor } from "./role.js";
 import { drawnText, referredTo, squeeze } from "./tree.js";
 
-const MAX_VALUE = 20_000;
+export const MAX_VALUE = 20_000;
 
 /** @param {Element} el @param {string} role */
 export function isField(el, role) {

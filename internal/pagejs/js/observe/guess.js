@@ -25,7 +25,17 @@ const OWN_ICON_CLASS = /([a-z]+)[-_]icon(?=\s|$)/i;
 const STYLE_WORDS = setOf(
   "solid regular light fw lg sm xs xl spin only left right small large white button btn icon wrapper container active",
 );
+/** A class that ends in one of these tells a state, and changes with it. */
+const STATE_CLASS =
+  /^(ng|is|has)-|(^|[-_])(active|checked|closed|dirty|disabled|empty|error|even|expanded|focus(ed)?|hover|(in)?valid|odd|open|parsed|pristine|selected|(un)?touched)$/i;
+/** What a slider or a counter shows: "50", "12 %", "3 / 200". */
+const READOUT = /^[^\p{L}]*\d[^\p{L}]*(\p{L}{1,3})?$/u;
 const MAX_LABEL = 80;
+/** How many pieces may stand between a label and its field. */
+const MAX_BETWEEN = 3;
+
+/** Mirrored by Naming in snapshot.go. Stored macros hold names that earlier rules gave. */
+export const NAMING = 2;
 
 /** "saveDraft_btn" becomes "save Draft btn". @param {string} identifier */
 function wordsOf(identifier) {
@@ -63,9 +73,10 @@ export function pictureName(el) {
 }
 
 /** What the page's author called it, unless that looks generated. @param {Element} el */
-export function codeName(el) {
+export function codeName(el, naming = NAMING) {
   const colour = /** @type {HTMLElement} */ (el).style?.backgroundColor;
-  const classes = [...el.classList].filter((name) => !STYLE_WORDS.has(name)).reverse();
+  const isLasting = (/** @type {string} */ name) => !STYLE_WORDS.has(name) && (naming < 2 || !STATE_CLASS.test(name));
+  const classes = [...el.classList].filter(isLasting).reverse();
   const candidates = [
     el.getAttribute("name"),
     el.getAttribute("data-testid"),
@@ -76,11 +87,40 @@ export function codeName(el) {
   return wordsOf(candidates.find((name) => name && /^[a-z][a-z_.[\]-]{1,50}\d?$/i.test(name)) ?? "");
 }
 
-/** @param {Element} el */
-function columnHeader(el) {
+/** @param {Element} el @param {number} naming */
+function columnHeader(el, naming) {
   const cell = /** @type {HTMLTableCellElement | null} */ (closest(el, "td"));
-  const header = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
-  return header?.localName === "th" && header.parentElement !== cell?.parentElement ? squeeze(drawnText(header)) : "";
+  const top = cell?.closest("table")?.rows[0];
+  const header = top?.cells[cell?.cellIndex ?? 0];
+  if (!top || header?.localName !== "th" || top === cell?.parentElement) return "";
+  // A form that is laid out in a table may begin with a label, or with a title across it.
+  const headsColumns =
+    top.cells.length === cell?.parentElement?.childElementCount &&
+    !top.querySelector("td :is(input, select, textarea)");
+  return headsColumns || naming < 2 ? squeeze(drawnText(header)) : "";
+}
+
+/**
+ * The piece that a person reads as a field's label: the last before it, passing over a help link, a hint and a readout.
+ * @param {import("./text.js").PageText} text @param {number} at the field's place @param {number} from the first that may be its own
+ */
+function labelPlace(text, at, from) {
+  let nearest = -1;
+  for (let i = at - 1; i >= Math.max(from, at - 1 - MAX_BETWEEN); i--) {
+    const isWords = !!labelPiece(text, i) && !READOUT.test(text.pieces[i]);
+    if (isWords && text.bits[i] & PieceBit.inLabel) return i;
+    if (text.bits[i] & PieceBit.heading) break;
+    const isOnItsLine = !text.bits.slice(i + 1, at).some((bits) => bits & PieceBit.startsLine);
+    const onlyReadouts = text.pieces.slice(i + 1, at).every((piece) => READOUT.test(piece));
+    if (isWords && nearest < 0 && (isOnItsLine || onlyReadouts)) nearest = i;
+  }
+  return nearest;
+}
+
+/** The first sentence of a long request, such as "Describe the problem. For a crash, …". @param {string} [piece] */
+function openingOf(piece = "") {
+  const [sentence] = piece.split(/(?<=[.:?])\s/);
+  return sentence.length <= MAX_LABEL && sentence.length < piece.length ? sentence : "";
 }
 
 /**
@@ -100,30 +140,38 @@ function labelPiece(text, index) {
  * @param {import("./controls.js").Control | undefined} previous the field before it
  * @param {import("./text.js").PageText} text
  */
-export function guessName(control, previous, text) {
+export function guessName(control, previous, text, naming = NAMING) {
   const { el, role, at, textEnd } = control;
-  if (control.bits & (StateBit.scrollsDown | StateBit.scrollsUp)) {
-    // What a pane shows first changes as it scrolls, unless it is a heading.
+  const isList = naming > 1 && /^(ul|ol|table|tbody)$/.test(tagOf(el));
+  if (isList || control.bits & (StateBit.scrollsDown | StateBit.scrollsUp)) {
+    // What a pane or a list shows first changes, unless it is a heading.
     const first = text.between(at, Math.min(at + 1, textEnd));
-    return (text.bits[at] & PieceBit.heading && first) || codeName(el) || first;
+    return (text.bits[at] & PieceBit.heading && first) || codeName(el, naming) || first;
   }
   if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) {
-    return text.between(at, textEnd) || pictureName(el) || codeName(el);
+    return text.between(at, textEnd) || pictureName(el) || codeName(el, naming);
   }
   let labelAt = at - 1;
   if (/^[*:]+$/.test(text.pieces[labelAt] ?? "")) labelAt--;
-  const before = labelAt >= Math.max(previous?.textEnd ?? 0, ownTextStart(control)) ? labelPiece(text, labelAt) : "";
-  const after = sourceText(parentElementOf(el)).includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
+  const from = Math.max(previous?.textEnd ?? 0, ownTextStart(control));
+  if (naming > 1 && !CHECKABLE_ROLES.has(role)) {
+    const found = labelPlace(text, labelAt + 1, from);
+    if (found >= 0 || READOUT.test(text.pieces[labelAt] ?? "")) labelAt = found;
+  }
+  const before = labelAt >= from ? labelPiece(text, labelAt) : "";
+  const [header, code] = [columnHeader(el, naming), codeName(el, naming)];
+  const showsValue = naming > 1 && !CHECKABLE_ROLES.has(role) && READOUT.test(text.pieces[textEnd] ?? "");
+  const isBeside = !showsValue && sourceText(parentElementOf(el)).includes(text.pieces[textEnd]);
+  const after = isBeside ? labelPiece(text, textEnd) : "";
   const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
-  if (CHECKABLE_ROLES.has(role)) return tip || after || columnHeader(el) || before || codeName(el);
+  if (CHECKABLE_ROLES.has(role)) return tip || after || header || before || code;
   // A drawn list with words of its own is as often a menu as a field.
   const isLabelled =
     before && (text.bits[labelAt] & PieceBit.inLabel || before.endsWith(":") || !(text.bits[at] & PieceBit.startsLine));
   if (role === "combobox" && textEnd > at && !isLabelled) return text.between(at, at + 1);
   const title = control.heading && at - control.heading < 2 ? labelPiece(text, control.heading - 1) : "";
-  return (
-    columnHeader(el) || before || tip || (!previous || previous.textEnd < at ? after : "") || title || codeName(el)
-  );
+  const request = naming > 1 && at > (previous?.textEnd ?? 0) ? openingOf(text.pieces[at - 1]) : "";
+  return header || before || tip || (!previous || previous.textEnd < at ? after : "") || title || request || code;
 }
 
 /** Text before a control's row, or before a checkbox's own block, belongs to something else. @param {import("./controls.js").Control} control */

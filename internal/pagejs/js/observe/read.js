@@ -54,6 +54,7 @@ function nameControls(controls, text) {
     if (!control.name || ownValue) {
       control.name = guessName(control, lastField, text) || ownValue;
       control.bits |= StateBit.nameGuessed;
+      if (control.name !== shown) control.former = guessName(control, lastField, text, 1);
     }
     const byPicture = !field && !shown && control.bits & StateBit.nameGuessed;
     const tip = squeeze(el.getAttribute("placeholder") ?? el.getAttribute("title"));
@@ -100,15 +101,17 @@ function encodeControls({ controls, drawnValues }) {
       forms.get(form),
     );
     const href = destinationOf(el);
+    const former = control.former === control.name ? undefined : control.former;
     const value = fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el);
     if (isField(el, role))
       extras.push({
         index,
         alias,
+        former,
         value,
         field: describeField(el),
       });
-    else if (alias || href) extras.push({ index, alias: alias || undefined, href });
+    else if (alias || href || former) extras.push({ index, alias: alias || undefined, former, href });
   }
   return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
 }

@@ -142,7 +142,7 @@ export class Records {
 }
 
 /** How many rows or items the page says there are; -1 if it says that it does not know. @param {Collection} collection */
-function declaredCount({ el, rows }) {
+export function declaredCount({ el, rows }) {
   return Number(el.getAttribute("aria-rowcount") ?? rows[0].parts[0].el.getAttribute("aria-setsize")) || 0;
 }
 
@@ -160,6 +160,12 @@ function keepsRoom({ el, rows }) {
     box = (box !== el && contains(el, box)) || isAlone(box) ? parentElementOf(box) : null;
   }
   return false;
+}
+
+/** Whether the page draws only some of the records. @param {Collection} collection */
+export function isPartial(collection) {
+  const [declared, drawn] = [declaredCount(collection), collection.rows.length];
+  return declared < 0 || declared > drawn || (drawn > 3 && keepsRoom(collection));
 }
 
 /** @param {Row} row @param {boolean} headersEnded */
@@ -208,7 +214,6 @@ export function encodeCollections({ records, controls }, keptBefore) {
   const panes = controls.filter(({ bits, kept }) => kept && bits & (StateBit.scrollsDown | StateBit.scrollsUp));
   return records.collections.map((collection) => {
     const { kind, label, heading, bits, rows } = collection;
-    const declared = declaredCount(collection);
     const last = rows[rows.length - 1].parts[0].el;
     const pane = panes.findLast(({ el }) => contains(el, last));
     return {
@@ -216,7 +221,7 @@ export function encodeCollections({ records, controls }, keptBefore) {
       label,
       heading,
       bits,
-      partial: declared < 0 || declared > rows.length || (rows.length > 3 && keepsRoom(collection)),
+      partial: isPartial(collection),
       pane: pane ? 1 + keptBefore[controls.indexOf(pane)] : 0,
       shape: kind === "cards" ? shapeOf(last) : "",
       rows: encodeRows(collection, keptBefore),

@@ -57,6 +57,11 @@ export function controlOf(ref) {
   return control?.el.isConnected ? control : undefined;
 }
 
+/** @returns {Control[]} as the last walk saw them */
+export function allControls() {
+  return [...controlsByRef.values()];
+}
+
 /** @param {Element} el @returns {Control | undefined} */
 export function controlAt(el) {
   const control = controlsByRef.get(meanings.get(el)?.ref ?? 0);

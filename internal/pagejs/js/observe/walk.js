@@ -3,8 +3,8 @@ import { isFrameworkRoot, shadowOf } from "./bridge.js";
 import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
 import { blendsIn } from "./colour.js";
-import { isPlainlyShown, StateBit, standInFor } from "./controls.js";
-import { contains, matches, tagOf } from "./dom.js";
+import { isPlainlyShown, StateBit, standInFor, stateOf } from "./controls.js";
+import { closest, contains, matches, tagOf } from "./dom.js";
 import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
 import { areasOf, boxOfArea, imageOf } from "./imagemap.js";
@@ -40,6 +40,11 @@ const MAX_MESSAGE_PIECES = 12;
 /** Pictures and PDFs have no controls to read. @param {HTMLObjectElement} object */
 function embedsPage({ contentWindow, type, data }) {
   return !!contentWindow && !/(svg|pdf)\b/i.test(type || data);
+}
+
+/** Some plain grids call themselves a treegrid; their rows have no level. @param {Element} row */
+function isTreeRow(row) {
+  return matches(row, "[aria-expanded], [aria-level]") && !!closest(row, "[role=treegrid]");
 }
 
 export class Walk {
@@ -258,6 +263,8 @@ export class Walk {
     const queried = wanted
       ? wanted === role
       : name && el.hasAttributes() && this.#isQueried(authoredName(el) || el.getAttribute("alt") || "");
+    if (role === "row" && isTreeRow(el) && showsIn(boxOf(el), area.reach))
+      return this.#add(el, el, boxOf(el), role, area, inner, 0);
     const clickable = this.#clickableBits(visit, outer);
     if (!queried && !pane && clickable === null) return;
     const box = boxOf(el);
@@ -288,6 +295,11 @@ export class Walk {
   /** @param {Control} control @param {number} inside how many controls it holds */
   #closeControl(control, inside) {
     control.textEnd = this.text.pieces.length;
+    if (control.role === "tab" && inside) return this.#mergeTab(control);
+    if (control.role === "row" && isTreeRow(control.el)) {
+      const title = this.text.pieces.slice(control.at, control.textEnd).find((piece) => /[\p{L}\p{N}]/u.test(piece));
+      control.name = authoredName(control.el) || (title ?? "");
+    }
     if ((control.role !== "clickable" && control.role !== "gridcell") || control.bits & StateBit.incidental) return;
     const under = !inside && this.#hasCombobox && control.textEnd > control.at && comboboxUnder(control.el);
     if (under) this.drawnValues.set(under, this.text.between(control.at, control.textEnd));
@@ -302,6 +314,17 @@ export class Walk {
       control.bits & StateBit.hoverable &&
       this.controls.slice(this.controls.lastIndexOf(control)).find((other) => other.kept);
     if (first && this.#hover.triggers.has(control.el)) first.bits |= StateBit.hoverable;
+  }
+
+  /** A tab whose link does the work is that link, with the tab's role and state. @param {Control} tab */
+  #mergeTab(tab) {
+    const inner = this.controls.slice(this.controls.lastIndexOf(tab) + 1);
+    const link = inner.find(({ at, textEnd }) => at === tab.at && textEnd > at);
+    if (!link?.kept || !/^(link|button|clickable)$/.test(link.role)) return;
+    link.role = "tab";
+    link.bits |= stateOf(tab.el, "tab");
+    tab.kept = false;
+    this.#kept--;
   }
 
   /** @param {Visit} visit @param {Mark} start @param {Inherited} outer */

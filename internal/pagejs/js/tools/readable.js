@@ -2,6 +2,7 @@
 import { dropBuriedText } from "../observe/cover.js";
 import { closest, matches, tagOf } from "../observe/dom.js";
 import { layOut } from "../observe/grid.js";
+import { declaredCount, isPartial } from "../observe/records.js";
 import { controlAt, controlOf } from "../observe/refs.js";
 import { childrenOf, FRAME_OWNERS } from "../observe/tree.js";
 import { Walk } from "../observe/walk.js";
@@ -35,6 +36,9 @@ const TAG_BY_ROLE = new Map([
 let readableFrames = [];
 /** The tables whose rows are not those of their markup; no rows for one that is part of another. */
 let rearranged = /** @type {Map<Element, import("../observe/grid.js").Row[]>} */ (new Map());
+
+/** For each table or list that draws only some rows, how many it says it has, or 0. @type {Map<Element, number>} */
+let partial = new Map();
 
 /** @param {number} number */
 export function readableFrame(number) {
@@ -75,6 +79,16 @@ function joinedTable(rows, shown) {
 
 /** @param {Node} node @param {Set<Node>} shown @returns {ReadablePart[]} */
 function readableParts(node, shown) {
+  const parts = ownParts(node, shown);
+  const total = partial.get(/** @type {Element} */ (node));
+  if (total === undefined || !parts.length) return parts;
+  parts[0].attributes = { ...parts[0].attributes, partial: String(total) };
+  const note = `(Only some ${total ? `of its ${total} ` : ""}rows are drawn; scroll or page for the rest.)`;
+  return [...parts, { tag: "p", children: [{ text: note }] }];
+}
+
+/** @param {Node} node @param {Set<Node>} shown @returns {ReadablePart[]} */
+function ownParts(node, shown) {
   if (node instanceof Text) return shown.has(node) || !node.data.trim() ? [{ text: node.data }] : [];
   if (!(node instanceof Element)) return [];
   const { display } = getComputedStyle(node);
@@ -113,5 +127,6 @@ export function readableTree(ref) {
   readableFrames = [];
   rearranged = new Map([...walk.records.absorbed].filter((el) => el !== root).map((el) => [el, []]));
   for (const table of walk.records.collections) if (table.rearranged) rearranged.set(table.el, table.rows);
+  partial = new Map(walk.records.collections.filter(isPartial).map((c) => [c.el, Math.max(0, declaredCount(c))]));
   return root ? readableParts(root, new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
 }

@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// Witnessed makes a snapshot of a reading that js/witness.js sent, and returns
+// Reported makes a snapshot of a reading that js/record/recorder.js sent, and returns
 // the elements that had the refs. The reading of a frame is set into the page around it.
-func (p *Page) Witnessed(ctx context.Context, sent json.RawMessage, top bool, refs ...int) (*Snapshot, []*Element, error) {
+func (p *Page) Reported(ctx context.Context, sent json.RawMessage, top bool, refs ...int) (*Snapshot, []*Element, error) {
 	var r reading
 	if err := json.Unmarshal(sent, &r); err != nil {
 		return nil, nil, err
