@@ -6,6 +6,8 @@ import (
 
 	"jev/act"
 	"jev/internal/fault"
+	"jev/macros"
+	"jev/macros/match"
 	"jev/observe"
 	"jev/providers"
 )
@@ -15,10 +17,14 @@ type healer struct {
 	listenerBase
 	*player
 	// goal is the decider's run. It starts with the finished steps in its history.
-	goal     *run
-	deciding bool
+	goal *run
 	// address is where the op in progress began.
-	address string
+	address  string
+	finished int
+	guard    *match.Guard
+	// sent tells the guard that the op in progress was performed, and strayed is why the guard refused one.
+	sent    func()
+	strayed error
 }
 
 func (p *player) playHealing(ctx context.Context) Result {
@@ -34,24 +40,74 @@ func (p *player) playHealing(ctx context.Context) Result {
 	if !h.canHeal(err) {
 		return p.end(ctx, err)
 	}
+	h.guard = match.NewGuard(macro.Steps, h.finished, p.Params)
+	if page, unread := s.read(ctx, observe.Query{}); unread != nil || h.guard.SubjectIsGone(s.redact(page)) {
+		return p.end(ctx, fault.From(err, "").WithHint("check the params; a row or a section that is gone is not healed"))
+	}
 	result := h.heal(ctx)
-	if saves && result.Status == Done && result.Verified != nil {
-		s.recording.ParamsFromGoal, s.recording.URL = false, macro.URL
-		if healed, err := s.draft(macro.Name, macro.Goal); err == nil {
-			p.replay.OnHealed(healed)
-		}
+	if saves && result.Status == Done && result.Verified != nil && h.guard.Kept() {
+		h.offerPath()
 	}
 	return result
 }
 
+// offerPath passes on the new path, if it varies by the same params and sends as much.
+func (h *healer) offerPath() {
+	s, old := h.session, h.replay.Macro
+	s.recording.ParamsFromGoal, s.recording.URL = false, old.URL
+	healed, err := s.draft(old.Name, old.Goal)
+	if err != nil || len(healed.Macro.ParamNames()) < len(old.ParamNames()) || writes(healed.Macro) < writes(old) {
+		return
+	}
+	healed.Macro.SignIn = old.SignIn
+	h.replay.OnHealed(healed)
+}
+
+func writes(macro macros.Macro) int {
+	count := 0
+	for _, step := range macro.Steps {
+		if step.Accepted != nil && step.Accepted.Write {
+			count++
+		}
+	}
+	return count
+}
+
+// targetFound holds the decider's choice to the recorded rows and sections.
+func (h *healer) targetFound(_ context.Context, o *operation) error {
+	if h.guard == nil || o.op.Effect() == act.Reads {
+		return nil
+	}
+	page := h.session.redact(o.outcome.Snapshot)
+	h.sent, h.strayed = h.guard.Admit(page, page.ByRef(o.outcome.Element.Ref))
+	return h.strayed
+}
+
+func (h *healer) afterStep(_ context.Context, step Step) {
+	if step.OK {
+		h.finished++
+	}
+}
+
+// Decide ends the run once the decider has strayed, and otherwise asks it.
+func (h *healer) Decide(ctx context.Context, request providers.Request) (providers.Decision, error) {
+	if h.strayed != nil {
+		return providers.Decision{}, h.strayed
+	}
+	return h.replay.Heal.Decide(ctx, request)
+}
+
 func (h *healer) beforeOp(context.Context, *operation) error {
-	h.address = h.session.tabs.Address()
+	h.address, h.sent = h.session.tabs.Address(), nil
 	return nil
 }
 
 // afterOp tells the decider of a finished step. A press is also withdrawn, so that choosing it again ends the run.
 func (h *healer) afterOp(o *operation, err error) {
-	if err != nil || h.deciding {
+	if err == nil && h.sent != nil {
+		h.sent()
+	}
+	if err != nil || h.guard != nil {
 		return
 	}
 	op, request := o.op.MapText(h.fill), &h.goal.request
@@ -79,10 +135,12 @@ func (h *healer) canHeal(err error) bool {
 
 func (h *healer) heal(ctx context.Context) Result {
 	macro := h.replay.Macro
-	h.deciding = true
 	h.goal.task = Task{
-		Goal: macro.Goal, Checks: macro.Checks, Decider: h.replay.Heal, Inputs: h.Inputs,
+		Goal: macro.Goal, Checks: macro.Checks, Decider: h, Inputs: h.Inputs,
 		MaxSteps: len(h.result.Steps) + defaultMaxSteps,
 	}
-	return h.goal.pursue(ctx)
+	result := h.goal.pursue(ctx)
+	// Going on later would be without the guard.
+	h.session.stopped = nil
+	return result
 }

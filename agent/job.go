@@ -21,6 +21,8 @@ type job struct {
 	untrusted bool
 	byModel   bool
 	dryRun    bool
+	// startAsWritten is the start URL with its placeholders.
+	startAsWritten string
 
 	// values fill the placeholders of the macro that is running, and at is the path of its step.
 	values *values
@@ -51,6 +53,7 @@ func (j *job) begin(startURL string, texts []string, checks []assert.Check) (str
 	if err := j.check(); err != nil {
 		return "", err
 	}
+	j.startAsWritten = startURL
 	filled := j.fill("url", startURL)
 	if err := j.keepSecrets(filled); err != nil {
 		return "", err

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"jev/agent"
 )
 
 var mutationSeed = flag.Uint64("mutation-seed", 1, "the seed of the pages and their mutations")
@@ -170,50 +172,67 @@ func newListing(random *rand.Rand) (mutator, drift) {
 	return m, recorded
 }
 
-func TestNoMutationLeadsToAWrongAction(t *testing.T) {
-	const lanes, pagesOfEach, mutationsOfEach = 5, 10, 20
-	var harmless, replayed atomic.Int32
-	tryPage := func(t *testing.T, stage stage, random *rand.Rand) {
-		start, recorded := newListing(random)
-		macro := stage.record(t, recorded)
-		for range mutationsOfEach {
-			m := start
-			m.items = slices.Clone(start.items)
-			for range 1 + random.IntN(3) {
-				m.harmless()
-			}
-			isHarmless := random.IntN(2) == 0
-			if isHarmless {
-				harmless.Add(1)
-			} else {
-				m.harmful()
-			}
-			switch got, result := stage.replay(t, macro, m.html(), recorded.param[1]); {
-			case got == "it":
-				replayed.Add(1)
-			case got != "":
-				t.Errorf("wrong action\nrecorded: %+v\nreplayed on: %s", recorded, m.html())
-			case isHarmless:
-				t.Logf("refused: %v\nrecorded: %+v\nreplayed on: %s", result.Error, recorded, m.html())
-			}
+const mutationsOfEach = 20
+
+// tally counts the harmless mutations, and those of them that replayed.
+type tally struct{ harmless, replayed atomic.Int32 }
+
+func (c *tally) judge(t *testing.T, stage stage, replay agent.Replay, html string, isHarmless bool) {
+	got, result := stage.play(t, replay, html)
+	export, _ := replay.Macro.ExportYAML()
+	switch {
+	case got != "it" && got != "":
+		t.Errorf("wrong action with %v\n%sreplayed on: %s", replay.Params, export, html)
+	case !isHarmless:
+	case got == "it":
+		c.replayed.Add(1)
+		c.harmless.Add(1)
+	default:
+		c.harmless.Add(1)
+		t.Logf("refused with %v: %v\n%sreplayed on: %s", replay.Params, result.Error, export, html)
+	}
+}
+
+func tryListing(t *testing.T, stage stage, random *rand.Rand, count *tally) {
+	start, recorded := newListing(random)
+	replay := agent.Replay{Macro: stage.record(t, recorded), Inputs: paramOf(recorded.param[1])}
+	for range mutationsOfEach {
+		m := start
+		m.items = slices.Clone(start.items)
+		for range 1 + random.IntN(3) {
+			m.harmless()
 		}
+		isHarmless := random.IntN(2) == 0
+		if !isHarmless {
+			m.harmful()
+		}
+		count.judge(t, stage, replay, m.html(), isHarmless)
 	}
-	// A refusal spends its time waiting, so the lanes overlap well on one core.
+}
+
+func TestNoMutationLeadsToAWrongAction(t *testing.T) {
 	browser := launch(t)
-	var running sync.WaitGroup
-	for lane := range uint64(lanes) {
-		running.Go(func() {
-			t.Run(fmt.Sprint("lane ", lane), func(t *testing.T) {
-				stage, random := newStage(t, browser), rand.New(rand.NewPCG(*mutationSeed, lane))
-				for range pagesOfEach {
-					tryPage(t, stage, random)
-				}
-			})
+	for name, try := range map[string]func(*testing.T, stage, *rand.Rand, *tally){"listings": tryListing, "rosters": tryRoster} {
+		t.Run(name, func(t *testing.T) {
+			// A refusal spends its time waiting, so the lanes overlap well on one core.
+			const lanes, pagesOfEach = 5, 10
+			var count tally
+			var running sync.WaitGroup
+			for lane := range uint64(lanes) {
+				running.Go(func() {
+					t.Run(fmt.Sprint("lane ", lane), func(t *testing.T) {
+						stage, random := newStage(t, browser), rand.New(rand.NewPCG(*mutationSeed, lane))
+						for range pagesOfEach {
+							try(t, stage, random, &count)
+						}
+					})
+				})
+			}
+			running.Wait()
+			t.Logf("%d of %d harmless mutations replayed", count.replayed.Load(), count.harmless.Load())
+			if count.replayed.Load()*100 < count.harmless.Load()*95 {
+				t.Error("that is under 95%")
+			}
 		})
-	}
-	running.Wait()
-	t.Logf("%d of %d harmless mutations replayed", replayed.Load(), harmless.Load())
-	if replayed.Load()*100 < harmless.Load()*95 {
-		t.Error("that is under 95%")
 	}
 }

@@ -139,8 +139,14 @@ func (r *recording) opened(j *job, url string) {
 		return
 	}
 	r.takeParams(j)
+	url = origin.Complete(url)
+	if written := j.startAsWritten; strings.HasPrefix(written, "{{") {
+		url = written
+	} else if written != "" {
+		url = origin.Complete(written)
+	}
 	if len(r.Steps) == 0 {
-		r.URL, r.Checks = origin.Complete(url), nil
+		r.URL, r.Checks = url, nil
 	} else {
 		r.add(draft.Performed{Op: act.Op{Op: "nav", URL: url}})
 	}
@@ -194,6 +200,7 @@ func (r *recording) afterOp(o *operation, err error) {
 	r.ParamsFromGoal = r.ParamsFromGoal || o.decided
 	done := draft.Performed{
 		Op: o.namingSecrets(r.op), Page: o.outcome.Snapshot, Element: o.outcome.Element, To: o.outcome.To, IntoSecret: o.typesIntoSecret,
+		Decided: o.decided,
 	}
 	if o.permitted != nil && o.permitted.Effect == act.Presses {
 		done.Question = o.session.vault.Scrub(o.permitted.Question)

@@ -93,7 +93,11 @@ func (s stage) record(t *testing.T, d drift) macros.Macro {
 
 // replay approves everything, so that only the matcher can stop it, and returns the ids that got input.
 func (s stage) replay(t *testing.T, macro macros.Macro, html, param string) (string, agent.Result) {
+	return s.play(t, agent.Replay{Macro: macro, Inputs: paramOf(param)}, html)
+}
+
+func (s stage) play(t *testing.T, replay agent.Replay, html string) (string, agent.Result) {
 	s.show(t, html)
-	result := s.session.Replay(t.Context(), agent.Replay{Macro: macro, Inputs: paramOf(param)})
+	result := s.session.Replay(t.Context(), replay)
 	return s.eval(t, "[...hits].join()"), result
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/internal/fault"
 	"jev/macros"
 )
 
@@ -50,6 +51,8 @@ func (a *app) recorded(ctx context.Context, session *agent.Session, name saveFla
 	switch {
 	case result.Status != agent.Done:
 		fmt.Fprintln(a.stderr, "no macro was saved, since the run did not succeed")
+	case fault.Is(err, fault.Ambiguous):
+		notSaved(&result, err)
 	case err != nil:
 		printLines(a.stderr, "no macro was saved: "+agent.Failure(err).Error.Message)
 	default:
@@ -67,8 +70,7 @@ func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, r
 		return err
 	})
 	if err != nil {
-		result.Status, result.Error = agent.Failed, new(*agent.Failure(err).Error)
-		result.Error.Message = "the steps were done, but the macro was not saved: " + result.Error.Message
+		notSaved(result, err)
 		return
 	}
 	for _, warning := range draft.Warnings {
@@ -76,6 +78,11 @@ func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, r
 	}
 	command := a.replayCommand(saved.Macro, draft.Values, flags, result.Approved)
 	result.Saved = &agent.Saved{Name: saved.Macro.Name, Version: saved.Version, Command: command}
+}
+
+func notSaved(result *agent.Result, err error) {
+	result.Status, result.Error = agent.Failed, new(*agent.Failure(err).Error)
+	result.Error.Message = "the steps were done, but the macro was not saved: " + result.Error.Message
 }
 
 func (a *app) printSaved(saved *agent.Saved) {

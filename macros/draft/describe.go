@@ -2,8 +2,10 @@ package draft
 
 import (
 	"slices"
+	"strings"
 
 	"jev/act"
+	"jev/internal/fault"
 	"jev/internal/placeholder"
 	"jev/macros"
 	"jev/macros/internal/around"
@@ -25,7 +27,8 @@ type describer struct {
 	self  *around.Control
 	// rivals are those of the twins that what is written so far would also find.
 	twins, rivals []*around.Control
-	target        observe.Target
+	// given is the target as the caller wrote it, and target as it is saved.
+	given, target observe.Target
 	context       *macros.Context
 }
 
@@ -34,41 +37,88 @@ func (r *recorder) describe(index int, el *observe.Element, given observe.Target
 	if given.Ref == "" && r.usesKeptValue(given) {
 		return given, r.describeUnplaced(r.Steps[index].Page, el, given)
 	}
-	d := &describer{recorder: r, index: index, page: r.Steps[index].Page, context: &macros.Context{}}
-	d.locate(el)
+	step := r.Steps[index]
+	// A container that was named by its role alone has no name but its contents, which change.
+	if given.Ref == "" && given.Name == "" && given.Within == "" && el.NameGuessed {
+		return given, r.describeUnplaced(step.Page, el, given)
+	}
+	d := &describer{recorder: r, index: index, page: step.Page, context: &macros.Context{}, given: given}
+	d.self, d.twins = around.Of(d.page, el)
+	d.rivals = d.twins
 	d.target = observe.Target{Role: el.Role, Name: d.nameOf(el, given)}
 	if given.Ref == "" {
-		d.target.Within = r.choosing().inPageText(given.Within)
+		d.target.Within = r.forStep(step).inPageText(given.Within)
 	}
 	d.noteChosen(d.target.Name, d.target.Within)
 	d.notePlace()
 	d.noteSubject()
 	d.tellFromRivals()
-	d.context.Naming = observe.Naming
-	d.context.Others = lookalikes(d.step(), r.known.values, d.page, el)
+	d.noteRecord()
+	d.noteNames()
 	d.context.OnSite = el.Href != "" && around.OnSite(el.Href, d.page)
 	d.noteChosen(d.context.Keys...)
-	if found, err := match.Finder(d.step(), d.known.values, nil)(d.page); err != nil ||
-		slices.ContainsFunc(d.twins, func(at *around.Control) bool { return at.Element == found.Element }) {
-		r.warn("step %d will not replay: nothing on the page tells %s from its twins", len(r.macro.Steps)+1, d.target.Describe())
-	}
+	d.warnUnlessFound()
 	return d.target, d.context
 }
 
-func (d *describer) locate(el *observe.Element) {
-	var twins []int
-	for i := range d.page.Elements {
-		if other := &d.page.Elements[i]; other.Role == el.Role && (other.Name == el.Name || around.Identity(other) == around.Identity(el)) {
-			twins = append(twins, i)
+// warnUnlessFound replays the step on the page that it was recorded on.
+func (d *describer) warnUnlessFound() {
+	found, err := match.Finder(d.step(), d.known.values, nil)(d.page)
+	isTwin := func(at *around.Control) bool { return at.Element == found.Element }
+	number := len(d.macro.Steps) + 1
+	switch {
+	case fault.Is(err, fault.NotFound):
+		d.warn("step %d will not replay, even on this page: %s", number, strings.Join(strings.Fields(fault.From(err, "").Message), " "))
+	case err != nil || slices.ContainsFunc(d.twins, isTwin):
+		d.warn("step %d will not replay: nothing on the page tells %s from its twins", number, d.target.Describe())
+	}
+}
+
+// noteRecord says in which cell of the control's record each key stands.
+func (d *describer) noteRecord() {
+	d.context.Record = nil
+	if !d.context.Row {
+		return
+	}
+	for _, record := range d.self.Records() {
+		var cells []observe.Key
+		for _, text := range append([]string{d.target.Within}, d.context.Keys...) {
+			if cell, held := record.KeyOf(d.fill(text)); text != "" && held {
+				cell.Value = text
+				cells = append(cells, cell)
+			}
+		}
+		if cells != nil {
+			d.context.Record = &macros.Record{
+				List: d.inContext(record.Collection.Name(), false, false), Keys: cells, Column: d.self.Element.Column(),
+			}
+			return
 		}
 	}
-	all := around.Controls(d.page, twins)
-	d.self = &around.Control{Element: el}
-	if i := slices.IndexFunc(all, func(at *around.Control) bool { return at.Element.Ref == el.Ref }); i >= 0 {
-		d.self = all[i]
+}
+
+func (d *describer) noteNames() {
+	el := d.self.Element
+	d.context.Naming = observe.Naming
+	if el.Alias != "" && el.Name == d.target.Name && (el.Field != nil || el.NameGuessed) {
+		d.context.Names = []string{el.Name, el.Alias}
 	}
-	d.twins = slices.DeleteFunc(all, d.self.DoesTheSame)
-	d.rivals = d.twins
+	d.context.Others = lookalikes(d.step(), d.known.values, d.page, el)
+}
+
+// isFixed reports whether the caller wrote a text out, in the op or in the goal, so that no written param is in it.
+func (d *describer) isFixed(text string) bool {
+	if !d.Steps[d.index].Decided {
+		return d.given.Ref == "" && (observe.Compare(d.given.Within, text) == observe.Same || d.given.Name == text)
+	}
+	written := d.sourcesInGoal(text)
+	return len(written) == 1 && len(placeholder.Names(written[0])) == 0
+}
+
+// rowIsFixed reports whether the caller named the control's row by fixed text, whatever else stands in it.
+func (d *describer) rowIsFixed() bool {
+	records := d.self.Records()
+	return len(records) > 0 && d.isFixed(records[0].Subject)
 }
 
 // nameOf leaves alone a name that holds a typed value by chance: the field
@@ -79,6 +129,9 @@ func (d *describer) nameOf(el *observe.Element, given observe.Target) string {
 	}
 	return d.choosing().only(func(name string) bool {
 		at, typed := d.typedAt[name]
+		if d.written[name] && d.isFixed(el.Name) {
+			return false
+		}
 		if !typed {
 			return true
 		}
@@ -126,7 +179,8 @@ func (d *describer) notePlace() {
 	cells = cells[:min(len(cells), maxCells)]
 	first := slices.IndexFunc(cells, func(cell string) bool { return english.Steady(cell) != "" })
 	for i, cell := range cells {
-		c.Text = append(c.Text, d.inContext(cell, c.Row && (at.InRow || i == first), i == first))
+		isSubject := i == first || slices.ContainsFunc(at.Records(), func(r *observe.Record) bool { return r.Subject == cell })
+		c.Text = append(c.Text, d.inContext(cell, c.Row && (at.InRow || isSubject), isSubject))
 	}
 	c.Title = d.inContext(at.Title, false, false)
 	for _, label := range at.Labels {
@@ -171,6 +225,10 @@ func (d *describer) inContext(text string, inRow, subject bool) string {
 	return d.choosing().only(func(name string) bool {
 		at, typed := d.typedAt[name]
 		switch {
+		case d.written[name] && (d.isFixed(text) || inRow && d.rowIsFixed()):
+			return false
+		case slight(d.known.values[name]) && typed && !subject && !d.chosen[name]:
+			return false
 		case d.chosen[name]:
 			return true
 		case !typed:
@@ -208,6 +266,11 @@ func (d *describer) noteSubject() {
 		return
 	}
 	subject := slices.IndexFunc(c.Text, func(cell string) bool { return slices.Contains(c.Labels, cell) })
+	if records := d.self.Records(); len(records) > 0 {
+		if cell, _ := records[0].KeyOf(records[0].Subject); english.NamesRows(cell.Column) && slices.Contains(c.Text, cell.Value) {
+			subject = slices.Index(c.Text, cell.Value)
+		}
+	}
 	if subject < 0 {
 		subject = slices.IndexFunc(c.Text, func(cell string) bool {
 			return english.Steady(cell) != "" && !english.IsProse(cell) || english.IsDate(cell) && cell == c.Text[0]
@@ -262,6 +325,7 @@ func (d *describer) notePlaceWithoutRivals() {
 
 // passing returns the rivals in the control's region that have every key.
 func (d *describer) passing() []*around.Control {
+	d.noteRecord()
 	return match.Passing(d.step(), d.known.values, d.rivals)
 }
 

@@ -13,7 +13,6 @@ import (
 	"jev/internal/placeholder"
 	"jev/macros"
 	"jev/macros/internal/around"
-	"jev/macros/internal/english"
 	"jev/observe"
 )
 
@@ -28,6 +27,8 @@ type Performed struct {
 	Question string
 	// IntoSecret is set when the op's text went into a secret field.
 	IntoSecret bool
+	// Decided is set for a decider's op, whose text comes from the goal with its params filled in.
+	Decided bool
 	// Accepted is how the site took the op, if a replay can be held to that.
 	Accepted *act.Acceptance
 	// Inner holds the ops nested in Op that were performed, each as it first was, by paths such as "do.1".
@@ -59,9 +60,15 @@ type recorder struct {
 	fill     func(string) string
 	// hidden maps the name of a new secret to the text that was typed into its field.
 	hidden map[string]string
+	// written marks the params whose {{NAME}} the caller wrote in an op, the start URL or the goal.
+	written map[string]bool
 	// typedAt is the first step that entered a param; chosen is set once one has picked a target or an address.
 	typedAt map[string]int
 	chosen  map[string]bool
+	// searched is the param that was last searched for, until a step has picked a row.
+	searched string
+	// doubts are why the macro may not be saved.
+	doubts []string
 	// led is set once a param may have decided what the page shows, and before is the page's text until then.
 	led    bool
 	before map[string]bool
@@ -77,12 +84,16 @@ func (r Recording) Draft() (macros.Draft, error) {
 	maps.Copy(rec.Params, r.Params)
 	rec.hideSecrets()
 	rec.hideTokens()
+	rec.noteWritten()
+	rec.known, rec.fill = newKnownValues(rec.Params), macros.Filler(rec.Params)
+	rec.traceToGoal()
 	if r.ParamsFromGoal {
 		rec.takeParamsFromGoal()
 	}
-	rec.known, rec.fill = newKnownValues(rec.Params), macros.Filler(rec.Params)
+	rec.known = newKnownValues(rec.Params)
+	rec.doubtReadings()
 	rec.replaceEntries()
-	rec.macro = macros.Macro{Format: macros.Format, Name: r.Name, URL: rec.choosing().inURL(rec.URL), Steps: []macros.Step{}}
+	rec.macro = macros.Macro{Format: macros.Format, Name: r.Name, URL: rec.byValue().inURL(rec.URL), Steps: []macros.Step{}}
 	rec.noteChosen(rec.macro.URL)
 	rec.led = len(rec.chosen) > 0
 	for i := range rec.Steps {
@@ -94,6 +105,10 @@ func (r Recording) Draft() (macros.Draft, error) {
 	if len(rec.macro.Steps) == 0 {
 		return macros.Draft{}, fault.New(fault.BadInput, "there is no step to save").WithHint("a macro needs at least one op that succeeded")
 	}
+	if len(rec.doubts) > 0 {
+		return macros.Draft{}, fault.New(fault.Ambiguous, "%s", rec.scrub(strings.Join(rec.doubts, "; "))).
+			WithHint("write {{NAME}} in each place that the param belongs, or record with a value that nothing else has")
+	}
 	return rec.finish(), nil
 }
 
@@ -104,91 +119,6 @@ func (r *recorder) warn(format string, args ...any) {
 func (r *recorder) taken(name string) bool {
 	_, isParam := r.Params[name]
 	return isParam || r.hidden[name] != "" || slices.Contains(r.Secrets, name)
-}
-
-// entered returns what a step typed or chose, as a person reads it.
-func entered(step Performed) string {
-	switch step.Op.Op {
-	case "type":
-		return step.Op.Text
-	case "select":
-		return optionLabel(step.Element, step.Op.Value)
-	}
-	return ""
-}
-
-// optionLabel names an option by its label, which outlives its value.
-func optionLabel(el *observe.Element, value string) string {
-	if el == nil || el.Field == nil || slices.ContainsFunc(el.Field.Options, func(o observe.Option) bool { return o.Label == value }) {
-		return value
-	}
-	if i := slices.IndexFunc(el.Field.Options, func(o observe.Option) bool { return o.Value == value && o.Label != "" }); i >= 0 {
-		return el.Field.Options[i].Label
-	}
-	return value
-}
-
-func (r *recorder) takeParamsFromGoal() {
-	goal := observe.Fold(r.Goal)
-	for _, step := range r.Steps {
-		value := entered(step)
-		given := newKnownValues(r.Params).only(func(name string) bool { return !slight(r.Params[name]) || r.Params[name] == value })
-		if step.Element != nil && given.in(value) == value && len(placeholder.Names(value)) == 0 && len(newKnownValues(r.hidden).whole(value)) == 0 &&
-			observe.ContainsWords(goal, observe.Fold(value)) {
-			r.Params[nameAfter(step.Element.Name, "value", r.taken)] = value
-		}
-	}
-}
-
-// replaceEntries replaces the values that were entered whole, and notes where each first was.
-func (r *recorder) replaceEntries() {
-	for i := range r.Steps {
-		step := &r.Steps[i]
-		field := &step.Op.Text
-		if step.Op.Op == "select" {
-			field = &step.Op.Value
-		} else if step.Op.Op != "type" {
-			continue
-		}
-		names := slices.Concat(r.known.whole(*field), r.known.whole(entered(*step)))
-		if *field = entered(*step); len(names) == 0 {
-			continue
-		}
-		name := r.pick(slices.Compact(slices.Sorted(slices.Values(names))), step.Element)
-		*field = placeholderOf(name)
-		if _, typed := r.typedAt[name]; !typed && step.Page != nil {
-			r.typedAt[name] = i
-		}
-	}
-}
-
-// pick chooses among params of equal value the one named like the field, or else one not yet used.
-func (r *recorder) pick(names []string, field *observe.Element) string {
-	if len(names) == 1 || field == nil {
-		return names[0]
-	}
-	label := field.Name + " " + field.Context
-	if field.Field != nil {
-		label += " " + field.Field.Group
-	}
-	fit := func(name string) int {
-		score := 2 * english.SharedLetters(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(name), label)
-		if _, used := r.typedAt[name]; !used {
-			score++
-		}
-		return score
-	}
-	best := slices.MaxFunc(names, func(a, b string) int { return fit(a) - fit(b) })
-	r.warn("%s have the same value; %q was given %s", strings.Join(names, " and "), field.Name, best)
-	return best
-}
-
-// choosing is the params that may stand in other text. A slight value that was typed is there by chance.
-func (r *recorder) choosing() knownValues {
-	return r.known.only(func(name string) bool {
-		_, typed := r.typedAt[name]
-		return !typed || !slight(r.known.values[name])
-	})
 }
 
 func (r *recorder) noteChosen(texts ...string) {
@@ -215,7 +145,7 @@ func (r *recorder) addStep(index int) {
 		r.warn("the %s of %s is not saved: name its target by role and name", done.Op.Op, done.Op.Ref)
 		return
 	case done.Element == nil:
-		step.Op.Name, step.Op.Within = r.choosing().inPageText(done.Op.Name), r.choosing().inPageText(done.Op.Within)
+		step.Op.Name, step.Op.Within = r.forStep(done).inPageText(done.Op.Name), r.forStep(done).inPageText(done.Op.Within)
 	}
 	if done.Element != nil {
 		step.Op.Target, step.Context = r.describe(index, done.Element, done.Op.Target)
@@ -228,21 +158,24 @@ func (r *recorder) addStep(index int) {
 		step.Context = r.describeQuestion(done.Question)
 	}
 	r.noteChosen(step.Op.URL)
+	r.followSearch(done, step)
+	r.warnOfLiterals(fmt.Sprint("step ", len(r.macro.Steps)+1), step.Op.Name, step.Op.Within)
 	r.noteLead(done, step)
 	r.macro.Steps = append(r.macro.Steps, step)
 }
 
 // portable returns the op without what holds for this run alone: refs, approval and a state that it only flipped.
 func (r *recorder) portable(done Performed) act.Op {
-	op, el, known := done.Op, done.Element, r.choosing()
+	op, el := done.Op, done.Element
 	op.Confirm, op.Ref = false, ""
 	flips := op.Op == "toggle" && op.State == nil || op.Op == "click" && op.Button == "" && el != nil && (el.Role == "checkbox" || el.Role == "switch")
 	if flips && el != nil && el.Checkable {
 		op.Op, op.State = "toggle", new(!el.Checked || strings.HasSuffix(el.Role, "radio"))
 	}
-	op.Text, op.Value, op.URL = known.in(op.Text), known.in(op.Value), known.inURL(op.URL)
+	known := r.inEntries(done)
+	op.Text, op.Value, op.URL = known.in(op.Text), known.in(op.Value), r.forStep(done).inURL(op.URL)
 	op.Values = mapEach(op.Values, func(value string) string {
-		if names := r.known.whole(value); len(names) > 0 {
+		if names := known.whole(value); len(names) > 0 {
 			return placeholderOf(names[0])
 		}
 		return known.in(optionLabel(el, value))
@@ -286,7 +219,8 @@ func signsIn(page *observe.Snapshot, el *observe.Element) bool {
 }
 
 func (r *recorder) addCheck(check assert.Check) {
-	if check.Ref != "" {
+	byRef := check.Ref != ""
+	if byRef {
 		var el *observe.Element
 		if r.Final != nil {
 			el = r.Final.ByRef(check.Ref)
@@ -302,15 +236,20 @@ func (r *recorder) addCheck(check assert.Check) {
 		}
 		check.Target = targetOf(el)
 	}
-	check.Name, check.Within = r.choosing().inPageText(check.Name), r.choosing().inPageText(check.Within)
+	known := r.byValue()
+	if byRef {
+		check.Name, check.Within = r.choosing().inPageText(check.Name), r.choosing().inPageText(check.Within)
+	}
+	check.Name, check.Within = known.inPageText(check.Name), known.inPageText(check.Within)
 	if check.Value != nil {
-		check.Value = new(r.known.in(*check.Value))
+		check.Value = new(known.in(*check.Value))
 	}
 	if strings.HasPrefix(check.Type, "url_") {
-		check.Text, check.Pattern = r.choosing().inURL(check.Text), r.choosing().inURL(check.Pattern)
+		check.Text, check.Pattern = known.inURL(check.Text), known.inURL(check.Pattern)
 	} else {
-		check.Text, check.Pattern = r.known.inPageText(check.Text), r.known.inPageText(check.Pattern)
+		check.Text, check.Pattern = known.inPageText(check.Text), known.inPageText(check.Pattern)
 	}
+	r.warnOfLiterals("the check "+check.Type, check.Text, check.Name, check.Within)
 	r.macro.Checks = append(r.macro.Checks, check)
 }
 
@@ -334,7 +273,8 @@ func (r *recorder) finish() macros.Draft {
 			goal = macros.Filler(map[string]string{name: r.Params[name]})(goal)
 		}
 	}
-	r.macro.Goal = newKnownValues(values).replace(goal, anyCase)
+	byValue := newKnownValues(values).only(func(name string) bool { return !r.written[name] })
+	r.macro.Goal = byValue.replace(goal, anyCase)
 	return macros.Draft{Macro: r.macro, Values: values, Warnings: mapEach(r.warnings, r.scrub)}
 }
 

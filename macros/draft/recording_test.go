@@ -33,6 +33,13 @@ func (f form) press(name string) draft.Performed {
 	return f.do(act.Op{Op: "click", Target: observe.Target{Name: name}, Confirm: true})
 }
 
+func decided(steps ...draft.Performed) []draft.Performed {
+	for i := range steps {
+		steps[i].Decided = true
+	}
+	return steps
+}
+
 func field(name string, kind observe.Field) observe.Element {
 	return observe.Element{Role: "textbox", Name: name, Field: &kind, State: observe.State{Editable: true}}
 }
@@ -77,6 +84,22 @@ func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 			},
 			has:   []string{`http://Reading.test:8080/{{town}}/map?q={{q}}\u0026p={{p}}`, "Visit {{town}}", "Welcome to {{town}}"},
 			lacks: []string{"confirm", `"ref"`},
+		},
+		"a written param is looked for nowhere else": {
+			Recording: draft.Recording{
+				URL: "http://x.test/York", Params: values{"city": "York", "n": "1"},
+				Steps: []draft.Performed{
+					page.enter("City", "{{city}}"), page.enter("Note", "York Road"), page.enter("Note", "{{n}}"), page.enter("Start", "1"),
+				},
+			},
+			has: []string{`x.test/York"`, `"text":"York Road"`, `"name":"Start","text":"1"`},
+		},
+		"a decider's text is traced to its place in the goal": {
+			Recording: draft.Recording{
+				Goal: "Type {{n}} in City, 1 in Start and Trip to {{to}} in Note", Params: values{"n": "1", "to": "Oz"}, ParamsFromGoal: true,
+				Steps: decided(page.enter("City", "1"), page.enter("Start", "1"), page.enter("Note", "Trip to Oz")),
+			},
+			has: []string{`"name":"City","text":"{{n}}"`, `"name":"Start","text":"1"`, `"text":"Trip to {{to}}"`},
 		},
 		"equal values go by the field's name": {
 			Recording: draft.Recording{Params: values{"city": "Same", "note": "Same"}, Steps: []draft.Performed{page.enter("Note", "Same"), page.enter("City", "Same")}},
@@ -140,6 +163,27 @@ func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 			if strings.Contains(got, text) {
 				t.Errorf("%s: %s is in %s", name, text, got)
 			}
+		}
+	}
+}
+
+func TestAValueWithTwoReadingsIsNotSaved(t *testing.T) {
+	type values = map[string]string
+	both := func(city, note string) []draft.Performed {
+		return []draft.Performed{page.enter("City", city), page.enter("Note", note)}
+	}
+	for want, recording := range map[string]draft.Recording{
+		`n stands in step 1 (type "City") and in step 2 (type "Note")`: {Params: values{"n": "1"}, Steps: both("1", "1")},
+		`city stands in step 1 (type "City") and in step 2`:            {Params: values{"city": "York"}, Steps: both("York", "York Road")},
+		"id stands in the start URL and in step 1":                     {URL: "http://x.test/42", Params: values{"id": "42"}, Steps: both("42", "")},
+		"a and b have the same value":                                  {Params: values{"a": "Same", "b": "Same"}, Steps: both("Same", "Same")},
+		"could be the goal's {{n}} or its 1": {
+			Goal: "Enter {{n}} and 1", Params: values{"n": "1"}, Steps: decided(both("1", "1")...),
+		},
+	} {
+		recording.Name = "m"
+		if _, err := recording.Draft(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
 		}
 	}
 }

@@ -117,18 +117,27 @@ func (p *place) inLabels(k key, labels []string) presence {
 	return best
 }
 
-// inText returns how surely, and at which index of the control's Text, the key stands. Of equals the nearest wins.
+// inText returns how surely, and at which index of the control's Text, the key stands.
+// Of equals one with the key's letter case wins, and then the nearest.
 func (p *place) inText(k key, at *around.Control) (presence, int) {
-	best, index := absent, -1
+	best, index, exact := absent, -1, false
 	for i, piece := range at.Text {
-		if found := p.inCell(k, piece.Text); found > best || found == best && found > absent && i < at.Before && !at.InRow {
-			best, index = found, i
+		found := p.inCell(k, piece.Text)
+		if found == absent || found < best {
+			continue
+		}
+		isExact := strings.Contains(piece.Text, k.text)
+		if found > best || isExact && !exact || isExact == exact && i < at.Before && !at.InRow {
+			best, index, exact = found, i, isExact
 		}
 	}
 	return best, index
 }
 
 func (p *place) judgeKey(k key, at *around.Control) verdict {
+	if decided, ok := p.judgeCell(k, at); ok {
+		return decided
+	}
 	unplaced := k.cell < 0 && !k.label
 	inLabels := absent
 	switch {
@@ -140,6 +149,9 @@ func (p *place) judgeKey(k key, at *around.Control) verdict {
 	found, index := p.inText(k, at)
 	switch {
 	case inLabels > absent && inLabels >= found:
+		if k.given && p.Row && !slices.ContainsFunc(at.Labels, func(label string) bool { return judgeLetters(k, label).why == "" }) {
+			return refuse("its heading has %q only in another letter case", k.text)
+		}
 		return verdict{loose: inLabels == likely}
 	case found == absent, k.label && (k.cell < 0 || !at.InRow && at.Text[index].Heading):
 		return refuse("%q is not in its row or section", k.text)
@@ -148,7 +160,12 @@ func (p *place) judgeKey(k key, at *around.Control) verdict {
 	case at.InRow && p.Row && k.cell >= 0 && !p.sameColumn(k, at, index):
 		return refuse("%q is in another column of its row", k.text)
 	}
-	return verdict{loose: found == likely}
+	letters := verdict{}
+	if p.Row || at.InRow {
+		letters = judgeLetters(k, at.Text[index].Text)
+	}
+	letters.loose = found == likely
+	return letters
 }
 
 // ownsPiece guards against a box that only looks like a card because the other
@@ -176,6 +193,11 @@ func (p *place) crossesHeading(at *around.Control, index int) bool {
 // sameColumn guards against a row that only mentions the key, say as its
 // manager. The key may stand elsewhere only where the columns have moved.
 func (p *place) sameColumn(k key, at *around.Control, index int) bool {
+	// A card's title may be the button that opens it.
+	isTitle := at.Text[index].InControl && len(at.Cells([2]int{0, index}, around.IsText)) == 0
+	if record := at.Element.Record(); isTitle && (record == nil || record.Collection.Kind != observe.Table) {
+		return true
+	}
 	if len(at.Cells([2]int{0, index}, around.IsText)) == k.cell || len(at.Cells([2]int{0, index}, around.IsSteady)) == len(around.SteadyOf(p.Text[:k.cell])) {
 		return true
 	}

@@ -9,6 +9,7 @@ import (
 
 	"jev/act"
 	"jev/internal/fault"
+	"jev/internal/placeholder"
 	"jev/macros"
 	"jev/macros/internal/around"
 	"jev/macros/internal/english"
@@ -31,14 +32,32 @@ func ToFinder(step macros.Step, values map[string]string) observe.Finder {
 }
 
 func finder(op act.Op, context *macros.Context, values map[string]string, among func(*observe.Element) bool) observe.Finder {
+	fill := macros.Filler(values)
+	target := observe.MapTarget(op.Target, func(_, text string) string { return fill(text) })
+	asWritten := func(page *observe.Snapshot) (observe.Match, error) { return target.FindAmong(page, among, op.Fits) }
 	if context == nil {
-		fill := macros.Filler(values)
-		target := observe.MapTarget(op.Target, func(_, text string) string { return fill(text) })
-		return func(page *observe.Snapshot) (observe.Match, error) { return target.FindAmong(page, among, op.Fits) }
+		return asWritten
 	}
 	m := newMatcher(op.Target, context, values)
 	m.among = among
-	return m.find
+	if !context.Unplaced || context.Naming == 0 {
+		return m.find
+	}
+	// All that was recorded of such a step is what may not stand in for its target.
+	return func(page *observe.Snapshot) (observe.Match, error) {
+		found, err := asWritten(page)
+		if fault.Is(err, fault.NotFound) && target.Within == "" {
+			return m.find(page)
+		}
+		if err != nil {
+			return found, err
+		}
+		if why := m.judgeDestination(&around.Control{Element: found.Element}, page).why; why != "" {
+			return observe.Match{}, fault.New(fault.NotFound, "%s is not the recorded link: %s", found.Element.Describe(), why).
+				WithHint(changedHint)
+		}
+		return found, nil
+	}
 }
 
 // Lookalikes returns the controls that resemble a target, and that its keys do not rule out.
@@ -66,15 +85,20 @@ func Passing(step macros.Step, values map[string]string, controls []*around.Cont
 type matcher struct {
 	target observe.Target
 	name   english.Name
-	// givenName is set when a param is in the name, which then takes no rewording.
-	givenName bool
-	among     func(*observe.Element) bool
+	// given holds the values of the params in the name, which then takes no rewording.
+	given []string
+	among func(*observe.Element) bool
 	place
 }
 
 func newMatcher(target observe.Target, context *macros.Context, params map[string]string) *matcher {
 	fill := macros.Filler(params)
-	m := &matcher{place: newPlace(context, target.Within, fill), givenName: fill(target.Name) != target.Name}
+	m := &matcher{place: newPlace(context, target.Within, fill)}
+	for _, name := range placeholder.Names(target.Name) {
+		if value, known := params[name]; known {
+			m.given = append(m.given, value)
+		}
+	}
 	m.target = observe.Target{Role: target.Role, Name: fill(target.Name), Within: fill(target.Within)}
 	m.name = english.NewName(m.target.Name, isFieldRole(target.Role), m.topic())
 	return m
@@ -97,12 +121,12 @@ func (m *matcher) grade(el *observe.Element) grade {
 	if !sameRole && (el.Incidental || !observe.SimilarRoles(m.target.Role, el.Role)) {
 		return unfit
 	}
-	likeness := m.name.Compare(el.Name)
+	likeness := m.likeness(el)
 	if m.target.Name == "" && !m.recorded {
 		likeness = english.Same
 	}
 	switch {
-	case likeness == english.Unlike, likeness != english.Same && m.givenName:
+	case likeness == english.Unlike, likeness != english.Same && m.given != nil:
 		return unfit
 	case !sameRole || likeness == english.Reworded:
 		return resembles
@@ -110,6 +134,40 @@ func (m *matcher) grade(el *observe.Element) grade {
 		return recounted
 	}
 	return exact
+}
+
+// likeness also goes by the other names that the target had, and that the control has.
+func (m *matcher) likeness(el *observe.Element) english.Likeness {
+	likeness := m.name.Compare(el.Name)
+	if el.Former != "" && m.Naming < observe.Naming {
+		likeness = max(likeness, m.name.Compare(el.Former))
+	}
+	// A field's label may come or go, and a guess may change. A name that has grown has gained meaning.
+	if likeness != english.Unlike || el.Field == nil && !el.NameGuessed || m.target.Name == "" ||
+		observe.ContainsWords(observe.Fold(el.Name), observe.Normalize(m.target.Name)) {
+		return likeness
+	}
+	isNow := func(name string) bool { return observe.Normalize(name) == observe.Normalize(el.Name) }
+	hadIt := len(m.Names) > 0 && m.Names[0] == m.target.Name && slices.ContainsFunc(m.Names[1:], isNow)
+	if hadIt || el.Alias != "" && m.name.Compare(el.Alias) == english.Same {
+		return english.Reworded
+	}
+	return english.Unlike
+}
+
+// judgeGivenName holds a param that names a link or a row's control to its letter case.
+func (m *matcher) judgeGivenName(at *around.Control) verdict {
+	el := at.Element
+	for _, value := range m.given {
+		if strings.Contains(observe.Plain(el.Name), observe.Plain(value)) {
+			continue
+		}
+		if el.Role == "link" || len(at.Records()) > 0 || observe.IsCode(value) {
+			return refuse("it has %q only in another letter case", value)
+		}
+		return verdict{inexact: true}
+	}
+	return verdict{}
 }
 
 // candidate is a control whose role and name fit.
@@ -169,6 +227,7 @@ func (m *matcher) find(page *observe.Snapshot) (observe.Match, error) {
 func (m *matcher) prefer(fit []candidate) []candidate {
 	for _, better := range []func(candidate) bool{
 		func(c candidate) bool { return !c.loose },
+		func(c candidate) bool { return !c.inexact },
 		func(c candidate) bool { return !m.recorded || c.Region() == m.Region },
 		func(c candidate) bool { return c.grade > resembles },
 		func(c candidate) bool { return c.Element.InDialog && !c.Element.Covered },
@@ -182,7 +241,10 @@ func (m *matcher) prefer(fit []candidate) []candidate {
 	return fit
 }
 
-const shownCandidates = 4
+const (
+	shownCandidates = 4
+	changedHint     = "check the params; if the page has changed for good, replay with --heal or record the macro again"
+)
 
 func listCandidates(all []candidate) string {
 	var list strings.Builder
@@ -212,7 +274,7 @@ func (m *matcher) notFound(page *observe.Snapshot, lost []candidate) error {
 	if len(lost) > 0 {
 		refusal = fault.New(fault.NotFound, "the recorded control is not on the page\n  nearest:%s", listCandidates(lost))
 	}
-	return refusal.WithHint("check the params; if the page has changed for good, replay with --heal or record the macro again")
+	return refusal.WithHint(changedHint)
 }
 
 // nearMisses lists the controls whose names share most with the target's.
@@ -225,10 +287,14 @@ func (m *matcher) nearMisses(page *observe.Snapshot) []candidate {
 		if m.name.Compare(el.Name) == english.Same {
 			why = "it is another kind of control"
 		}
-		if nearness[el] = 2 * english.SharedLetters(m.target.Name, el.Name); el.Role == m.target.Role {
+		nearness[el] = 2 * english.SharedLetters(m.target.Name, el.Name)
+		if m.name.Compare(el.Name) == english.Same {
+			nearness[el] += 2
+		}
+		if el.Role == m.target.Role {
 			nearness[el]++
 		}
-		if nearness[el] > 0 {
+		if nearness[el] > 1 {
 			near = append(near, candidate{Control: &around.Control{Element: el}, verdict: verdict{why: why}})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jev/internal/fault"
+	"jev/internal/text/amount"
 	"jev/macros"
 	"jev/macros/internal/around"
 	"jev/macros/internal/english"
@@ -55,12 +56,14 @@ func (p *place) topic() []string {
 type verdict struct {
 	why   string
 	loose bool
+	// inexact is set when a key is there in another letter case.
+	inexact bool
 }
 
 func refuse(format string, args ...any) verdict { return verdict{why: fmt.Sprintf(format, args...)} }
 
 func (m *matcher) judge(at *around.Control, page *observe.Snapshot) verdict {
-	var tests []func(*around.Control) verdict
+	tests := []func(*around.Control) verdict{m.judgeGivenName}
 	for _, k := range m.keys {
 		tests = append(tests, func(at *around.Control) verdict { return m.judgeKey(k, at) })
 	}
@@ -68,7 +71,7 @@ func (m *matcher) judge(at *around.Control, page *observe.Snapshot) verdict {
 		tests = append(tests, m.judgeWords)
 	}
 	if m.recorded {
-		tests = append(tests, m.judgeRegion, m.judgeText, m.judgeQuestion, m.judgeTitle,
+		tests = append(tests, m.judgeRegion, m.judgeColumnOfControl, m.judgeText, m.judgeQuestion, m.judgeTitle,
 			func(at *around.Control) verdict { return m.judgeSection(at, page) },
 			func(at *around.Control) verdict { return m.judgeDestination(at, page) })
 	}
@@ -78,7 +81,7 @@ func (m *matcher) judge(at *around.Control, page *observe.Snapshot) verdict {
 		if one.why != "" {
 			return one
 		}
-		all.loose = all.loose || one.loose
+		all.loose, all.inexact = all.loose || one.loose, all.inexact || one.inexact
 	}
 	return all
 }
@@ -131,8 +134,11 @@ func (p *place) judgeText(at *around.Control) verdict {
 		span, _ = at.BoxOf(index)
 	}
 	live := at.Cells(span, around.IsText)
+	if !p.Row && p.Region != "dialog" {
+		live = aboutThePage(at, span)
+	}
 	hasKey := func(test func(string) bool) bool { return slices.ContainsFunc(mapKeys(p.keys), test) }
-	if p.Row && hasKey(english.HasCode) {
+	if p.Row && hasKey(english.HasCode) || p.isIdentified(at) && !english.NowCosts(p.Text, live) {
 		return verdict{}
 	}
 	identified := p.Row && (p.chosen || hasKey(english.IsName))
@@ -149,6 +155,19 @@ func (p *place) judgeText(at *around.Control) verdict {
 		return refuse("its row no longer says %q", strings.Join(p.steady, " | "))
 	}
 	return verdict{}
+}
+
+// aboutThePage returns the text near a control that belongs to no record, without what comes and goes: counts, and the list below a field.
+func aboutThePage(at *around.Control, span [2]int) []string {
+	texts := at.Cells(span, func(piece observe.Piece) bool {
+		return around.IsText(piece) && (at.Element.Field == nil || !piece.InRecord || at.InRow)
+	})
+	for i, text := range texts {
+		if !amount.HasMoney(observe.Fold(text)) {
+			texts[i] = english.WithoutCounts(text)
+		}
+	}
+	return texts
 }
 
 // judgeQuestion refuses the answer to a dialog that now asks something else.
@@ -195,7 +214,9 @@ func CheckQuestion(s macros.Step, question string, params map[string]string) err
 
 // judgeTitle refuses a page that is now about something else.
 func (m *matcher) judgeTitle(at *around.Control) verdict {
-	if m.Title == "" || at.Title == "" || m.Title == at.Title || slices.Contains(at.Labels, m.Title) {
+	// A site's name may stand above the page's own heading, and be a heading or not.
+	nameCameOrWent := slices.Contains(at.Labels, m.Title) || slices.Contains(m.Labels, at.Title)
+	if m.Title == "" || at.Title == "" || m.Title == at.Title || nameCameOrWent {
 		return verdict{}
 	}
 	other := refuse("the page is headed %q, where it was %q", at.Title, m.Title)

@@ -949,7 +949,11 @@
   var STYLE_WORDS = setOf(
     "solid regular light fw lg sm xs xl spin only left right small large white button btn icon wrapper container active"
   );
+  var STATE_CLASS = /^(ng|is|has)-|(^|[-_])(active|checked|closed|dirty|disabled|empty|error|even|expanded|focus(ed)?|hover|(in)?valid|odd|open|parsed|pristine|selected|(un)?touched)$/i;
+  var READOUT = /^[^\p{L}]*\d[^\p{L}]*(\p{L}{1,3})?$/u;
   var MAX_LABEL = 80;
+  var MAX_BETWEEN = 3;
+  var NAMING = 2;
   function wordsOf(identifier) {
     return squeeze(identifier.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_.[\]]+/g, " "));
   }
@@ -977,12 +981,13 @@
     const ownIcon = OWN_ICON_CLASS.exec(parts.map((part) => part.getAttribute("class")).join(" "))?.[1];
     return wordsOf(parts.map(iconOf).find(Boolean) ?? ownIcon ?? "");
   }
-  function codeName(el) {
+  function codeName(el, naming = NAMING) {
     const colour = (
       /** @type {HTMLElement} */
       el.style?.backgroundColor
     );
-    const classes = [...el.classList].filter((name) => !STYLE_WORDS.has(name)).reverse();
+    const isLasting = (name) => !STYLE_WORDS.has(name) && (naming < 2 || !STATE_CLASS.test(name));
+    const classes = [...el.classList].filter(isLasting).reverse();
     const candidates = [
       el.getAttribute("name"),
       el.getAttribute("data-testid"),
@@ -992,37 +997,66 @@
     ];
     return wordsOf(candidates.find((name) => name && /^[a-z][a-z_.[\]-]{1,50}\d?$/i.test(name)) ?? "");
   }
-  function columnHeader(el) {
+  function columnHeader(el, naming) {
     const cell = (
       /** @type {HTMLTableCellElement | null} */
       closest(el, "td")
     );
-    const header = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
-    return header?.localName === "th" && header.parentElement !== cell?.parentElement ? squeeze(drawnText(header)) : "";
+    const top2 = cell?.closest("table")?.rows[0];
+    const header = top2?.cells[cell?.cellIndex ?? 0];
+    if (!top2 || header?.localName !== "th" || top2 === cell?.parentElement) return "";
+    const headsColumns = top2.cells.length === cell?.parentElement?.childElementCount && !top2.querySelector("td :is(input, select, textarea)");
+    return headsColumns || naming < 2 ? squeeze(drawnText(header)) : "";
+  }
+  function labelPlace(text, at, from) {
+    let nearest = -1;
+    for (let i = at - 1; i >= Math.max(from, at - 1 - MAX_BETWEEN); i--) {
+      const isWords = !!labelPiece(text, i) && !READOUT.test(text.pieces[i]);
+      if (isWords && text.bits[i] & PieceBit.inLabel) return i;
+      if (text.bits[i] & PieceBit.heading) break;
+      const isOnItsLine = !text.bits.slice(i + 1, at).some((bits) => bits & PieceBit.startsLine);
+      const onlyReadouts = text.pieces.slice(i + 1, at).every((piece) => READOUT.test(piece));
+      if (isWords && nearest < 0 && (isOnItsLine || onlyReadouts)) nearest = i;
+    }
+    return nearest;
+  }
+  function openingOf(piece = "") {
+    const [sentence] = piece.split(/(?<=[.:?])\s/);
+    return sentence.length <= MAX_LABEL && sentence.length < piece.length ? sentence : "";
   }
   function labelPiece(text, index) {
     const piece = text.pieces[index] ?? "";
     return piece.length <= MAX_LABEL && !(text.bits[index] & PieceBit.inControl) && /[\p{L}\p{N}]/u.test(piece) ? piece : "";
   }
-  function guessName(control, previous, text) {
+  function guessName(control, previous, text, naming = NAMING) {
     const { el, role, at, textEnd } = control;
-    if (control.bits & (StateBit.scrollsDown | StateBit.scrollsUp)) {
+    const isList = naming > 1 && /^(ul|ol|table|tbody)$/.test(tagOf(el));
+    if (isList || control.bits & (StateBit.scrollsDown | StateBit.scrollsUp)) {
       const first = text.between(at, Math.min(at + 1, textEnd));
-      return text.bits[at] & PieceBit.heading && first || codeName(el) || first;
+      return text.bits[at] & PieceBit.heading && first || codeName(el, naming) || first;
     }
     if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) {
-      return text.between(at, textEnd) || pictureName(el) || codeName(el);
+      return text.between(at, textEnd) || pictureName(el) || codeName(el, naming);
     }
     let labelAt = at - 1;
     if (/^[*:]+$/.test(text.pieces[labelAt] ?? "")) labelAt--;
-    const before = labelAt >= Math.max(previous?.textEnd ?? 0, ownTextStart(control)) ? labelPiece(text, labelAt) : "";
-    const after = sourceText(parentElementOf(el)).includes(text.pieces[textEnd]) ? labelPiece(text, textEnd) : "";
+    const from = Math.max(previous?.textEnd ?? 0, ownTextStart(control));
+    if (naming > 1 && !CHECKABLE_ROLES.has(role)) {
+      const found = labelPlace(text, labelAt + 1, from);
+      if (found >= 0 || READOUT.test(text.pieces[labelAt] ?? "")) labelAt = found;
+    }
+    const before = labelAt >= from ? labelPiece(text, labelAt) : "";
+    const [header, code] = [columnHeader(el, naming), codeName(el, naming)];
+    const showsValue = naming > 1 && !CHECKABLE_ROLES.has(role) && READOUT.test(text.pieces[textEnd] ?? "");
+    const isBeside = !showsValue && sourceText(parentElementOf(el)).includes(text.pieces[textEnd]);
+    const after = isBeside ? labelPiece(text, textEnd) : "";
     const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
-    if (CHECKABLE_ROLES.has(role)) return tip || after || columnHeader(el) || before || codeName(el);
+    if (CHECKABLE_ROLES.has(role)) return tip || after || header || before || code;
     const isLabelled = before && (text.bits[labelAt] & PieceBit.inLabel || before.endsWith(":") || !(text.bits[at] & PieceBit.startsLine));
     if (role === "combobox" && textEnd > at && !isLabelled) return text.between(at, at + 1);
     const title = control.heading && at - control.heading < 2 ? labelPiece(text, control.heading - 1) : "";
-    return columnHeader(el) || before || tip || (!previous || previous.textEnd < at ? after : "") || title || codeName(el);
+    const request = naming > 1 && at > (previous?.textEnd ?? 0) ? openingOf(text.pieces[at - 1]) : "";
+    return header || before || tip || (!previous || previous.textEnd < at ? after : "") || title || request || code;
   }
   function ownTextStart({ scope, role }) {
     while (scope && (scope.textFrom === scope.textTo || scope.kind !== ScopeKind.row && !CHECKABLE_ROLES.has(role)))
@@ -1331,6 +1365,10 @@
     }
     return false;
   }
+  function isPartial(collection) {
+    const [declared, drawn] = [declaredCount(collection), collection.rows.length];
+    return declared < 0 || declared > drawn || drawn > 3 && keepsRoom(collection);
+  }
   function kindOf(row, headersEnded) {
     const { el } = row.parts[0];
     if (closest(parentElementOf(el), "tfoot, thead, table")?.localName === "tfoot") return RowKind.other;
@@ -1367,7 +1405,6 @@
     const panes = controls.filter(({ bits, kept }) => kept && bits & (StateBit.scrollsDown | StateBit.scrollsUp));
     return records.collections.map((collection) => {
       const { kind, label, heading, bits, rows } = collection;
-      const declared = declaredCount(collection);
       const last = rows[rows.length - 1].parts[0].el;
       const pane = panes.findLast(({ el }) => contains(el, last));
       return {
@@ -1375,7 +1412,7 @@
         label,
         heading,
         bits,
-        partial: declared < 0 || declared > rows.length || rows.length > 3 && keepsRoom(collection),
+        partial: isPartial(collection),
         pane: pane ? 1 + keptBefore[controls.indexOf(pane)] : 0,
         shape: kind === "cards" ? shapeOf(last) : "",
         rows: encodeRows(collection, keptBefore)
@@ -1419,6 +1456,9 @@
     const control = controlsByRef.get(ref);
     return control?.el.isConnected ? control : void 0;
   }
+  function allControls() {
+    return [...controlsByRef.values()];
+  }
   function controlAt(el) {
     const control = controlsByRef.get(meanings.get(el)?.ref ?? 0);
     return control?.el === el ? control : void 0;
@@ -1426,7 +1466,7 @@
 
   // js/observe/clickable.js
   var MAX_CLICKABLE_PIECES = 16;
-  function clickableBits(el, listeners, cursor, opensOnHover) {
+  function clickableBits(el, listeners, cursor, opensOnHover2) {
     if (tagOf(el) === "form") return null;
     if (el instanceof HTMLLabelElement && el.control) {
       const { control } = el;
@@ -1434,12 +1474,12 @@
     }
     if (tagOf(el) === "label" && el.id && namesAnother(el)) return null;
     let bits = 0;
-    if (opensOnHover || listeners === Hears.hover) bits |= StateBit.hoverable;
+    if (opensOnHover2 || listeners === Hears.hover) bits |= StateBit.hoverable;
     if (listeners & Hears.drop) bits |= StateBit.dropZone;
     if (/grab|move/.test(cursor) || el.getAttribute("draggable") === "true") bits |= StateBit.draggable;
     if ((listeners & Hears.press || cursor === "pointer") && headsHiddenPart(el)) bits |= StateBit.expandable;
     const takesFocus = Number(el.getAttribute("tabindex") ?? -1) >= 0 && !el.hasAttribute("role");
-    const isCell = el.getAttribute("role") === "gridcell" && matches(el, "[tabindex], [aria-selected]");
+    const isCell = el.getAttribute("role") === "gridcell" && matches(el, "[tabindex], [aria-selected], [aria-expanded]");
     return bits || listeners & Hears.press || cursor === "pointer" || takesFocus || isCell ? bits : null;
   }
   function headsHiddenPart(el) {
@@ -1596,6 +1636,9 @@
   var MAX_MESSAGE_PIECES = 12;
   function embedsPage({ contentWindow, type, data }) {
     return !!contentWindow && !/(svg|pdf)\b/i.test(type || data);
+  }
+  function isTreeRow(row) {
+    return matches(row, "[aria-expanded], [aria-level]") && !!closest(row, "[role=treegrid]");
   }
   var Walk = class {
     text = new PageText();
@@ -1793,6 +1836,8 @@
       if (!shown) return;
       const { role: wanted, name } = this.#query;
       const queried = wanted ? wanted === role : name && el.hasAttributes() && this.#isQueried(authoredName(el) || el.getAttribute("alt") || "");
+      if (role === "row" && isTreeRow(el) && showsIn(boxOf(el), area.reach))
+        return this.#add(el, el, boxOf(el), role, area, inner, 0);
       const clickable = this.#clickableBits(visit, outer);
       if (!queried && !pane && clickable === null) return;
       const box = boxOf(el);
@@ -1821,6 +1866,11 @@
     /** @param {Control} control @param {number} inside how many controls it holds */
     #closeControl(control, inside) {
       control.textEnd = this.text.pieces.length;
+      if (control.role === "tab" && inside) return this.#mergeTab(control);
+      if (control.role === "row" && isTreeRow(control.el)) {
+        const title = this.text.pieces.slice(control.at, control.textEnd).find((piece) => /[\p{L}\p{N}]/u.test(piece));
+        control.name = authoredName(control.el) || (title ?? "");
+      }
       if (control.role !== "clickable" && control.role !== "gridcell" || control.bits & StateBit.incidental) return;
       const under = !inside && this.#hasCombobox && control.textEnd > control.at && comboboxUnder(control.el);
       if (under) this.drawnValues.set(under, this.text.between(control.at, control.textEnd));
@@ -1832,6 +1882,16 @@
       this.#kept--;
       const first = inside && control.bits & StateBit.hoverable && this.controls.slice(this.controls.lastIndexOf(control)).find((other) => other.kept);
       if (first && this.#hover.triggers.has(control.el)) first.bits |= StateBit.hoverable;
+    }
+    /** A tab whose link does the work is that link, with the tab's role and state. @param {Control} tab */
+    #mergeTab(tab) {
+      const inner = this.controls.slice(this.controls.lastIndexOf(tab) + 1);
+      const link = inner.find(({ at, textEnd }) => at === tab.at && textEnd > at);
+      if (!link?.kept || !/^(link|button|clickable)$/.test(link.role)) return;
+      link.role = "tab";
+      link.bits |= stateOf(tab.el, "tab");
+      tab.kept = false;
+      this.#kept--;
     }
     /** @param {Visit} visit @param {Mark} start @param {Inherited} outer */
     #leave({ el, role, display, isRoot, inner }, start, outer) {
@@ -1913,6 +1973,7 @@
       if (!control.name || ownValue) {
         control.name = guessName(control, lastField, text) || ownValue;
         control.bits |= StateBit.nameGuessed;
+        if (control.name !== shown) control.former = guessName(control, lastField, text, 1);
       }
       const byPicture = !field && !shown && control.bits & StateBit.nameGuessed;
       const tip = squeeze(el.getAttribute("placeholder") ?? el.getAttribute("title"));
@@ -1955,15 +2016,17 @@
         forms.get(form)
       );
       const href = destinationOf(el);
+      const former = control.former === control.name ? void 0 : control.former;
       const value = fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el);
       if (isField(el, role))
         extras.push({
           index,
           alias,
+          former,
           value,
           field: describeField(el)
         });
-      else if (alias || href) extras.push({ index, alias: alias || void 0, href });
+      else if (alias || href || former) extras.push({ index, alias: alias || void 0, former, href });
     }
     return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
   }
@@ -3224,172 +3287,6 @@
     return Math.round(distance);
   }
 
-  // js/observe/witness.js
-  var DRAG_DISTANCE = 12;
-  var LIST_KEYS = /^(Arrow(Up|Down)|Escape)$/;
-  function isNativeChoice(el) {
-    return el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type);
-  }
-  function originOf(event) {
-    return event.composedPath().find((node) => node instanceof Element);
-  }
-  function controlAround(origin2) {
-    for (const el of origin2 ? lineage(origin2) : []) {
-      const control = controlAt(el) ?? (el instanceof HTMLLabelElement && el.control ? controlAt(el.control) : void 0);
-      if (control && control.role !== "pane") return control;
-    }
-    return void 0;
-  }
-  function sight(origin2) {
-    const reading = read({ role: "", name: "" }, "", 1);
-    return { reading, control: controlAround(origin2) };
-  }
-  function pressCounts({ el, role }) {
-    if (isNativeChoice(el) || closest(el, "select") || matches(el, "input[type=range], input[type=color], input[type=file]"))
-      return false;
-    return !acceptsText(el) || role === "combobox" && !el.hasAttribute("list");
-  }
-  var Witness = class {
-    /** @param {(report: string) => void} send */
-    constructor(send) {
-      this.send = send;
-      this.pressed = void 0;
-      this.field = void 0;
-      this.entering = false;
-      this.keyed = false;
-    }
-    /** @param {string} kind @param {Sighting} [seen] @param {object} [details] */
-    report(kind, seen, details) {
-      if (seen && !seen.control) return;
-      if (kind !== "leave") this.field = void 0;
-      this.send(
-        JSON.stringify({ kind, top: window === top, reading: seen?.reading, ref: seen?.control?.ref, ...details })
-      );
-    }
-    /** @param {PointerEvent} event */
-    pointerdown(event) {
-      this.keyed = false;
-      this.pressed = { ...sight(originOf(event)), x: event.clientX, y: event.clientY };
-      const { control } = this.pressed;
-      if (control && pressCounts(control) && event.button === 0 && /^(option|combobox)$/.test(control.role)) {
-        this.report("click", this.pressed);
-        this.pressed = void 0;
-      }
-    }
-    /** @param {PointerEvent} event */
-    pointerup(event) {
-      const { pressed } = this;
-      if (!pressed?.control || !pressCounts(pressed.control)) return;
-      if (Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > DRAG_DISTANCE && controlAround(originOf(event)) !== pressed.control) {
-        this.drop(event);
-        return;
-      }
-      this.pressed = void 0;
-      this.report("click", pressed, { button: ["", "middle", "right"][event.button] });
-    }
-    /** @param {MouseEvent} event */
-    drop(event) {
-      const { pressed } = this;
-      this.pressed = void 0;
-      if (!pressed?.control || !((pressed.control.bits | stateOf(pressed.control.el, "")) & StateBit.draggable)) return;
-      const others = document.elementsFromPoint(event.clientX, event.clientY).map(controlAround);
-      this.report("drag", pressed, { to: others.find((control) => control && control.el !== pressed.control?.el)?.ref });
-    }
-    dblclick() {
-      this.report("dblclick");
-    }
-    /** Labels, the space bar and arrow keys all end in a click on the box itself. @param {MouseEvent} event */
-    click(event) {
-      const el = originOf(event);
-      if (el instanceof HTMLInputElement && isNativeChoice(el)) this.report("toggle", sight(el), { state: el.checked });
-      else if (this.keyed && !this.entering && !matches(el, "input[type=file]")) this.report("click", sight(el));
-    }
-    /** @param {KeyboardEvent} event */
-    keydown(event) {
-      const el = focusedElement();
-      const inText = matches(el, "input:read-write, textarea, [contenteditable]");
-      const inList = !!closest(el, "[role=combobox], [role=listbox], [role=menu], [aria-autocomplete]");
-      this.keyed = true;
-      if (event.isComposing || event.repeat || el instanceof HTMLSelectElement) return;
-      if (event.key === "Enter" && (matches(el, "input:read-write") || inList || inText && (event.ctrlKey || event.metaKey))) {
-        this.entering = true;
-        const modifier = event.ctrlKey ? "Control+" : event.metaKey ? "Meta+" : "";
-        this.report("keys", this.field === el ? void 0 : sight(el), { text: `${modifier}Enter` });
-      } else if (event.key === "Escape" || inList && LIST_KEYS.test(event.key)) {
-        this.report("keys", void 0, { text: event.key });
-      } else if (/^(Enter| )$/.test(event.key) && !inText && matches(el, "[tabindex]:not(a[href], button, input, summary)")) {
-        this.report("click", sight(el));
-      }
-    }
-    keyup() {
-      this.entering = false;
-    }
-    /** @param {Event} event */
-    input(event) {
-      const el = originOf(event);
-      if (!el || isNativeChoice(el)) return;
-      if (el instanceof HTMLSelectElement) {
-        this.report("select", sight(el), { values: [...el.selectedOptions].map((option) => option.label) });
-      } else if (el instanceof HTMLInputElement && el.files) {
-        const seen = sight(el);
-        this.report("upload", seen.control && seen, { values: [...el.files].map((file) => file.name) });
-      } else {
-        const seen = this.field === el ? void 0 : sight(el);
-        if (seen && !seen.control) return;
-        this.report("type", seen, { text: fieldValue(el, "textbox") });
-        this.field = el;
-      }
-    }
-  };
-  function witness() {
-    const send = (
-      /** @type {{jevReport?: (report: string) => void}} */
-      globalThis.jevReport
-    );
-    if (!send) return;
-    const watcher = new Witness(send);
-    const kinds = (
-      /** @type {const} */
-      [
-        "pointerdown",
-        "pointerup",
-        "drop",
-        "dblclick",
-        "click",
-        "keydown",
-        "keyup",
-        "input"
-      ]
-    );
-    for (const kind of kinds) {
-      const handle = (
-        /** @type {(event: Event) => void} */
-        watcher[kind]
-      );
-      addEventListener(kind, (event) => event.isTrusted && handle.call(watcher, event), true);
-    }
-    if (window !== top || !location.protocol.startsWith("http")) return;
-    globalThis.navigation?.addEventListener("navigate", (event) => {
-      const { navigationType, destination } = (
-        /** @type {Event & {navigationType: string, destination: {sameDocument: boolean}}} */
-        event
-      );
-      if (navigationType !== "traverse" && !destination.sameDocument) watcher.report("leave");
-    });
-    const [timing] = (
-      /** @type {PerformanceNavigationTiming[]} */
-      performance.getEntriesByType("navigation")
-    );
-    watcher.report("arrive", void 0, {
-      text: location.href,
-      state: !document.referrer || timing?.type !== "navigate"
-    });
-    addEventListener(
-      "pageshow",
-      (event) => event.persisted && watcher.report("arrive", void 0, { text: location.href, state: true })
-    );
-  }
-
   // js/receipt/owed.js
   var LONGEST_DEBOUNCE = 5e3;
   var LONGEST_UNDO = 10500;
@@ -3529,6 +3426,348 @@
       return control ? heldBy(control) : null;
     })
   };
+
+  // js/record/sighting.js
+  function originOf(event) {
+    return event.composedPath().find((node) => node instanceof Element);
+  }
+  function controlAround(origin2) {
+    for (const el of origin2 ? lineage(origin2) : []) {
+      const control = controlAt(el) ?? (el instanceof HTMLLabelElement && el.control ? controlAt(el.control) : void 0);
+      if (control && control.role !== "pane") return control;
+    }
+    return void 0;
+  }
+  function sight(origin2) {
+    const reading = read({ role: "", name: "" }, "", 1);
+    return { reading, control: controlAround(origin2) };
+  }
+
+  // js/record/hovers.js
+  var SAMPLE_EVERY_MS = 150;
+  var MAX_SAMPLES = 20;
+  var MAX_PASSED = 200;
+  var NEAR = 4;
+  function opensOnHover({ el, bits, role }) {
+    const listens = (near) => !isFrameworkRoot(hears(near)) && hears(near) & Hears.hover;
+    const declares = (bits | stateOf(el, role)) & (StateBit.hoverable | StateBit.hasPopup);
+    return !!declares || [...lineage(el)].slice(0, 2).some(listens);
+  }
+  var Hovers = class {
+    /** Oldest first; each differs from the one before in its controls. @type {Sample[]} */
+    #samples = [];
+    /** What was pressed last, and so opened its menu that way. @type {Element | undefined} */
+    #pressed;
+    constructor() {
+      const repeat = () => {
+        const started = performance.now();
+        if (document.body && !document.hidden) this.#sample();
+        setTimeout(repeat, Math.max(SAMPLE_EVERY_MS, 8 * (performance.now() - started)));
+      };
+      repeat();
+    }
+    #sample() {
+      const { reading } = sight(null);
+      const controls = new Map(allControls().map((control) => [control.el, control]));
+      const last = this.#samples.at(-1);
+      const isSame = last?.controls.size === controls.size && [...controls.keys()].every((el) => last.controls.has(el));
+      if (!isSame) this.#samples = [...this.#samples.slice(1 - MAX_SAMPLES), { reading, controls, passed: [] }];
+    }
+    /** @param {Element} el */
+    pass(el) {
+      const last = this.#samples.at(-1);
+      if (last) last.passed = [...last.passed.slice(1 - MAX_PASSED), el];
+    }
+    /** Forgets what came before a step. @param {Element | undefined} pressed */
+    restart(pressed) {
+      this.#pressed = pressed ?? this.#pressed;
+      this.#samples = this.#samples.slice(-1).map((sample) => ({ ...sample, passed: [] }));
+    }
+    /** @param {Element} el @returns {Sighting[]} the hovers that it needs, outermost first */
+    leadingTo(el, before = this.#samples.length) {
+      const at = this.#samples.slice(0, before).findLastIndex((sample) => !sample.controls.has(el));
+      if (at < 0) return [];
+      const { reading, controls, passed } = this.#samples[at];
+      const openers = [...controls.values()].filter((control2) => control2.el !== this.#pressed && opensOnHover(control2));
+      const under = passed.map((origin2) => openers.findLast((control2) => contains(control2.el, origin2))).findLast(Boolean);
+      const sharesBox = ({ el: trigger, bits }) => bits & StateBit.hoverable && [...lineage(trigger)].slice(0, NEAR).some((box) => matches(box, "li, tr, [role=row]") && contains(box, el));
+      const control = under ?? openers.findLast(sharesBox);
+      return control ? [...this.leadingTo(control.el, at), { reading, control }] : [];
+    }
+  };
+
+  // js/record/keys.js
+  var NAMED_KEY = /^(Enter|Escape|Backspace|Delete|Insert|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
+  var EDITING_KEY = /^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
+  var FORMATTING_KEY = /^[biu]$/i;
+  var BROWSER_CHORD = /^((Control|Meta)\+(Shift\+)?[-+=0-9dfhjlnpqrtw]|F(5|6|11|12)|Alt\+(Arrow\w+|Home|d))$/i;
+  function modifiersOf({ ctrlKey, altKey, metaKey, shiftKey }) {
+    return Object.entries({ Control: ctrlKey, Alt: altKey, Meta: metaKey, Shift: shiftKey }).filter(([, held]) => held).map(([name]) => name);
+  }
+  function chordOf(event) {
+    const modifiers = modifiersOf(event);
+    const isShifted = event.key.length === 1 && modifiers.join() === "Shift";
+    return [...isShifted ? [] : modifiers, event.key === " " ? "Space" : event.key].join("+");
+  }
+  function takesText(el) {
+    return matches(el, ":read-write") || !!/** @type {any} */
+    el?.editContext;
+  }
+  function meaningOf(event, el) {
+    const { key } = event;
+    const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    const inList = !!closest(el, "[role=combobox], [role=listbox], [role=menu], [aria-autocomplete]");
+    if (event.isComposing || key.length > 1 && !NAMED_KEY.test(key) || matches(el, "select")) return "none";
+    if (key === "Escape" || inList && /^(Enter|Arrow(Up|Down))$/.test(key)) return "step";
+    if (!takesText(el)) {
+      const presses = /^(Enter| )$/.test(key) && !isChord;
+      if (presses) return matches(el, "[tabindex]:not(a[href], button, input, summary)") ? "press" : "none";
+      if (matches(el, "input") && !isChord) return "none";
+      return BROWSER_CHORD.test(chordOf(event)) || /^(Arrow|Page|Home|End)/.test(key) ? "stepIfHandled" : "step";
+    }
+    if (key === "Enter") return isChord || matches(el, "input") ? "step" : "stepUnlessTyped";
+    if (!isChord) return /^F\d/.test(key) ? "stepIfHandled" : "none";
+    if (EDITING_KEY.test(key) || event.altKey && !event.ctrlKey && !event.metaKey) return "none";
+    if (FORMATTING_KEY.test(key) && !matches(el, "input, textarea")) return "formatting";
+    return BROWSER_CHORD.test(chordOf(event)) ? "stepIfHandled" : "step";
+  }
+
+  // js/record/recorder.js
+  var DRAG_DISTANCE = 12;
+  var REACTION_MS = 120;
+  function textOf3(el) {
+    const control = controlAround(el);
+    return fieldValue(control?.role === "textbox" ? control.face : el, "textbox");
+  }
+  function isNativeChoice(el) {
+    return el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type);
+  }
+  function pressCounts({ el, role }) {
+    if (isNativeChoice(el) || closest(el, "select") || matches(el, "input[type=range], input[type=color], input[type=file]"))
+      return false;
+    return !acceptsText(el) || role === "combobox" && !el.hasAttribute("list");
+  }
+  var Recorder = class {
+    /** @param {(report: string) => void} send */
+    constructor(send) {
+      this.send = send;
+      this.pressed = void 0;
+      this.field = void 0;
+      this.entering = false;
+      this.keyed = false;
+      this.hovers = new Hovers();
+      this.waiting = [];
+      this.text = "";
+    }
+    /** @param {() => void} look */
+    afterReaction(look2) {
+      this.waiting.push(look2);
+      setTimeout(() => this.waiting.includes(look2) && this.flush(), REACTION_MS);
+    }
+    /** Is called before each gesture, so that steps keep their order. */
+    flush() {
+      for (const look2 of this.waiting.splice(0)) look2();
+    }
+    /** @param {string} what */
+    cannotRecord(what) {
+      this.send(JSON.stringify({ kind: "unrecorded", text: what }));
+    }
+    /** @param {string} kind @param {Sighting} [seen] @param {object} [details] */
+    report(kind, seen, details) {
+      if (seen && !seen.control) return;
+      if (seen?.control && kind !== "hover") {
+        for (const hover of this.hovers.leadingTo(seen.control.el)) this.report("hover", hover);
+        this.hovers.restart(seen.control.el);
+      }
+      if (kind !== "leave") this.field = void 0;
+      this.send(
+        JSON.stringify({ kind, top: window === top, reading: seen?.reading, ref: seen?.control?.ref, ...details })
+      );
+    }
+    /** @param {PointerEvent} event */
+    pointerover(event) {
+      const el = originOf(event);
+      if (el) this.hovers.pass(el);
+    }
+    /** A press on no control is worth a word only if it did something. @param {Element | undefined} el */
+    watchStrayPress(el) {
+      let changed2 = matches(el, "canvas");
+      const observer = new MutationObserver(() => {
+        changed2 = true;
+      });
+      observer.observe(document, { childList: true, subtree: true, characterData: true });
+      this.afterReaction(() => {
+        observer.disconnect();
+        if (changed2) this.cannotRecord("a click on something that jev does not see as a control");
+      });
+    }
+    /** @param {PointerEvent} event */
+    pointerdown(event) {
+      this.flush();
+      this.keyed = false;
+      this.pressed = { ...sight(originOf(event)), x: event.clientX, y: event.clientY };
+      const { control } = this.pressed;
+      if (control && pressCounts(control) && event.button === 0 && /^(option|combobox)$/.test(control.role)) {
+        this.report("click", this.pressed, { modifiers: modifiersOf(event) });
+        this.pressed = void 0;
+      }
+    }
+    /** @param {PointerEvent} event */
+    pointerup(event) {
+      const { pressed } = this;
+      if (pressed && !pressed.control) this.watchStrayPress(originOf(event));
+      if (!pressed?.control || !pressCounts(pressed.control)) return;
+      if (Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > DRAG_DISTANCE && controlAround(originOf(event)) !== pressed.control) {
+        this.drop(event);
+        return;
+      }
+      this.pressed = void 0;
+      this.report("click", pressed, { button: ["", "middle", "right"][event.button], modifiers: modifiersOf(event) });
+    }
+    /** @param {MouseEvent} event */
+    drop(event) {
+      const { pressed } = this;
+      this.pressed = void 0;
+      if (!pressed?.control || !((pressed.control.bits | stateOf(pressed.control.el, "")) & StateBit.draggable)) {
+        if (getSelection()?.isCollapsed !== false)
+          this.cannotRecord("a drag of something that jev does not see as movable");
+        return;
+      }
+      const others = document.elementsFromPoint(event.clientX, event.clientY).map(controlAround);
+      this.report("drag", pressed, { to: others.find((control) => control && control.el !== pressed.control?.el)?.ref });
+    }
+    dblclick() {
+      this.report("dblclick");
+    }
+    /** Labels, the space bar and arrow keys all end in a click on the box itself. @param {MouseEvent} event */
+    click(event) {
+      const el = originOf(event);
+      if (el instanceof HTMLInputElement && isNativeChoice(el)) this.report("toggle", sight(el), { state: el.checked });
+      else if (this.keyed && !this.entering && !matches(el, "input[type=file]")) this.report("click", sight(el));
+    }
+    /** @param {KeyboardEvent} event */
+    keydown(event) {
+      this.flush();
+      const el = focusedElement();
+      const text = chordOf(event);
+      this.keyed = true;
+      const meaning = meaningOf(event, el);
+      if (meaning === "step") {
+        this.entering = event.key === "Enter";
+        const isAimed = this.entering && this.field !== el && !!controlAround(el);
+        this.report("keys", isAimed ? sight(el) : void 0, { text });
+      } else if (meaning === "stepIfHandled") {
+        this.afterReaction(() => event.defaultPrevented && this.report("keys", void 0, { text }));
+      } else if (meaning === "press") this.report("click", sight(el));
+      else if (meaning === "formatting") this.cannotRecord(`the formatting of ${text}; only the text is kept`);
+      else if (meaning === "stepUnlessTyped" && el) this.watchEnter(el, text);
+      else if (el && takesText(el)) this.watchText(el);
+    }
+    /** Enter begins a line in one box, and sends the text in the next. @param {Element} el @param {string} chord */
+    watchEnter(el, chord) {
+      const size = () => (el instanceof HTMLTextAreaElement ? el.value : el.innerHTML).length;
+      const [before, text, seen] = [size(), textOf3(el), this.field === el ? void 0 : sight(el)];
+      this.afterReaction(() => {
+        const kept = el.isConnected && textOf3(el).length >= text.length;
+        if (kept && (size() > before || textOf3(el) !== text)) this.typed(el);
+        else this.report("keys", seen, { text: chord });
+      });
+    }
+    /** An editor that cancels beforeinput, and writes the text itself, fires no input event. @param {Element} el */
+    watchText(el) {
+      const before = textOf3(el);
+      this.afterReaction(() => el.isConnected && textOf3(el) !== before && this.typed(el, true));
+    }
+    /** @param {Event} event */
+    beforeinput(event) {
+      const el = originOf(event);
+      if (el && !this.waiting.length && takesText(el)) this.watchText(el);
+    }
+    /** @param {Event} event */
+    paste(event) {
+      this.beforeinput(event);
+    }
+    pagehide() {
+      this.flush();
+    }
+    /** @param {Element} el */
+    typed(el, onlyIfScripted = false) {
+      if (onlyIfScripted && matches(el, "input") && this.field === el) return;
+      const seen = this.field === el ? void 0 : sight(el);
+      const text = textOf3(el);
+      if (seen && !seen.control) return this.cannotRecord("typing into something that jev does not see as a field");
+      if (!seen && text === this.text) return;
+      if (text.length >= MAX_VALUE) this.cannotRecord(`text beyond ${MAX_VALUE} characters in one field`);
+      this.report("type", seen, { text });
+      [this.field, this.text] = [el, text];
+    }
+    keyup() {
+      this.entering = false;
+    }
+    /** @param {Event} event */
+    input(event) {
+      const el = originOf(event);
+      if (!el || isNativeChoice(el)) return;
+      if (el instanceof HTMLSelectElement) {
+        this.report("select", sight(el), { values: [...el.selectedOptions].map((option) => option.label) });
+      } else if (el instanceof HTMLInputElement && el.files) {
+        const seen = sight(el);
+        this.report("upload", seen.control && seen, { values: [...el.files].map((file) => file.name) });
+      } else this.typed(el);
+    }
+  };
+  function startRecorder() {
+    const send = (
+      /** @type {{jevReport?: (report: string) => void}} */
+      globalThis.jevReport
+    );
+    if (!send) return;
+    const recorder = new Recorder(send);
+    const kinds = (
+      /** @type {const} */
+      [
+        "pointerover",
+        "pointerdown",
+        "pointerup",
+        "drop",
+        "dblclick",
+        "click",
+        "keydown",
+        "keyup",
+        "beforeinput",
+        "paste",
+        "input",
+        "pagehide"
+      ]
+    );
+    for (const kind of kinds) {
+      const handle = (
+        /** @type {(event: Event) => void} */
+        recorder[kind]
+      );
+      addEventListener(kind, (event) => event.isTrusted && handle.call(recorder, event), true);
+    }
+    if (window !== top || !location.protocol.startsWith("http")) return;
+    globalThis.navigation?.addEventListener("navigate", (event) => {
+      const { navigationType, destination } = (
+        /** @type {Event & {navigationType: string, destination: {sameDocument: boolean}}} */
+        event
+      );
+      if (navigationType !== "traverse" && !destination.sameDocument) recorder.report("leave");
+    });
+    const [timing] = (
+      /** @type {PerformanceNavigationTiming[]} */
+      performance.getEntriesByType("navigation")
+    );
+    recorder.report("arrive", void 0, {
+      text: location.href,
+      state: !document.referrer || timing?.type !== "navigate"
+    });
+    addEventListener(
+      "pageshow",
+      (event) => event.persisted && recorder.report("arrive", void 0, { text: location.href, state: true })
+    );
+  }
 
   // js/tools/mask.js
   var GREY_BLOCK = {
@@ -3721,10 +3960,11 @@
     /** @type {Map<Element, import("../observe/grid.js").Row[]>} */
     /* @__PURE__ */ new Map()
   );
+  var partial = /* @__PURE__ */ new Map();
   function readableFrame(number) {
     return readableFrames[number - 1];
   }
-  function meaningOf(el) {
+  function meaningOf2(el) {
     const role = el.getAttribute("role") ?? "";
     if (role === "heading") return `h${Math.min(6, Number(el.getAttribute("aria-level")) || 2)}`;
     const laysOut = matches(el, "table, tr, td, th") && closest(el, "table")?.matches("[role=presentation], [role=none]");
@@ -3750,6 +3990,17 @@
     return rows.length ? [{ tag: "table", children }] : [];
   }
   function readableParts(node, shown) {
+    const parts = ownParts(node, shown);
+    const total = partial.get(
+      /** @type {Element} */
+      node
+    );
+    if (total === void 0 || !parts.length) return parts;
+    parts[0].attributes = { ...parts[0].attributes, partial: String(total) };
+    const note2 = `(Only some ${total ? `of its ${total} ` : ""}rows are drawn; scroll or page for the rest.)`;
+    return [...parts, { tag: "p", children: [{ text: note2 }] }];
+  }
+  function ownParts(node, shown) {
     if (node instanceof Text) return shown.has(node) || !node.data.trim() ? [{ text: node.data }] : [];
     if (!(node instanceof Element)) return [];
     const { display } = getComputedStyle(node);
@@ -3763,7 +4014,7 @@
     const isEmpty = children.every((part) => part.text?.trim() === "" || /^(br|td|th)$/.test(part.tag ?? ""));
     const isBlock = display !== "contents" && !display.startsWith("inline");
     const attributes = meaningfulAttributes(node);
-    let tag = meaningOf(node);
+    let tag = meaningOf2(node);
     if (tag === "a" && !attributes.href) tag = "";
     if (isEmpty && !/^t[dh]$/.test(tag) && !children.some((part) => part.children?.length))
       return children.length || isBlock ? [{ text: " " }] : [];
@@ -3784,6 +4035,7 @@
     readableFrames = [];
     rearranged = new Map([...walk.records.absorbed].filter((el) => el !== root).map((el) => [el, []]));
     for (const table of walk.records.collections) if (table.rearranged) rearranged.set(table.el, table.rows);
+    partial = new Map(walk.records.collections.filter(isPartial).map((c) => [c.el, Math.max(0, declaredCount(c))]));
     return root ? readableParts(root, /* @__PURE__ */ new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
   }
 
@@ -3949,5 +4201,5 @@
   listenForActivity();
   connectToHook();
   postGuard();
-  witness();
+  startRecorder();
 })();

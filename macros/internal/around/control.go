@@ -15,7 +15,8 @@ const (
 	// MaxCellLength is how much of one text is kept.
 	MaxCellLength = 300
 	// maxNearby is how much a box that is no row or card may say and still be about its control.
-	maxNearby = 6
+	maxNearby    = 6
+	shortestCode = 4
 )
 
 // Control is a control of a snapshot and what stands around it.
@@ -48,6 +49,7 @@ func Controls(page *observe.Snapshot, indexes []int) []*Control {
 		for n, setting := range page.Settings(groups[key]) {
 			at := &Control{Setting: setting, Element: &page.Elements[groups[key][n]], Title: title, Twins: len(groups[key]) - 1}
 			at.tidy()
+			at.dropFreshCodes(page)
 			all = append(all, at)
 		}
 	}
@@ -69,6 +71,42 @@ func (c *Control) tidy() {
 	if (c.InRow || c.Twins > 0) && own >= c.Before && len(c.Labels) > 0 {
 		c.Labels[0] = c.Text[own].Text
 	}
+}
+
+// dropFreshCodes takes out of a dialog's title a code that one of its fields offers: it is made anew each time.
+func (c *Control) dropFreshCodes(page *observe.Snapshot) {
+	if !c.Element.InDialog || c.InRow {
+		return
+	}
+	for _, field := range page.Elements {
+		code := field.Value
+		if !field.InDialog || field.Field == nil || len(code) < shortestCode || strings.Contains(code, " ") {
+			continue
+		}
+		without := func(title string) string {
+			if !english.IsCreating(title) || !strings.Contains(title, "("+code+")") && !english.HasCode(code) {
+				return title
+			}
+			return strings.TrimSpace(strings.NewReplacer("("+code+")", "", code, "").Replace(title))
+		}
+		for i, label := range c.Labels {
+			c.Labels[i] = without(label)
+		}
+		for i, piece := range c.Text {
+			c.Text[i].Text = without(piece.Text)
+		}
+	}
+}
+
+// Records returns those that hold the control, innermost first, without menus.
+func (c *Control) Records() []*observe.Record {
+	var records []*observe.Record
+	for record := c.Element.Record(); record != nil; record = record.Collection.Parent {
+		if !record.Collection.IsMenu() {
+			records = append(records, record)
+		}
+	}
+	return records
 }
 
 // Region is "dialog", "chrome" or empty.
@@ -199,7 +237,10 @@ func OnSite(href string, page *observe.Snapshot) bool {
 // FrameOf returns the text that is part, or else the first that holds it.
 func FrameOf(texts []string, part string) string {
 	normal := observe.Normalize(part)
-	i := slices.IndexFunc(texts, func(text string) bool { return observe.Normalize(text) == normal })
+	i := slices.Index(texts, part)
+	if i < 0 {
+		i = slices.IndexFunc(texts, func(text string) bool { return observe.Normalize(text) == normal })
+	}
 	if i < 0 {
 		i = slices.IndexFunc(texts, func(text string) bool { return observe.ContainsWords(observe.Fold(text), normal) })
 	}
@@ -207,4 +248,21 @@ func FrameOf(texts []string, part string) string {
 		return ""
 	}
 	return texts[i]
+}
+
+// Of describes one element of the page, and returns its twins.
+func Of(page *observe.Snapshot, el *observe.Element) (self *Control, twins []*Control) {
+	var indexes []int
+	for i := range page.Elements {
+		other := &page.Elements[i]
+		if other.Role == el.Role && (other.Name == el.Name || Identity(other) == Identity(el)) {
+			indexes = append(indexes, i)
+		}
+	}
+	all := Controls(page, indexes)
+	self = &Control{Element: el}
+	if i := slices.IndexFunc(all, func(at *Control) bool { return at.Element.Ref == el.Ref }); i >= 0 {
+		self = all[i]
+	}
+	return self, slices.DeleteFunc(all, self.DoesTheSame)
 }

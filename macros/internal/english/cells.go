@@ -147,3 +147,32 @@ func IsName(text string) bool {
 	_, names := subjects(text)
 	return len(names) > 0
 }
+
+var (
+	anyNumber = regexp.MustCompile(`\b\d[\d,.]*\b`)
+	// serial is a word and one long number that ends the phrase, as in "Invoice 1041".
+	serial = regexp.MustCompile(`^\D*\pL:? #?\d{3,}(?:$|[,:;.)] ?\D*$| [^\p{Ll}\d]\D*$)`)
+)
+
+// WithoutCounts drops the numbers of a text that counts things, such as "0 of 4 selected". Codes stay.
+func WithoutCounts(text string) string {
+	if serial.MatchString(text) || HasCode(text) {
+		return text
+	}
+	return anyNumber.ReplaceAllString(text, "")
+}
+
+// RunsOn reports whether part stands in text only inside a longer name, as "York" does in "York Road".
+func RunsOn(text, part string) bool {
+	// A sentence's first word has a capital without being a name.
+	if first, rest, _ := strings.Cut(text, " "); idle[observe.Fold(first)] || actionVerbs[observe.Fold(first)] && !IsCreating(first) {
+		text = rest
+	}
+	_, before, after := Holds(text, part)
+	return before || after
+}
+
+var mailAddress = regexp.MustCompile(`^[^\s@]+@[^\s@]+\.\pL+$`)
+
+// IsMailAddress reports whether text is one e-mail address.
+func IsMailAddress(text string) bool { return mailAddress.MatchString(text) }

@@ -113,6 +113,9 @@ func subjectsNotIn(texts, others []string) (withCode, withName string) {
 	other := observe.Fold(strings.Join(others, " | "))
 	absent := func(subject string) bool { return !observe.ContainsWords(other, subject) }
 	for _, text := range texts {
+		if slices.Contains(others, text) {
+			continue
+		}
 		codes, names := subjects(text)
 		if withCode == "" && slices.ContainsFunc(codes, absent) {
 			withCode = text

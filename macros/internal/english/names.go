@@ -160,8 +160,8 @@ func hasStem(all []string, word string) bool {
 // SharedLetters counts the letters of the words of wanted that text has too.
 func SharedLetters(wanted, text string) int {
 	text, letters := strings.ToLower(text), 0
-	for word := range strings.FieldsSeq(strings.ToLower(wanted)) {
-		if len(word) > 2 && strings.Contains(text, word) {
+	for _, word := range words(wanted) {
+		if len(word) > 2 && !idle[word] && strings.Contains(text, word) {
 			letters += len(word)
 		}
 	}

@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func set(list string) map[string]bool {
 	members := map[string]bool{}
@@ -80,3 +83,26 @@ func IsAction(name string) bool {
 
 // IsBare reports whether a name is one word, which leaves its object to the heading.
 func IsBare(name string) bool { return len(meaning(name, false)) < 2 }
+
+var (
+	searchWords   = set("search filter find query q look lookup keyword keywords")
+	namingWords   = set("name username login id key code number no ref reference sku title subject email")
+	creatingVerbs = set("new add create")
+)
+
+// IsAboutSearch reports whether a field's name or hints say that it narrows a list.
+func IsAboutSearch(text string) bool {
+	return slices.ContainsFunc(words(text), func(word string) bool { return searchWords[word] })
+}
+
+// IsCreating reports whether a title announces something new.
+func IsCreating(title string) bool {
+	all := words(title)
+	return len(all) > 0 && creatingVerbs[all[0]]
+}
+
+// NamesRows reports whether a column's header says that its cells name their rows.
+func NamesRows(header string) bool {
+	all := words(header)
+	return len(all) > 0 && namingWords[all[len(all)-1]]
+}
