@@ -42,6 +42,8 @@ type Intent struct {
 	Resends bool
 	// Question is the message of the native dialog that the input would accept or dismiss.
 	Question string
+	// Grave, if set, is why the input needs approval whatever its controls say.
+	Grave string
 	// URL is where a navigation goes.
 	URL string
 	// Paths are the files of an upload, absolute.

@@ -93,7 +93,17 @@ type Op struct {
 	Timezone string          `json:"timezone,omitempty"`
 	Scheme   string          `json:"scheme,omitempty"`
 	// Geo is a latitude and a longitude.
-	Geo []float64 `json:"geo,omitempty"`
+	Geo     []float64 `json:"geo,omitempty"`
+	Network string    `json:"network,omitempty"`
+	CPU     int       `json:"cpu,omitempty"`
+	Cookie  string    `json:"cookie,omitempty"`
+	// Method, Headers and Status are those of a request or of its answer.
+	Method  string            `json:"method,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Status  int               `json:"status,omitempty"`
+	// Baseline is the picture that a screenshot must match, but for Tolerance percent of its pixels.
+	Baseline  string  `json:"baseline,omitempty"`
+	Tolerance float64 `json:"tolerance,omitempty"`
 }
 
 // plainOp is an Op without its methods.

@@ -25,7 +25,7 @@ func (o Op) MapText(change func(key, text string) string) Op {
 	for key, list := range map[string]*[]string{"value": &o.Values, "paths": &o.Paths, "keys": &o.Keys} {
 		*list = mapped(*list, func(text string) string { return change(key, text) })
 	}
-	for key, named := range map[string]*map[string]string{"where": &o.Where, "params": &o.Params} {
+	for key, named := range map[string]*map[string]string{"where": &o.Where, "params": &o.Params, "headers": &o.Headers} {
 		*named = maps.Clone(*named)
 		for name, text := range *named {
 			(*named)[name] = change(key, text)

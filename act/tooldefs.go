@@ -3,6 +3,7 @@ package act
 import (
 	"slices"
 
+	"jev/assert"
 	"jev/internal/spec"
 	"jev/observe"
 )
@@ -15,7 +16,7 @@ var (
 )
 
 func toolOps() []definition {
-	return slices.Concat(readingOps(), savingOps(), configuringOps(), rarePresses())
+	return slices.Concat(readingOps(), savingOps(), configuringOps(), testingOps(), rarePresses())
 }
 
 func readingOps() []definition {
@@ -57,6 +58,7 @@ func savingOps() []definition {
 				spec.Field{Name: "full", Type: spec.Bool, Doc: "The whole page."},
 				spec.Field{Name: "format", Type: spec.Enum("jpeg", "png"), Doc: "Default: by the name, or jpeg."},
 				spec.Field{Name: "refs", Type: spec.Bool, Doc: "Draw each control's ref on it."},
+				assert.Baseline, assert.Tolerance,
 			),
 			Example: `{"op": "screenshot", "path": "cart.png", "full": true}`,
 		}},
@@ -92,8 +94,10 @@ func configuringOps() []definition {
 				{Name: "timezone", Type: spec.NonEmpty, Doc: "Such as Europe/Oslo."},
 				{Name: "scheme", Type: spec.Enum("light", "dark"), Doc: "The colour scheme."},
 				{Name: "geo", Type: position, Doc: "The position, which pages may then read."},
+				{Name: "network", Type: spec.Enum("online", "offline", "3g", "slow-4g", "4g"), Doc: "The connection."},
+				{Name: "cpu", Type: spec.Int(1, 20), Doc: "How many times slower scripts run."},
 			},
-			Needs:   [][]string{{"viewport", "device", "zoom", "locale", "timezone", "scheme", "geo"}},
+			Needs:   [][]string{{"viewport", "device", "zoom", "locale", "timezone", "scheme", "geo", "network", "cpu"}},
 			Example: `{"op": "emulate", "device": "iphone", "scheme": "dark"}`,
 		}},
 		{effect: Configures, traits: TakesSecrets, Def: spec.Def{
@@ -113,6 +117,69 @@ func configuringOps() []definition {
 				siteField,
 			},
 			Needs: [][]string{{"user"}}, Example: `{"op": "auth", "user": "kim", "text": "{{PASSWORD}}"}`,
+		}},
+	}
+}
+
+func testingOps() []definition {
+	method := spec.Enum("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+	return []definition{
+		{effect: Configures, Def: spec.Def{
+			Name: "route", Doc: "Answers, changes or blocks the session's requests that match. The newest route that matches decides.",
+			Fields: []spec.Field{
+				{Name: "url", Type: spec.NonEmpty, Doc: "A glob on the whole address, or on the path if it starts with `/`."},
+				{Name: "action", Type: spec.Enum("answer", "change", "block", "remove"), Doc: "Default: answer."},
+				{Name: "method", Type: method, Doc: "Only requests of this method."},
+				{Name: "status", Type: spec.Int(200, 599), Doc: "Of the answer. Default: 200."},
+				{Name: "text", Aliases: []string{"body"}, Type: spec.Scalar, Doc: "The answer's body."},
+				{Name: "headers", Type: namedTexts, Doc: "Those of the answer, or those to set on the request."},
+			},
+			Needs: [][]string{{"url"}}, Example: `{"op": "route", "url": "/api/orders*", "status": 503}`,
+		}},
+		{effect: Presses, traits: Commits, Def: spec.Def{
+			Name: "fetch", Doc: "Sends a request to the page's own origin, with its sign-in, and returns the answer. A write needs approval.",
+			Fields: []spec.Field{
+				{Name: "url", Type: spec.NonEmpty, Doc: "An address, or a path."},
+				{Name: "method", Type: method, Doc: "Default: GET."},
+				{Name: "text", Aliases: []string{"body"}, Type: spec.Scalar, Doc: "The body. JSON is sent as JSON."},
+				{Name: "headers", Type: namedTexts, Doc: "More headers."},
+				{Name: "path", Type: fileName, Doc: "Save the answer under this name in `--out-dir`."},
+			},
+			Needs: [][]string{{"url"}}, Example: `{"op": "fetch", "url": "/api/orders?status=open"}`,
+		}},
+		{effect: Configures, traits: TakesSecrets, Def: spec.Def{
+			Name: "cookie", Doc: "Sets a cookie for one host.",
+			Fields: []spec.Field{
+				{Name: "cookie", Aliases: []string{"name"}, Type: spec.NonEmpty, Doc: "Its name."},
+				{Name: "text", Aliases: []string{"value"}, Type: spec.Scalar, Doc: "Its value, which may name a secret. With none it is removed."},
+				siteField,
+			},
+			Needs: [][]string{{"cookie"}}, Example: `{"op": "cookie", "cookie": "consent", "text": "yes"}`,
+		}},
+		{effect: Configures, Def: spec.Def{
+			Name: "init_script", Doc: "Runs JavaScript in every document to come, before the page's own. It needs `--allow-js`.",
+			Fields: []spec.Field{{Name: "js", Type: spec.NonEmpty, Doc: "The script."}},
+			Needs:  [][]string{{"js"}}, Example: `{"op": "init_script", "js": "Math.random = () => 0.5"}`,
+		}},
+		{effect: Configures, Def: spec.Def{
+			Name: "clipboard", Doc: "Writes or reads a clipboard of the session's own, which pages use from the first write on.",
+			Fields: []spec.Field{
+				{Name: "action", Type: spec.Enum("read", "write"), Doc: "Default: write if there is text, or else read."},
+				{Name: "text", Type: spec.Scalar, Doc: "What to write."},
+			},
+			Example: `{"op": "clipboard", "action": "read"}`,
+		}},
+		{effect: Presses, traits: Commits, Def: spec.Def{
+			Name: "paste", Doc: "Pastes the session's own clipboard at the focus, or into the target.",
+			Fields: observe.TargetFields(), Example: `{"op": "paste", "name": "Invite link"}`,
+		}},
+		{effect: Reads, Def: spec.Def{
+			Name: "vitals", Doc: "Returns the page's web vitals so far as JSON: TTFB, FCP, LCP, CLS and INP.", Example: `{"op": "vitals"}`,
+		}},
+		{effect: Reads, Def: spec.Def{
+			Name: "perf_trace", Doc: "Starts a performance trace of the tab, or stops it and saves a file that DevTools opens.",
+			Fields: []spec.Field{{Name: "action", Type: spec.Enum("start", "stop"), Doc: "Which."}, savedAs},
+			Needs:  [][]string{{"action"}}, Example: `{"op": "perf_trace", "action": "stop", "path": "checkout.json"}`,
 		}},
 	}
 }

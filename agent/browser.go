@@ -10,6 +10,7 @@ import (
 	"errors"
 	"net/url"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"jev/act/input"
@@ -43,6 +44,8 @@ type Options struct {
 	Replace []string
 	// MaxDownload is the most bytes of one download. The default is 500 MB.
 	MaxDownload int64
+	// HAR and Video name files that get the requests and the pages of all sessions, when the browser is closed.
+	HAR, Video string
 	// StorageState signs each new session in. It is what Session.StorageState, the storage op or Playwright saved.
 	StorageState []byte
 
@@ -64,6 +67,8 @@ type Options struct {
 	GatePatterns []string
 
 	report func(browser.Tab, []byte)
+	// capture is set by a Pool, whose files outlast each of its browsers.
+	capture *toolbox.Capture
 }
 
 // Browser is one running browser, which sessions can share. It is safe for concurrent use.
@@ -72,6 +77,8 @@ type Browser struct {
 	proxy   *egress.Proxy
 	gate    *confirm.Gate
 	options Options
+	// ownCapture is the capture, unless that is a Pool's.
+	ownCapture atomic.Pointer[toolbox.Capture]
 }
 
 // Launch starts a browser, or attaches to one. A browser that fails to come up is reported by the first call that needs it.
@@ -91,6 +98,12 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{options: options}
+	var capture *toolbox.Capture
+	if options.capture == nil {
+		if capture, err = toolbox.NewCapture(options.HAR, options.Video); err != nil {
+			return nil, err
+		}
+	}
 	if b.proxy, err = egress.Start(rules, options.Proxy); err != nil {
 		return nil, fault.From(err, fault.BrowserUnavailable)
 	}
@@ -103,7 +116,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		ProxyPassword: b.proxy.Password(), ProxyKey: proxyKey, AnyCertificate: options.IgnoreHTTPSErrors,
 		NoSandbox: !*cmp.Or(options.Sandbox, new(os.Geteuid() != 0)),
 		Width:     cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 860), Scripts: pagejs.Scripts(), Report: options.report,
-		MaxDownload: cmp.Or(options.MaxDownload, defaultMaxDownload),
+		MaxDownload: cmp.Or(options.MaxDownload, defaultMaxDownload), KeepHeaders: options.HAR != "",
 	})
 	if err != nil {
 		return nil, errors.Join(err, b.proxy.Close())
@@ -119,6 +132,8 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
+	b.options.capture = cmp.Or(capture, options.capture)
+	b.ownCapture.Store(capture)
 	return b, nil
 }
 
@@ -192,7 +207,9 @@ func (b *Browser) open(ctx context.Context, isolated bool) (*Session, error) {
 	s := &Session{browser: b, vault: secret.NewVault(), secretOrigins: map[string][]string{}}
 	s.hold.gate = b.gate
 	s.tabs = tabs.New(group, tabs.Hooks{LoadFailure: b.loadFailure, OnRead: s.learnSecrets})
-	s.toolbox = toolbox.New(s.tabs, toolbox.Options{Folder: b.options.Folder, Replace: b.options.Replace, Secrets: s.vault})
+	s.toolbox = toolbox.New(s.tabs, toolbox.Options{
+		Folder: b.options.Folder, Replace: b.options.Replace, Secrets: s.vault, Capture: b.options.capture,
+	})
 	s.runner = runner.New(s.tabs, s.toolbox.Executors(input.Executors()))
 	return s.signedIn(ctx)
 }
@@ -212,4 +229,6 @@ func (b *Browser) loadFailure(address string, since time.Time) error {
 func (b *Browser) Version(ctx context.Context) (string, error) { return b.engine.Version(ctx) }
 
 // Close ends a browser that Launch started, and leaves an attached one running.
-func (b *Browser) Close() error { return errors.Join(b.engine.Close(), b.proxy.Close()) }
+func (b *Browser) Close() error {
+	return errors.Join(b.engine.Close(), b.proxy.Close(), b.ownCapture.Swap(nil).Finish())
+}

@@ -88,6 +88,7 @@ func (o *operation) run(ctx context.Context) (runner.Outcome, error) {
 	for _, l := range o.listeners {
 		l.afterOp(o, err)
 	}
+	o.session.toolbox.CaptureOp(ctx)
 	return o.outcome, err
 }
 

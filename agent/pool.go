@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"sync"
 )
 
@@ -52,6 +53,9 @@ func (p *Pool) current(ctx context.Context) (browser *Browser, fresh bool, err e
 	}
 	// The browser outlives the call that happens to start it.
 	p.browser, err = Launch(context.WithoutCancel(ctx), p.options)
+	if err == nil && p.options.capture == nil {
+		p.options.capture = p.browser.ownCapture.Swap(nil)
+	}
 	if err == nil && p.options.Lent() {
 		// From now on only that browser will do.
 		p.options.CDPURL = p.browser.options.CDPURL
@@ -72,12 +76,12 @@ func (p *Pool) discard(dead *Browser) {
 func (p *Pool) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	browser := p.browser
+	browser, capture := p.browser, p.options.capture
+	p.browser, p.options.capture = nil, nil
 	if browser == nil {
-		return nil
+		return capture.Finish()
 	}
-	p.browser = nil
-	return browser.Close()
+	return errors.Join(browser.Close(), capture.Finish())
 }
 
 // alive counts a slow browser as alive.

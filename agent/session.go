@@ -55,6 +55,7 @@ func (s *Session) Close() error {
 	draining, stop := context.WithTimeout(context.Background(), drainLimit)
 	defer stop()
 	s.runner.Drain(draining)
+	s.toolbox.EndCapture()
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	if s.ownsBrowser && s.browser.options.CDPURL == "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"jev/act"
+	"jev/assert"
 	"jev/internal/fault"
 	"jev/internal/origin"
 )
@@ -62,7 +63,7 @@ func (j *job) checkSetup() (err error) {
 		return err
 	}
 	if i := slices.IndexFunc(j.Setup, func(op act.Op) bool { return op.Effect() != act.Configures }); i >= 0 {
-		return fault.New(fault.BadInput, "the op %s cannot be part of the setup", j.Setup[i].Op).WithHint("the setup takes emulate, header, auth and storage")
+		return fault.New(fault.BadInput, "the op %s cannot be part of the setup", j.Setup[i].Op).WithHint("the setup takes emulate, header, auth, cookie, storage, route, init_script and clipboard")
 	}
 	return j.checkPlaceholders(j.Setup...)
 }
@@ -79,4 +80,11 @@ func (j *job) setUp(ctx context.Context, startURL string) error {
 		}
 	}
 	return nil
+}
+
+// Compare implements assert.Camera.
+func (p checkedPage) Compare(ctx context.Context, check assert.Check) (string, error) {
+	op := act.Op{Op: "screenshot", Target: check.Target, Full: check.Full, Baseline: check.Baseline, Tolerance: check.Tolerance}
+	outcome, err := p.performUnlisted(ctx, op)
+	return outcome.Output, err
 }

@@ -16,6 +16,10 @@ type Check struct {
 	State   *bool   `json:"state,omitempty"`
 	Min     *int    `json:"min,omitempty"`
 	Expr    string  `json:"expr,omitempty"`
+	// Baseline is the picture that a screenshot must match, but for Tolerance percent of its pixels.
+	Baseline  string  `json:"baseline,omitempty"`
+	Tolerance float64 `json:"tolerance,omitempty"`
+	Full      bool    `json:"full,omitempty"`
 	// Not turns the check round.
 	Not bool `json:"not,omitempty"`
 	// These are what value_is compares Value with.

@@ -15,9 +15,18 @@ import (
 // definition is all there is to know about a type of check.
 type definition struct {
 	spec.Def
-	// judge is nil for the check that runs code instead of reading a snapshot.
+	// judge is nil for the checks that run code or take a picture, and read no snapshot.
 	judge func(Check, *observe.Snapshot) (verdict, string)
 }
+
+// Baseline and Tolerance are fields of the screenshot check, and of the op that it performs.
+var (
+	Baseline  = spec.Field{Name: "baseline", Type: spec.NonEmpty, Doc: "A PNG in `--out-dir` that the picture must match."}
+	Tolerance = spec.Field{
+		Name: "tolerance", Type: spec.Type{Label: "number", Schema: spec.Schema{"type": "number", "minimum": 0, "maximum": 99}},
+		Doc: "The percentage of pixels that may differ. Default: 0.",
+	}
+)
 
 // Table defines the checks.
 var Table = func() *spec.Table {
@@ -93,6 +102,11 @@ func definitions() []definition {
 			},
 			Needs:   [][]string{{"value"}, {"equals", "contains", "above", "below"}},
 			Example: `{"type": "value_is", "value": "1,250.00", "above": "1000"}`,
+		}},
+		{Def: spec.Def{
+			Name: "screenshot_matches", Doc: "A picture of the viewport, the page or the target matches a baseline. If not, the difference is saved.",
+			Fields: observe.TargetFields(Baseline, Tolerance, spec.Field{Name: "full", Type: spec.Bool, Doc: "The whole page."}),
+			Needs:  [][]string{{"baseline"}}, Example: `{"type": "screenshot_matches", "baseline": "cart.png", "tolerance": 0.1}`,
 		}},
 		{Def: spec.Def{
 			Name: "js", Doc: "A JavaScript expression is truthy. It needs `--allow-js`.",

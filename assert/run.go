@@ -23,6 +23,12 @@ type Page interface {
 	Eval(ctx context.Context, expression string) (json.RawMessage, error)
 }
 
+// Camera is a Page that compares its picture with a check's baseline.
+type Camera interface {
+	// Compare returns a fault with the code check_failed when they differ.
+	Compare(context.Context, Check) (detail string, err error)
+}
+
 // Run judges validated checks until all hold at once, or patience runs out.
 func Run(ctx context.Context, page Page, checks []Check, patience time.Duration) ([]Result, error) {
 	started := time.Now()
@@ -50,7 +56,7 @@ func judgeAll(ctx context.Context, page Page, checks []Check) ([]Result, error) 
 		judge := defs[slices.IndexFunc(defs, func(d definition) bool { return d.Name == check.Type })].judge
 		var err error
 		if judge == nil {
-			if result.OK, result.Detail, err = judgeScript(ctx, page, check); err != nil {
+			if result.OK, result.Detail, err = judgeLive(ctx, page, check); err != nil {
 				return nil, err
 			}
 			continue
@@ -104,6 +110,24 @@ func (c Check) query() observe.Query {
 		return c.target().Query()
 	}
 	return observe.Query{}
+}
+
+func judgeLive(ctx context.Context, page Page, check Check) (ok bool, detail string, err error) {
+	if check.Baseline == "" {
+		return judgeScript(ctx, page, check)
+	}
+	camera, has := page.(Camera)
+	if !has {
+		return false, "no picture can be taken here", nil
+	}
+	detail, err = camera.Compare(ctx, check)
+	switch {
+	case fault.Is(err, fault.CheckFailed):
+		return check.Not, fault.From(err, "").Message, nil
+	case fault.Is(err, fault.NotFound):
+		return false, fault.From(err, "").Message, nil
+	}
+	return !check.Not, detail, err
 }
 
 func judgeScript(ctx context.Context, page Page, check Check) (ok bool, detail string, err error) {

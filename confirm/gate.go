@@ -165,8 +165,10 @@ func (g *Gate) judgeOther(intent act.Intent, grant Grant) Verdict {
 	switch {
 	case intent.Resends:
 		return Verdict{Ruling: Ask, Reason: "it sends the form that led to this page again", Role: "button", Name: "Reload"}
+	case intent.Grave != "":
+		return subject(intent, Ask, intent.Grave)
 	case intent.Effect == act.Configures && grant.Untrusted && len(intent.Controls) > 0:
-		return subject(intent, Ask, "it writes out or ends the browser's sign-ins")
+		return subject(intent, Ask, "it writes out or changes the browser's sign-ins, or what a site seems to answer")
 	case types && !grant.SendsSecret && g.SecretField(intent.Field):
 		return subject(intent, Ask, "it types into a field for a password, card or code")
 	case types && grant.SendsSecret && grant.ByModel && !g.SecretField(intent.Field):

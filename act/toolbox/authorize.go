@@ -3,6 +3,7 @@ package toolbox
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"jev/internal/browser"
 	"jev/internal/fault"
 	"jev/internal/origin"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -35,6 +37,9 @@ func (t *Toolbox) permitCredential(ctx context.Context, s *runner.Step, name str
 		return c, fault.New(fault.BadInput, "there is no site to send it to").WithHint(`give "url", or open the site first`)
 	}
 	intent := act.Intent{Origin: c.origin, URL: c.origin}
+	if s.Op.Cookie != "" {
+		intent.Controls = []act.Control{{Role: "cookie", Name: "set cookie " + name}}
+	}
 	if isSecret {
 		intent.Field = &observe.Element{Role: "textbox", Name: name, Field: &observe.Field{Type: "password"}}
 	}
@@ -45,19 +50,33 @@ func (t *Toolbox) permitCredential(ctx context.Context, s *runner.Step, name str
 	return c, err
 }
 
+// framingHeader says where a request goes, where it ends, or which part of an answer is meant. An answer
+// that is read in parts would spell a secret out past the scrubbing.
+var framingHeader = lazy.Compile(`(?i)^(host|content-length|transfer-encoding|connection|upgrade|te|trailer|range|proxy-.*)$`)
+
+func checkHeaders(headers map[string]string) error {
+	for name, value := range headers {
+		if !httpguts.ValidHeaderFieldName(name) || framingHeader.MatchString(name) {
+			return fault.New(fault.BadInput, "%q is not a header that can be set", name).WithHint("give a name such as Authorization or X-Tenant")
+		}
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return fault.New(fault.BadInput, "the value of %s holds a line break or a control character", name).WithHint("give it on one line")
+		}
+	}
+	return nil
+}
+
 func (t *Toolbox) setHeader(ctx context.Context, s *runner.Step) error {
 	name := s.Op.Header
-	// These say where a request goes and where it ends.
-	framing := regexp.MustCompile(`(?i)^(host|content-length|transfer-encoding|connection|upgrade|te|trailer|proxy-.*)$`)
-	if !httpguts.ValidHeaderFieldName(name) || framing.MatchString(name) {
-		return fault.New(fault.BadInput, "%q is not a header that can be set", name).WithHint("give a name such as Authorization or X-Tenant")
+	if err := checkHeaders(map[string]string{name: ""}); err != nil {
+		return err
 	}
 	c, err := t.permitCredential(ctx, s, name, regexp.MustCompile("(?i)"+credentialWords).MatchString(name))
 	if err != nil {
 		return err
 	}
-	if !httpguts.ValidHeaderFieldValue(c.text) {
-		return fault.New(fault.BadInput, "the value of %s holds a line break or a control character", name).WithHint("give it on one line")
+	if err := checkHeaders(map[string]string{name: c.text}); err != nil {
+		return err
 	}
 	return c.permit.Send(ctx, func(ctx context.Context, _ runner.Input) error { return c.site.SetHeader(ctx, c.origin, name, c.text) })
 }
@@ -70,4 +89,26 @@ func (t *Toolbox) setLogin(ctx context.Context, s *runner.Step) error {
 	return c.permit.Send(ctx, func(ctx context.Context, _ runner.Input) error {
 		return c.site.SetLogin(ctx, c.origin, s.Op.User, c.text)
 	})
+}
+
+func (t *Toolbox) setCookie(ctx context.Context, s *runner.Step) error {
+	jar, err := tabs.Extra[browser.Jar](t.tabs, "cookies and storage")
+	if err != nil {
+		return err
+	}
+	name := s.Op.Cookie
+	c, err := t.permitCredential(ctx, s, name, regexp.MustCompile("(?i)"+credentialWords).MatchString(name))
+	if err != nil {
+		return err
+	}
+	if !httpguts.ValidHeaderFieldName(name) || strings.Contains(c.text, ";") || !httpguts.ValidHeaderFieldValue(c.text) {
+		return fault.New(fault.BadInput, "the cookie %q cannot have this name or value", name).
+			WithHint("give one cookie, with no semicolon or line break")
+	}
+	site, _ := url.Parse(c.origin)
+	cookie := browser.Cookie{Name: name, Value: c.text, Domain: site.Hostname(), Secure: site.Scheme == "https"}
+	if c.text == "" {
+		cookie.Expires = 1
+	}
+	return c.permit.Send(ctx, func(ctx context.Context, _ runner.Input) error { return jar.SetCookies(ctx, []browser.Cookie{cookie}) })
 }

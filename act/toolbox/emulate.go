@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"jev/act"
 	"jev/act/runner"
@@ -26,6 +27,16 @@ func deviceNamed(name string) browser.Emulation {
 	}[name]
 }
 
+// networkNamed has the figures of DevTools' presets, and gives "online" nothing.
+func networkNamed(name string) browser.Network {
+	return map[string]browser.Network{
+		"offline": {Offline: true},
+		"3g":      {Latency: 2 * time.Second, Down: 50_000, Up: 50_000},
+		"slow-4g": {Latency: 563 * time.Millisecond, Down: 180_000, Up: 84_375},
+		"4g":      {Latency: 165 * time.Millisecond, Down: 1_012_500, Up: 168_750},
+	}[name]
+}
+
 // emulate changes what the op names, and keeps what earlier ones set.
 func (t *Toolbox) emulate(ctx context.Context, s *runner.Step) error {
 	emulator, err := tabs.Extra[browser.Emulator](t.tabs, "emulation")
@@ -45,6 +56,10 @@ func (t *Toolbox) emulate(ctx context.Context, s *runner.Step) error {
 		e.Width, e.Height = width, height
 	}
 	e.Zoom, e.Locale, e.Scheme = cmp.Or(op.Zoom, e.Zoom), cmp.Or(op.Locale, e.Locale), cmp.Or(op.Scheme, e.Scheme)
+	e.Slowdown = cmp.Or(op.CPU, e.Slowdown)
+	if op.Network != "" {
+		e.Network = new(networkNamed(op.Network))
+	}
 	if op.Geo != nil {
 		e.Geo = op.Geo
 	}
@@ -63,4 +78,16 @@ func (t *Toolbox) emulate(ctx context.Context, s *runner.Step) error {
 	t.emulation = e
 	// A page lays itself out anew when it is next drawn.
 	return browser.IgnoreMovedOn(s.Top().NextFrames(ctx, 2))
+}
+
+func (t *Toolbox) addInitScript(ctx context.Context, s *runner.Step) error {
+	preloader, err := tabs.Extra[browser.Preloader](t.tabs, "init scripts")
+	if err != nil {
+		return err
+	}
+	permit, err := s.Permit(ctx, act.Intent{Effect: act.RunsCode})
+	if err != nil {
+		return err
+	}
+	return permit.Send(ctx, func(ctx context.Context, _ runner.Input) error { return preloader.Preload(ctx, s.Op.JS) })
 }

@@ -18,6 +18,7 @@ import (
 const (
 	maxLogLines = 100
 	maxLogLine  = 500
+	maxRequests = 500
 )
 
 func (t *Toolbox) listLogs(ctx context.Context, s *runner.Step) error {
@@ -30,7 +31,8 @@ func (t *Toolbox) listLogs(ctx context.Context, s *runner.Step) error {
 	}
 	var lines []string
 	if s.Op.Kind == "network" {
-		for _, x := range journal.Exchanges() {
+		exchanges := journal.Exchanges()
+		for _, x := range exchanges[max(0, len(exchanges)-maxRequests):] {
 			outcome := cmp.Or(x.Failure, "pending")
 			if x.Status != 0 {
 				outcome = strconv.Itoa(x.Status)

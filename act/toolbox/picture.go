@@ -27,6 +27,7 @@ func (t *Toolbox) screenshot(ctx context.Context, s *runner.Step) error {
 		return err
 	}
 	asPNG := s.Op.Format == "png" || s.Op.Format == "" && strings.HasSuffix(strings.ToLower(s.Op.Path), ".png")
+	asPNG = asPNG || s.Op.Baseline != ""
 	shot.PNG = asPNG || s.Op.Refs
 	var labels []label
 	if s.Op.Refs {
@@ -40,6 +41,10 @@ func (t *Toolbox) screenshot(ctx context.Context, s *runner.Step) error {
 		data, err = drawLabels(data, labels, area.Width, asPNG)
 	}
 	if err != nil {
+		return err
+	}
+	if s.Op.Baseline != "" {
+		s.Output, err = t.compare(data, s.Op.Baseline, s.Op.Tolerance)
 		return err
 	}
 	name := outputName(s, "screenshot", ".jpg", ".jpeg")

@@ -25,6 +25,8 @@ type Options struct {
 	// Replace holds globs on the names that a new file may take from an old one.
 	Replace []string
 	Secrets Secrets
+	// Capture is nil unless a HAR file or a video is wanted.
+	Capture *Capture
 }
 
 // Toolbox is what its ops keep between them, for one session.
@@ -36,12 +38,19 @@ type Toolbox struct {
 	shownRefs string
 	emulation browser.Emulation
 	// askedAt is when the first op began that may start a download, and lastSaved what the latest one saved.
-	askedAt   time.Time
-	lastSaved []savedDownload
+	askedAt       time.Time
+	lastSaved     []savedDownload
+	routes        routes
+	ownsClipboard bool
+	// profiled is the tab whose performance is being traced.
+	profiled  browser.Profiler
+	exchanges map[exchangeKey]browser.Exchange
 }
 
 // New returns the toolbox of a set of tabs.
-func New(set *tabs.Set, options Options) *Toolbox { return &Toolbox{Options: options, tabs: set} }
+func New(set *tabs.Set, options Options) *Toolbox {
+	return &Toolbox{Options: options, tabs: set, exchanges: map[exchangeKey]browser.Exchange{}}
+}
 
 // Executors returns those of the toolbox's ops beside the given ones. Each also saves the downloads that it starts.
 func (t *Toolbox) Executors(others runner.Executors) runner.Executors {
@@ -49,7 +58,8 @@ func (t *Toolbox) Executors(others runner.Executors) runner.Executors {
 		"read": t.readMarkdown, "table": t.readTables, "find": t.findOnPage, "logs": t.listLogs,
 		"screenshot": t.screenshot, "pdf": t.printPDF, "wait_for_download": t.waitForDownload,
 		"storage": t.manageStorage, "emulate": t.emulate, "header": t.setHeader, "auth": t.setLogin,
-		"webmcp": t.usePageTools,
+		"webmcp": t.usePageTools, "route": t.route, "fetch": t.fetch, "cookie": t.setCookie, "init_script": t.addInitScript,
+		"clipboard": t.useClipboard, "paste": t.paste, "vitals": t.readVitals, "perf_trace": t.tracePerformance,
 	}
 	maps.Copy(all, others)
 	for name, execute := range all {

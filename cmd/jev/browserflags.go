@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,8 +49,15 @@ func (a *app) withSession(ctx context.Context, f *browserFlags, work func(contex
 	if err != nil {
 		return err
 	}
-	defer session.Close()
+	defer a.closeBrowser(session)
 	return work(ctx, session)
+}
+
+// closeBrowser tells of a HAR file or a video that could not be written. The run's own outcome stands.
+func (a *app) closeBrowser(browser io.Closer) {
+	if err := browser.Close(); fault.Is(err, fault.StorageError) {
+		fmt.Fprintln(a.stderr, "warning:", err)
+	}
 }
 
 // needURL refuses a command that has no page to work on.

@@ -62,7 +62,7 @@ func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlag
 	}
 	defer tracker.Close()
 	player := batch.NewPlayer(options)
-	defer player.Close()
+	defer a.closeBrowser(player)
 	player.Access, player.SecretOrigins = replay.Inputs, f.inputs.OriginsFor
 	if f.rows.trace != "" {
 		player.KeepTrace = func(row int, trace []byte) string { return a.keepRowTrace(f.rows.trace, row, trace) }

@@ -95,7 +95,7 @@ var settingNames = map[string]string{
 	"Sandbox": "the sandbox", "Width": "--window", "Height": "--window", "Folder": "--out-dir", "Replace": "--replace",
 	"MaxDownload": "--max-download", "StorageState": "--storage-state", "AllowDomains": "--allow-domain", "DenyDomains": "--deny-domain",
 	"AllowJS": "--allow-js", "ReadOnly": "--read-only", "NoUploads": "JEVMCP_ALLOW_UPLOADS",
-	"CACert": "--ca-cert", "IgnoreHTTPSErrors": "--ignore-https-errors",
+	"CACert": "--ca-cert", "IgnoreHTTPSErrors": "--ignore-https-errors", "HAR": "--har", "Video": "--video",
 	"GateWords": "--gate-words", "GatePatterns": "JEVMCP_CONFIRM_PATTERNS",
 }
 

@@ -31,6 +31,8 @@ type Options struct {
 	Scripts        Scripts
 	// Report, if set, gets what a person does in a tab, as JSON. It must not block.
 	Report func(Tab, []byte)
+	// KeepHeaders gives each Exchange its headers.
+	KeepHeaders bool
 	// MaxDownload is in bytes.
 	MaxDownload int64
 }

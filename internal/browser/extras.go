@@ -66,6 +66,17 @@ type Emulation struct {
 	UserAgent, Locale, Timezone, Scheme string
 	// Geo is a latitude and a longitude.
 	Geo []float64
+	// Network is nil until a session has asked for one. Slowdown divides the processor's speed.
+	Network  *Network
+	Slowdown int
+}
+
+// Network is a connection to pass for. The zero value is the real one.
+type Network struct {
+	Offline bool
+	Latency time.Duration
+	// Down and Up are in bytes a second.
+	Down, Up int
 }
 
 // Authorizer is a Context that adds to its requests to one origin. No redirect carries the additions to another.
@@ -114,4 +125,22 @@ type Lender interface {
 	Announce(text string)
 	// AwaitTurn returns once the work is not paused.
 	AwaitTurn(ctx context.Context) error
+}
+
+// Preloader is a Context that runs a script in the page's own world, before each document to come.
+type Preloader interface {
+	Preload(ctx context.Context, script string) error
+}
+
+// Clipboard is a Context that keeps the text which its pages last passed to the isolated world's jevCopied.
+type Clipboard interface {
+	Copied() string
+	Copy(text string)
+}
+
+// Profiler is a Tab that records what the browser spends its time on.
+type Profiler interface {
+	StartProfile(ctx context.Context) error
+	// StopProfile returns a trace in the format that DevTools opens.
+	StopProfile(ctx context.Context) ([]byte, error)
 }

@@ -10,6 +10,8 @@ const MaxBodySeen = 64 << 10
 type Rule struct {
 	// Assets also shows it requests of the kind Other, which slows the loading of every page.
 	Assets bool
+	// SetsHeaders says that a Verdict may have a Header, so that an engine which cannot set one refuses the rule.
+	SetsHeaders bool
 	// Decide runs on a goroutine of its own for each request and each hop of a redirect. The request waits for it.
 	Decide func(Outgoing) Verdict
 }

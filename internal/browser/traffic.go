@@ -40,6 +40,8 @@ type Exchange struct {
 	// Status is 0 until an answer comes.
 	Status    int
 	MediaType string
+	// Header and AnswerHeader are kept only with Options.KeepHeaders.
+	Header, AnswerHeader map[string]string
 	// Failure is the browser's error. With a Status, only the body was cut short.
 	Failure string
 	// ByProxy is set when jev's proxy answered in the site's place.
@@ -107,6 +109,11 @@ func (t *Tracker) Answered(id string, status int, mediaType string, byProxy bool
 	t.changeExchange(id, func(x *Exchange) {
 		x.Answered, x.Status, x.MediaType, x.ByProxy = time.Now(), status, mediaType, byProxy
 	})
+}
+
+// AnsweredWith keeps the headers of the response.
+func (t *Tracker) AnsweredWith(id string, header map[string]string) {
+	t.changeExchange(id, func(x *Exchange) { x.AnswerHeader = header })
 }
 
 // Ended notes that an exchange is over, and returns it.

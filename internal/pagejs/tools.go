@@ -139,3 +139,23 @@ type ToolReply struct {
 func (f Frame) ListPageTools(ctx context.Context) ([]PageTool, error) {
 	return ask[[]PageTool](ctx, f, "listPageTools")
 }
+
+// Request is one that a frame sends to its own origin. Limit is the most bytes of the answer.
+type Request struct {
+	Method, URL, Body string
+	Headers           map[string]string
+	Limit             int
+}
+
+// Fetched is the answer to a Request. With no Status, Failure says why.
+type Fetched struct {
+	Status        int
+	Type, Failure string
+	Body          []byte
+	TooLarge      bool
+}
+
+// Vitals returns the document's web vitals so far, as JSON.
+func (f Frame) Vitals(ctx context.Context) (json.RawMessage, error) {
+	return ask[json.RawMessage](ctx, f, "vitals")
+}

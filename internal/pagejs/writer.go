@@ -18,6 +18,7 @@ type Writer interface {
 	SetFiles(ctx context.Context, n Node, paths []string) error
 	// Eval awaits an expression in the page's own world.
 	Eval(ctx context.Context, f Frame, expression string) (json.RawMessage, error)
+	Fetch(ctx context.Context, f Frame, request Request, answer *Fetched) error
 	// CallPageTool calls a WebMCP tool, if it is still as it was judged.
 	CallPageTool(ctx context.Context, f Frame, judged PageTool, input json.RawMessage) (ToolReply, error)
 }
@@ -51,4 +52,8 @@ func (writer) Eval(ctx context.Context, f Frame, expression string) (json.RawMes
 func (writer) CallPageTool(ctx context.Context, f Frame, judged PageTool, input json.RawMessage) (reply ToolReply, err error) {
 	err = f.frame.Call(ctx, &reply, "callPageTool", judged, input)
 	return reply, err
+}
+
+func (writer) Fetch(ctx context.Context, f Frame, request Request, answer *Fetched) error {
+	return f.frame.Call(ctx, answer, "fetchHere", request)
 }

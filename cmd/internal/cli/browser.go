@@ -40,6 +40,8 @@ func (f *BrowserFlags) Register(command *cobra.Command, o *agent.Options) {
 	flags.StringVar(&f.window, "window", "", "the window's `WIDTHxHEIGHT` (default 1280x860)")
 	flags.StringVar(&o.Folder, "out-dir", "", "put screenshots, PDFs and downloads in this `DIR` (default: the current one)")
 	flags.StringArrayVar(&o.Replace, "replace", nil, "let a saved file or a download replace the one of this `NAME` or glob in --out-dir (repeats)")
+	flags.StringVar(&o.HAR, "har", "", "write the requests, without bodies or credentials, to this `FILE`.har")
+	flags.StringVar(&o.Video, "video", "", "write a video of the steps, with secrets masked, to this `FILE`.webm, .mp4 or .gif (needs ffmpeg)")
 	flags.StringVar(&f.maxDownload, "max-download", "", "stop a download that is over this `SIZE` (default 500MB)")
 	flags.StringVar(&f.storageState, "storage-state", "", "start signed in, from a `FILE` that the storage op or Playwright saved")
 	flags.StringArrayVar(&o.AllowDomains, "allow-domain", nil, "reach only this `DOMAIN` and its subdomains (repeats)")

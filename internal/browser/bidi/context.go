@@ -20,6 +20,7 @@ type group struct {
 
 	engine.Journal
 	engine.DownloadList
+	engine.Clipboard
 	rules  engine.Rules
 	logins engine.Logins
 	// Only the goroutine that reads events uses running.

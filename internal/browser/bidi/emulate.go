@@ -12,6 +12,9 @@ func (g *group) Emulate(ctx context.Context, e browser.Emulation) error {
 	if e.Mobile || e.Scheme != "" || e.Geo != nil {
 		return unsupported("emulate a touch screen, a colour scheme or a place")
 	}
+	if e.Slowdown > 1 || e.Network != nil && e.Network.Latency != 0 {
+		return unsupported("slow the network or the processor")
+	}
 	var err error
 	set := func(wanted bool, method string, params object) {
 		if params["userContexts"] = []string{g.user}; wanted && err == nil {
@@ -27,5 +30,10 @@ func (g *group) Emulate(ctx context.Context, e browser.Emulation) error {
 	set(e.UserAgent != "", "emulation.setUserAgentOverride", object{"userAgent": e.UserAgent})
 	set(e.Locale != "", "emulation.setLocaleOverride", object{"locale": e.Locale})
 	set(e.Timezone != "", "emulation.setTimezoneOverride", object{"timezone": e.Timezone})
+	var conditions any
+	if e.Network != nil && e.Network.Offline {
+		conditions = object{"type": "offline"}
+	}
+	set(e.Network != nil, "emulation.setNetworkConditions", object{"networkConditions": conditions})
 	return err
 }

@@ -69,6 +69,8 @@ func (g *group) note(module, name string, e event) {
 		g.Log(strings.Replace(e.Level, "warn", "warning", 1), e.Text)
 	case e.Channel == engine.DownloadBinding:
 		g.LinkFollowed(e.Data.text())
+	case e.Channel == engine.CopyBinding:
+		g.Copy(e.Data.text())
 	case name == "downloadWillBegin":
 		g.downloadBegan(e)
 	case name == "downloadEnd":

@@ -13,6 +13,8 @@ var _ interface {
 	browser.Emulator
 	browser.Authorizer
 	browser.Downloader
+	browser.Preloader
+	browser.Clipboard
 } = (*group)(nil)
 
 func unsupported(what string) error {
@@ -31,4 +33,10 @@ func (t *tab) PDF(ctx context.Context) ([]byte, error) {
 	var printed struct{ Data []byte }
 	err := t.call(ctx, "browsingContext.print", object{"context": t.id, "background": true}, &printed)
 	return printed.Data, err
+}
+
+// Preload implements browser.Preloader.
+func (g *group) Preload(ctx context.Context, script string) error {
+	params := object{"functionDeclaration": "() => {" + script + "\n}", "userContexts": []string{g.user}}
+	return g.call(ctx, "script.addPreloadScript", params, nil)
 }

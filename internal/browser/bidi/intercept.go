@@ -20,6 +20,9 @@ const (
 // Intercept implements browser.Context. BiDi cannot pause by kind, or a popup's first request
 // by its opener, so from the first rule on every request of the browser is paused.
 func (g *group) Intercept(ctx context.Context, rule browser.Rule) (func(), error) {
+	if rule.SetsHeaders {
+		return func() {}, unsupported("keep a header to one origin")
+	}
 	remove, b := g.rules.Add(rule), g.browser
 	if err := b.started(ctx); err != nil {
 		return remove, err

@@ -31,6 +31,18 @@ func (h headers) get(name string) string {
 	return strings.Join(values, ", ")
 }
 
+// kept returns headers as an Exchange has them.
+func (t *tab) kept(h headers) map[string]string {
+	if !t.browser.options.KeepHeaders {
+		return nil
+	}
+	byName := map[string]string{}
+	for _, header := range h {
+		byName[header.Name] = h.get(header.Name)
+	}
+	return byName
+}
+
 // requestTypes has DevTools' name for each of Fetch's destinations and initiators that it spells otherwise.
 var requestTypes = map[string]string{
 	"style": "stylesheet", "iframe": "document", "frame": "document", "xmlhttprequest": "xhr", "beacon": "ping",
@@ -77,12 +89,13 @@ func (t *tab) noteExchange(name string, e event) {
 	case !strings.HasPrefix(e.Request.URL, "http"):
 	case name == "beforeRequestSent":
 		t.tracker.Asked(browser.Exchange{
-			ID: id, Method: e.Request.Method, URL: e.Request.URL,
+			ID: id, Method: e.Request.Method, URL: e.Request.URL, Header: t.kept(e.Request.Headers),
 			Kind: e.requestKind(), Type: e.requestType(), Top: e.Navigation != "" && e.Context == t.id,
 		})
 	case name == "responseStarted":
 		mediaType, _, _ := strings.Cut(answer.MimeType, ";")
 		t.tracker.Answered(id, answer.Status, mediaType, answer.Headers.get("Jev-Egress") != "")
+		t.tracker.AnsweredWith(id, t.kept(answer.Headers))
 		if e.requestKind() == browser.Beacon {
 			t.tracker.Ended(id, "")
 		}

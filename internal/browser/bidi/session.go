@@ -77,7 +77,7 @@ func (b *firefox) setUp(ctx context.Context) error {
 	bind := func(name string) engine.Pending {
 		return preload(object{"functionDeclaration": fmt.Sprintf("(%s)(%q)", function(bindingScript), name), "arguments": channel(name), "sandbox": worldName})
 	}
-	replies := []engine.Pending{bind(engine.DownloadBinding)}
+	replies := []engine.Pending{bind(engine.DownloadBinding), bind(engine.CopyBinding)}
 	if b.options.Report != nil {
 		replies = append(replies, bind(reportBinding))
 	}

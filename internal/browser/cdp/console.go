@@ -56,8 +56,11 @@ func (g *group) noteRuntime(event *engine.Event) {
 		}](event).ExceptionDetails
 		line = browser.LogLine{Level: "error", Text: thrown.Text + " " + thrown.Exception.String()}
 	case "Runtime.bindingCalled":
-		if called := decode[struct{ Name, Payload string }](event); called.Name == engine.DownloadBinding {
+		switch called := decode[struct{ Name, Payload string }](event); called.Name {
+		case engine.DownloadBinding:
 			g.LinkFollowed(called.Payload)
+		case engine.CopyBinding:
+			g.Copy(called.Payload)
 		}
 		return
 	default:

@@ -22,13 +22,15 @@ type group struct {
 
 	engine.Journal
 	engine.DownloadList
+	engine.Clipboard
 	rules           engine.Rules
 	logins          engine.Logins
 	emulation       atomic.Pointer[browser.Emulation]
 	acceptDownloads sync.Once
 
-	mu   sync.Mutex
-	tabs []*tab
+	mu       sync.Mutex
+	tabs     []*tab
+	preloads []proto.Request
 	// headers has what is added to the requests of each origin.
 	headers map[string]map[string]string
 }

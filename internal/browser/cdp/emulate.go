@@ -65,6 +65,16 @@ func emulating(e browser.Emulation, isTop bool) []proto.Request {
 		proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: e.Scheme}}},
 		proto.EmulationSetTouchEmulationEnabled{Enabled: e.Mobile},
 	}
+	if n := e.Network; n != nil {
+		// Chromium slows requests only for a session that watches them.
+		requests = append(requests, watchNetwork(), proto.NetworkEmulateNetworkConditions{
+			Offline: n.Offline, Latency: float64(n.Latency.Milliseconds()),
+			DownloadThroughput: float64(cmp.Or(n.Down, -1)), UploadThroughput: float64(cmp.Or(n.Up, -1)),
+		})
+	}
+	if e.Slowdown != 0 {
+		requests = append(requests, proto.EmulationSetCPUThrottlingRate{Rate: float64(e.Slowdown)})
+	}
 	if !isTop {
 		return requests
 	}

@@ -31,6 +31,8 @@ func (t *tab) handle(event *engine.Event) {
 		t.mu.Lock()
 		t.dragData = decode[proto.InputDragIntercepted](event).Data
 		t.mu.Unlock()
+	case "Tracing":
+		t.profileEnded(event)
 	case "Inspector":
 		if event.Method == "Inspector.targetCrashed" && event.SessionID == t.session {
 			t.end(browser.ErrCrashed)

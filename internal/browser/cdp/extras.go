@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -15,6 +16,8 @@ var _ interface {
 	browser.Emulator
 	browser.Authorizer
 	browser.Downloader
+	browser.Preloader
+	browser.Clipboard
 	browser.Lender
 } = (*group)(nil)
 
@@ -29,7 +32,10 @@ func (t *tab) equip(session string) {
 		return
 	}
 	g.acceptDownloads.Do(func() { t.browser.post("", g.downloadBehavior()) })
-	requests := []proto.Request{proto.RuntimeAddBinding{Name: engine.DownloadBinding, ExecutionContextName: worldName}}
+	requests := []proto.Request{
+		proto.RuntimeAddBinding{Name: engine.DownloadBinding, ExecutionContextName: worldName},
+		proto.RuntimeAddBinding{Name: engine.CopyBinding, ExecutionContextName: worldName},
+	}
 	if t.browser.options.AnyCertificate && t.browser.process == nil {
 		requests = append(requests, proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
 	}
@@ -42,6 +48,26 @@ func (t *tab) equip(session string) {
 	for _, request := range requests {
 		t.browser.post(session, request)
 	}
+}
+
+// Preload implements browser.Preloader.
+func (g *group) Preload(ctx context.Context, script string) error {
+	request := proto.PageAddScriptToEvaluateOnNewDocument{Source: script}
+	g.mu.Lock()
+	g.preloads = append(g.preloads, request)
+	g.mu.Unlock()
+	return g.tellSessions(ctx, func(bool) []proto.Request { return []proto.Request{request} })
+}
+
+// preloads returns the scripts that a new session gets after our own.
+func (t *tab) preloads() []proto.Request {
+	g := t.group.Load()
+	if g == nil {
+		return nil
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.Clone(g.preloads)
 }
 
 func (t *tab) PDF(ctx context.Context) ([]byte, error) {

@@ -50,8 +50,9 @@ func kindOf(resourceType, method string) browser.Kind {
 func (t *tab) handleNetwork(event *engine.Event) {
 	switch event.Method {
 	case "Network.requestWillBeSent":
-		t.requestBegan(decode[networkEvent](event))
+		t.requestBegan(decode[networkEvent](event), t.keepHeaders(event))
 	case "Network.responseReceived":
+		t.keepHeaders(event)
 		t.responseCame(decode[networkEvent](event))
 	case "Network.loadingFinished", "Network.loadingFailed":
 		t.requestEnded(decode[networkEvent](event))
@@ -60,14 +61,31 @@ func (t *tab) handleNetwork(event *engine.Event) {
 	}
 }
 
-func (t *tab) requestBegan(network networkEvent) {
+// keepHeaders notes those of an event's response, and returns those of its request.
+func (t *tab) keepHeaders(event *engine.Event) map[string]string {
+	if !t.browser.options.KeepHeaders {
+		return nil
+	}
+	told := decode[struct {
+		RequestID                           string
+		Request, Response, RedirectResponse struct{ Headers map[string]string }
+	}](event)
+	for _, header := range []map[string]string{told.Response.Headers, told.RedirectResponse.Headers} {
+		if header != nil {
+			t.tracker.AnsweredWith(told.RequestID, header)
+		}
+	}
+	return told.Request.Headers
+}
+
+func (t *tab) requestBegan(network networkEvent, header map[string]string) {
 	request, isTop := network.Request, network.Type == "Document" && network.FrameID == t.id
 	if redirect := network.RedirectResponse; redirect.Status != 0 {
 		t.tracker.Answered(network.RequestID, redirect.Status, redirect.MimeType, false)
 	}
 	if isWeb(request.URL) {
 		t.tracker.Asked(browser.Exchange{
-			ID: network.RequestID, Method: request.Method, URL: request.URL,
+			ID: network.RequestID, Method: request.Method, URL: request.URL, Header: header,
 			Kind: kindOf(network.Type, request.Method), Type: strings.ToLower(network.Type), Top: isTop,
 		})
 	}

@@ -20,6 +20,8 @@ type tab struct {
 	tracker *browser.Tracker
 	// borrowed is set for a tab that the user handed over.
 	borrowed bool
+	// profile is the stream of a trace that has ended.
+	profile atomic.Pointer[proto.IOStreamHandle]
 
 	mu     sync.Mutex
 	worlds map[worldKey]world
@@ -72,6 +74,7 @@ func (t *tab) setUp(session string) error {
 			Filter: proto.TargetTargetFilter{{Type: "iframe"}, {Type: "worker"}, {Type: "service_worker"}, {Type: "worklet"}},
 		},
 	}
+	requests = append(requests, t.preloads()...)
 	if options.Report != nil {
 		requests = append(requests, reportBinding)
 	}

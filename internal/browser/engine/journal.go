@@ -58,7 +58,7 @@ func (j *Journal) Exchanges() []browser.Exchange {
 		list = append(list, tracker.Exchanges(time.Time{})...)
 	}
 	slices.SortStableFunc(list, func(a, b browser.Exchange) int { return a.Started.Compare(b.Started) })
-	return list[max(0, len(list)-maxJournal):]
+	return list
 }
 
 // Visited notes the origin of a top document.

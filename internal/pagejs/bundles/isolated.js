@@ -525,14 +525,14 @@
     return [...images].find((image) => areasOf(image).includes(area) && image.checkVisibility());
   }
   function boxOfArea(area, image = imageOf(area)) {
-    const whole = image?.getBoundingClientRect() ?? new DOMRect();
+    const whole2 = image?.getBoundingClientRect() ?? new DOMRect();
     const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
-    if (numbers.length < 3 || /^default$/i.test(area.shape)) return whole;
+    if (numbers.length < 3 || /^default$/i.test(area.shape)) return whole2;
     const [x, y, radius] = numbers;
     const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
     const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
     const [left, top2] = [Math.min(...xs), Math.min(...ys)];
-    return new DOMRect(whole.left + left, whole.top + top2, Math.max(...xs) - left, Math.max(...ys) - top2);
+    return new DOMRect(whole2.left + left, whole2.top + top2, Math.max(...xs) - left, Math.max(...ys) - top2);
   }
 
   // js/observe/sight.js
@@ -1097,10 +1097,10 @@
     suspects = [];
   }
   function countSuspects() {
-    const whole = document.documentElement;
-    if (whole && !cleared.has(whole) && document.readyState !== "loading" && (anyWasHost || !hooked || isSmall(document))) {
-      cleared.add(whole);
-      suspects = [whole];
+    const whole2 = document.documentElement;
+    if (whole2 && !cleared.has(whole2) && document.readyState !== "loading" && (anyWasHost || !hooked || isSmall(document))) {
+      cleared.add(whole2);
+      suspects = [whole2];
     }
     return suspects.length;
   }
@@ -1126,9 +1126,9 @@
   function repeatControl(blocks, { text, controls }) {
     const owners = /* @__PURE__ */ new Map();
     for (const block of blocks) {
-      for (const { el, role, at, textEnd, kept } of controls.slice(block.first, block.end)) {
+      for (const { el, role, at, textEnd, kept: kept2 } of controls.slice(block.first, block.end)) {
         const isLabelled = (FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role)) && isLabel(text, at);
-        if (!kept || FIELD_ROLES.has(role) || isLabelled) continue;
+        if (!kept2 || FIELD_ROLES.has(role) || isLabelled) continue;
         const action = `${role} ${text.between(at, textEnd) || el.getAttribute("title") || ""}`;
         if ((owners.get(action) ?? block) !== block) return true;
         owners.set(action, block);
@@ -1331,12 +1331,12 @@
       if (items.length) add("list", items);
       if (children.length - items.length < (this.#shape ? 1 : 2)) return void 0;
       const others = children.filter((block) => !ITEM_ROLES.has(block.role));
-      let whole;
+      let whole2;
       for (const { cards, repeats } of cardsAmong(others, this.#content, this.#shape)) {
         add("cards", this.#withoutLayoutRows(cards));
-        if (repeats && cards[0].textFrom === span.textFrom && cards.at(-1)?.textTo === span.textTo) whole = cards;
+        if (repeats && cards[0].textFrom === span.textFrom && cards.at(-1)?.textTo === span.textTo) whole2 = cards;
       }
-      return whole;
+      return whole2;
     }
     /** A gallery puts its cards in rows, which are no records. @param {Block[]} blocks */
     #withoutLayoutRows(blocks) {
@@ -1402,7 +1402,7 @@
     return numbers;
   }
   function encodeCollections({ records, controls }, keptBefore) {
-    const panes = controls.filter(({ bits, kept }) => kept && bits & (StateBit.scrollsDown | StateBit.scrollsUp));
+    const panes = controls.filter(({ bits, kept: kept2 }) => kept2 && bits & (StateBit.scrollsDown | StateBit.scrollsUp));
     return records.collections.map((collection) => {
       const { kind, label, heading, bits, rows } = collection;
       const last = rows[rows.length - 1].parts[0].el;
@@ -3134,8 +3134,8 @@
     return best;
   }
   function isBodyOf(face, part) {
-    const [whole, box] = [face.getBoundingClientRect(), part.getBoundingClientRect()];
-    return !roleOf(part) && !sourceText(part).trim() && box.width * box.height > 0.5 * whole.width * whole.height;
+    const [whole2, box] = [face.getBoundingClientRect(), part.getBoundingClientRect()];
+    return !roleOf(part) && !sourceText(part).trim() && box.width * box.height > 0.5 * whole2.width * whole2.height;
   }
   function describeCover(cover) {
     const dialog = dialogOf(cover) ?? cover.querySelector("dialog[open], [role=dialog], [role=alertdialog]");
@@ -3668,8 +3668,8 @@
       const size = () => (el instanceof HTMLTextAreaElement ? el.value : el.innerHTML).length;
       const [before, text, seen] = [size(), textOf3(el), this.field === el ? void 0 : sight(el)];
       this.afterReaction(() => {
-        const kept = el.isConnected && textOf3(el).length >= text.length;
-        if (kept && (size() > before || textOf3(el) !== text)) this.typed(el);
+        const kept2 = el.isConnected && textOf3(el).length >= text.length;
+        if (kept2 && (size() > before || textOf3(el) !== text)) this.typed(el);
         else this.report("keys", seen, { text: chord });
       });
     }
@@ -3767,6 +3767,37 @@
       "pageshow",
       (event) => event.persisted && recorder.report("arrive", void 0, { text: location.href, state: true })
     );
+  }
+
+  // js/tools/fetch.js
+  function base64Of(blob) {
+    return new Promise((resolve) => {
+      const reader = new FileReader();
+      reader.onloadend = () => resolve(String(reader.result).split(",")[1] ?? "");
+      reader.readAsDataURL(blob);
+    });
+  }
+  async function fetchHere({ Method, URL: URL2, Body, Headers, Limit }) {
+    try {
+      const response = await fetch(URL2, { method: Method, body: Body || null, headers: Headers, mode: "same-origin" });
+      const reader = response.body?.getReader();
+      const parts = [];
+      for (let size = 0, part = await reader?.read(); part?.value; part = await reader?.read()) {
+        parts.push(part.value);
+        size += part.value.length;
+        if (size > Limit) {
+          await reader?.cancel();
+          return { tooLarge: true };
+        }
+      }
+      return {
+        status: response.status,
+        type: response.headers.get("content-type"),
+        body: await base64Of(new Blob(parts))
+      };
+    } catch (error) {
+      return { failure: String(error) };
+    }
   }
 
   // js/tools/mask.js
@@ -4054,6 +4085,42 @@
     return (await indexedDB.databases()).length > 0;
   }
 
+  // js/tools/vitals.js
+  function kept(type) {
+    if (!PerformanceObserver.supportedEntryTypes.includes(type)) return null;
+    const observer = new PerformanceObserver(() => {
+    });
+    observer.observe({ type, buffered: true });
+    const entries = observer.takeRecords();
+    observer.disconnect();
+    return entries;
+  }
+  function layoutShift(shifts) {
+    let worst = 0;
+    let burst = { start: -Infinity, last: -Infinity, sum: 0 };
+    for (const { startTime, value, hadRecentInput } of shifts) {
+      if (hadRecentInput) continue;
+      if (startTime - burst.last >= 1e3 || startTime - burst.start >= 5e3)
+        burst = { start: startTime, last: 0, sum: 0 };
+      burst.last = startTime;
+      burst.sum += value;
+      worst = Math.max(worst, burst.sum);
+    }
+    return Math.round(worst * 1e4) / 1e4;
+  }
+  var whole = (time) => time === void 0 ? null : Math.round(time);
+  function vitals() {
+    const shifts = kept("layout-shift");
+    const inputs = [...kept("first-input") ?? [], ...(kept("event") ?? []).filter((entry) => entry.interactionId)];
+    return {
+      ttfb_ms: whole(kept("navigation")?.[0]?.responseStart),
+      fcp_ms: whole(performance.getEntriesByName("first-contentful-paint")[0]?.startTime),
+      lcp_ms: whole(kept("largest-contentful-paint")?.at(-1)?.startTime),
+      cls: shifts && layoutShift(shifts),
+      inp_ms: inputs.length ? Math.max(...inputs.map((entry) => entry.duration)) : null
+    };
+  }
+
   // js/tools/webmcp.js
   function pageToolHost() {
     return (
@@ -4101,6 +4168,7 @@
     drawableTexts,
     drawMask,
     embeddedFrame,
+    fetchHere,
     frameUnder,
     hasDatabases,
     liftMask,
@@ -4112,7 +4180,8 @@
     readableTree,
     storedItems,
     storeItems,
-    timezoneNamed
+    timezoneNamed,
+    vitals
   };
   var downloadWatch = (
     /** @type {{navigation?: EventTarget, jevExpectsDownload?: (text: string) => void}} */
@@ -4122,6 +4191,16 @@
     if (!event.isTrusted || !("downloadRequest" in event) || event.downloadRequest === null) return;
     downloadWatch.jevExpectsDownload?.("asked");
     setTimeout(() => event.defaultPrevented && downloadWatch.jevExpectsDownload?.("withdrawn"));
+  });
+  addEventListener("jev-copied", (event) => {
+    const engine = (
+      /** @type {{jevCopied?: (text: string) => void}} */
+      globalThis
+    );
+    engine.jevCopied?.(String(
+      /** @type {CustomEvent} */
+      event.detail
+    ));
   });
 
   // js/isolated.js

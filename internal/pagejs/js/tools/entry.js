@@ -1,10 +1,12 @@
 // The toolbox's share of the functions that Go calls by name.
 
+import { fetchHere } from "./fetch.js";
 import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
 import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.js";
 import { frameUnder, prepareAtPoint } from "./point.js";
 import { readableFrame, readableTree } from "./readable.js";
 import { clearSessionStorage, hasDatabases, storedItems, storeItems } from "./storage.js";
+import { vitals } from "./vitals.js";
 import { callPageTool, listPageTools } from "./webmcp.js";
 
 /** @param {string} timeZone @returns {string} its proper spelling, or "" if there is no such zone */
@@ -24,6 +26,7 @@ export const toolFunctions = {
   drawableTexts,
   drawMask,
   embeddedFrame,
+  fetchHere,
   frameUnder,
   hasDatabases,
   liftMask,
@@ -36,6 +39,7 @@ export const toolFunctions = {
   storedItems,
   storeItems,
   timezoneNamed,
+  vitals,
 };
 
 // An engine that takes in downloads defines jevExpectsDownload, to hear of one before the site has answered.
@@ -46,4 +50,10 @@ downloadWatch.navigation?.addEventListener("navigate", (event) => {
   if (!event.isTrusted || !("downloadRequest" in event) || event.downloadRequest === null) return;
   downloadWatch.jevExpectsDownload?.("asked");
   setTimeout(() => event.defaultPrevented && downloadWatch.jevExpectsDownload?.("withdrawn"));
+});
+
+// What a page copies to the session's own clipboard; see hook/clipboard.js.
+addEventListener("jev-copied", (event) => {
+  const engine = /** @type {{jevCopied?: (text: string) => void}} */ (globalThis);
+  engine.jevCopied?.(String(/** @type {CustomEvent} */ (event).detail));
 });
