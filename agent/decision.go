@@ -27,6 +27,7 @@ func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
 		}
 		step := providers.Step{Op: r.described(op), URL: seen.URL}
 		if r.progress.isWithdrawn(&r.request, step) {
+			r.result.Stuck = true
 			return fault.New(fault.GoalNotReached, "stopped: no progress; %s %s keeps being chosen and leads nowhere", op.Op, step.Op.Describe()).
 				WithHint("say more exactly what to do, or give the steps to jev act")
 		}

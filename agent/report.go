@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	maxReportSteps = 500
+	maxReportSteps   = 500
+	maxReportRecords = 1000
 	// lastLookLimit bounds what a report adds to the time of a call that has failed.
 	lastLookLimit = 2 * time.Second
 )
@@ -54,7 +55,14 @@ func (s *Session) Report(ctx context.Context, what string, result Result) Report
 	for i := range report.Steps {
 		step := &report.Steps[i]
 		step.Name, step.Within = s.keptText(step.Name), s.keptText(step.Within)
+		if step.Value != nil {
+			step.Value = new(s.keptText(*step.Value))
+		}
 		step.Output, step.Error = s.keptText(step.Output), s.keptError(step.Error)
+	}
+	report.Outputs, report.Records = s.keptRecord(result.Outputs), nil
+	for _, record := range result.Records[:min(len(result.Records), maxReportRecords)] {
+		report.Records = append(report.Records, s.keptRecord(record))
 	}
 	for i := range report.Checks {
 		report.Checks[i].Detail = s.keptText(report.Checks[i].Detail)
@@ -103,6 +111,13 @@ func withoutQueries(text string) string { return addressWithQuery.ReplaceAllStri
 // keptText scrubs again, since a later step may have made a secret of it.
 func (s *Session) keptText(text string) string {
 	return observe.Clip(withoutQueries(s.vault.Scrub(text)), maxMessage)
+}
+
+func (s *Session) keptRecord(record act.Record) (kept act.Record) {
+	for _, cell := range record {
+		kept = append(kept, act.Cell{Name: cell.Name, Text: s.keptText(cell.Text)})
+	}
+	return kept
 }
 
 func (s *Session) keptError(cause *Error) *Error {

@@ -54,6 +54,8 @@ type Result struct {
 	Records []act.Record `json:"records,omitempty"`
 	Error   *Error       `json:"error,omitempty"`
 	Pending *Pending     `json:"pending,omitempty"`
+	// Stuck is set when a run ended because its decider kept choosing an op that led nowhere.
+	Stuck bool `json:"stuck,omitempty"`
 	// Approved holds a glob for each control that was approved, in whatever way.
 	Approved []string `json:"approved,omitempty"`
 	// Saved is set by a command that has stored the run as a macro.

@@ -311,3 +311,20 @@ func TestALargeMacroFitsAndARowsSecretIsSealed(t *testing.T) {
 		t.Errorf("one worker had one row when the job was terminated:\n%.2000s", results)
 	}
 }
+
+func TestAWorkerRunsAFlowWhoseFilesItDoesNotHave(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, 0)
+	testsite.Write(t, f.dir, "rows.csv", "name\nann\n")
+	testsite.Write(t, f.dir, "main.yaml", `steps:
+  - {op: call, macro: ./enter.json, params: {button: Save}}
+  - {op: get, pattern: 'Entered (\w+)', as: entered}`)
+	submitter := f.start(self(), "run", "./main.yaml", "--url", f.site.URL, "--rows", "rows.csv", "--out", "out.csv")
+	f.until("the job is listed", func() bool { return f.newestJob().Rows == 1 })
+	testsite.Write(t, f.dir, "enter.json", "")
+	f.startWorker()
+	err := submitter.Wait()
+	if results, _ := os.ReadFile(filepath.Join(f.dir, "out.csv")); err != nil || !strings.HasSuffix(string(results), ",ann,ann\n") {
+		t.Errorf("%v:\n%s", err, results)
+	}
+}

@@ -12,16 +12,16 @@ import (
 	"jev/agent"
 	"jev/cmd/internal/batch"
 	"jev/cmd/internal/batch/rows"
+	"jev/cmd/internal/bundle"
 	"jev/cmd/internal/cli"
 	"jev/cmd/internal/fleet"
 	"jev/internal/fault"
-	"jev/macros"
 )
 
 type runFlags struct {
 	rows                    cli.RowsFlags
 	inputs                  cli.InputFlags
-	url                     string
+	url, signIn             string
 	version, jobs, partRows int
 	timeout, lostAfter      cli.Duration
 }
@@ -29,7 +29,7 @@ type runFlags struct {
 func (a *app) runCommand() *cobra.Command {
 	f := runFlags{lostAfter: cli.Duration(30 * time.Second)}
 	command := &cobra.Command{
-		Use:   "run NAME --rows FILE --out FILE",
+		Use:   "run NAME|FILE --rows FILE --out FILE",
 		Short: "Submit the rows of a file, follow them, and collect their results",
 		Long: `Submit the rows of a file, follow them, and collect their results.
 
@@ -39,6 +39,7 @@ The job goes on if this command ends. The same command follows it again, and sub
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.url, "url", "", "start on this page instead of the macro's")
+	flags.StringVar(&f.signIn, "sign-in", "", "have each worker run this `MACRO` when the site asks for a sign-in")
 	flags.IntVar(&f.version, "version", 0, "use this version of the macro (default: the newest)")
 	flags.IntVar(&f.jobs, "jobs", 32, "hand at most this many rows to workers at once")
 	flags.IntVar(&f.partRows, "part-rows", fleet.MaxPartRows, "put at most this many rows in one workflow")
@@ -53,12 +54,12 @@ func (a *app) openRows(ctx context.Context, name string, f *runFlags) (*batch.Tr
 	if f.jobs < 1 || f.partRows < 1 || f.partRows > fleet.MaxPartRows || time.Duration(f.lostAfter) < 10*time.Second {
 		return nil, fault.New(fault.BadInput, "a limit is out of range").WithHint("--jobs is 1 or more, --part-rows 1 to %d, and --lost-after 10s or more", fleet.MaxPartRows)
 	}
-	store, err := macros.OpenStore(ctx, a.env.Home())
+	source := bundle.Source{Home: a.env.Home()}
+	macro, err := source.Find(ctx, name, f.version)
 	if err != nil {
 		return nil, err
 	}
-	defer store.Close()
-	saved, err := store.Load(ctx, name, f.version)
+	flow, err := source.Gather(ctx, macro, f.signIn)
 	if err != nil {
 		return nil, err
 	}
@@ -66,10 +67,10 @@ func (a *app) openRows(ctx context.Context, name string, f *runFlags) (*batch.Tr
 	if err != nil {
 		return nil, err
 	}
-	if cmp.Or(f.url, saved.Macro.URL) == "" {
+	if cmp.Or(f.url, macro.URL) == "" {
 		return nil, fault.New(fault.BadInput, "macro %s has no start URL", name).WithHint("give --url")
 	}
-	for _, secret := range saved.Macro.Secrets {
+	for _, secret := range flow.Secrets() {
 		if _, given := inputs.Params[secret]; given {
 			return nil, fault.New(fault.BadInput, "%s is a secret, and a param would stay in Temporal's history", secret).
 				WithHint("start each worker with --secret %s=VARIABLE", secret)
@@ -79,10 +80,10 @@ func (a *app) openRows(ctx context.Context, name string, f *runFlags) (*batch.Tr
 	if err := a.key().Check(); err != nil && len(plan.SecretColumns) > 0 {
 		return nil, err
 	}
-	plan.Job = batch.Job{Macro: saved.Macro, URL: f.url, Approve: inputs.Approve, Timeout: time.Duration(f.timeout)}
+	plan.Job = batch.Job{Bundle: flow, URL: f.url, Approve: inputs.Approve, Timeout: time.Duration(f.timeout)}
 	plan.Params, plan.Home, plan.Rows.Stdin = inputs.Params, a.env.Home(), a.stdin
 	// The workers have the secrets that no column gives.
-	plan.Secrets = slices.DeleteFunc(slices.Clone(saved.Macro.Secrets), func(name string) bool {
+	plan.GivenSecrets = slices.DeleteFunc(flow.Secrets(), func(name string) bool {
 		return slices.ContainsFunc(plan.SecretColumns, func(column string) bool { return rows.ColumnID(column) == rows.ColumnID(name) })
 	})
 	return f.rows.Open(ctx, a.stderr)

@@ -16,6 +16,7 @@ type actFlags struct {
 	inputs            inputFlags
 	batch             agent.Batch
 	ops, verify, goal string
+	records           string
 	save              saveFlag
 	observe           bool
 }
@@ -38,6 +39,7 @@ func (a *app) actCommand() *cobra.Command {
 	flags.BoolVar(&f.batch.DryRun, "dry-run", false, "show what would run and what would be stopped, and send nothing")
 	flags.BoolVar(&f.observe, "observe", false, "print the page afterwards, as jev observe does")
 	flags.StringVar(&f.goal, "goal", "", "with --save, what the ops achieve, for jev macro run --heal")
+	flags.StringVar(&f.records, "records", "", "write what the flow emits to this .csv, .tsv or .jsonl `FILE`, as it comes")
 	f.save.register(command)
 	f.inputs.register(command)
 	f.browser.register(command)
@@ -71,11 +73,24 @@ func (a *app) act(ctx context.Context, f *actFlags) (err error) {
 	if err := batch.Check(ctx); err != nil && a.kept == nil {
 		return err
 	}
-	if batch.DryRun {
-		fmt.Fprintln(a.stderr, "dry run: nothing is sent, so a target that an earlier op would bring is not found")
+	flow, err := a.macros().GatherOps(ctx, batch.Ops)
+	if err != nil {
+		return err
+	}
+	batch.Load = flow.Load
+	// A session may know secrets that this command does not give.
+	if err := batch.Check(ctx); err != nil && a.kept == nil {
+		return err
+	}
+	records, err := a.checkRecords(f.records, flow, batch.DryRun)
+	if err != nil {
+		return err
+	}
+	perform := func(ctx context.Context, session *agent.Session) agent.Result {
+		return writingRecords(records, flow, false, &batch.Inputs, func() agent.Result { return session.Act(ctx, batch) })
 	}
 	return a.withSession(ctx, &f.browser, func(ctx context.Context, session *agent.Session) error {
-		result := a.recorded(ctx, session, f.save, f.goal, &f.inputs, func() agent.Result { return session.Act(ctx, batch) })
+		result := a.recorded(ctx, session, f.save, f.goal, &f.inputs, func() agent.Result { return perform(ctx, session) })
 		if !batch.DryRun {
 			a.history().KeepCall(ctx, session, "ops", cmp.Or(f.goal, string(f.save)), result)
 		}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -74,13 +75,28 @@ func (a *app) demo(ctx context.Context, f *browserFlags) error {
 		}
 		a.announce("\n2. Replay the saved path with other values, with no decider", demo.Wording(second))
 		replay := session.Replay(ctx, agent.Replay{Macro: macro, Inputs: agent.Inputs{Params: second, OnStep: a.printStep}})
-		if err := a.finish(replay); err != nil {
+		if replay.Status != agent.Done {
+			return a.finish(replay)
+		}
+		if !a.json {
+			a.printSummary(replay)
+		}
+		if err := a.demoFlow(ctx, session, site.URL); err != nil {
 			return err
 		}
 		fmt.Fprintf(a.stderr, "\nThe run took %.2fs and the replay %.2fs. Nothing was kept.\n", float64(run.MS)/1000, float64(replay.MS)/1000)
 		fmt.Fprintln(a.stderr, "Next: jev run --url URL --goal TEXT --save NAME, and then jev macro run NAME")
 		return nil
 	})
+}
+
+func (a *app) demoFlow(ctx context.Context, session *agent.Session, site string) error {
+	flow, err := macros.Import(strings.NewReader(demo.Flow))
+	if err != nil {
+		return err
+	}
+	a.announce("\n3. Run a flow: hold a seat on each sailing of the Fulmar, and collect the references", demo.Flow)
+	return a.finish(session.Replay(ctx, agent.Replay{Macro: flow, URL: site + "/timetable", Inputs: agent.Inputs{OnStep: a.printStep}}))
 }
 
 func (a *app) announce(title, goal string) {

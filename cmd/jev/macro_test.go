@@ -20,7 +20,7 @@ func TestAGoalRunBecomesAMacroWithVersions(t *testing.T) {
 	first := sh.run(0, "macro", "export", "invite")
 
 	sh.run(1, "act", "--url", site.URL, "--save", "invite", "--ops", `[{"op": "hover", "name": "Invite"}, {"op": "click", "name": "Gone", "timeout_ms": 1}]`)
-	wantText(t, sh.run(0, "macro", "run", "invite", "--param", "email=lee@x.test", "--param", "role=Guest"), "done, verified", "0 model requests")
+	wantText(t, sh.run(0, "macro", "run", "invite", "--param", "email=lee@x.test", "--param", "role=Guest"), "done, checks passed", "0 model requests")
 	site.WantReports(t, "kim@x.test as Editor", "lee@x.test as Guest")
 
 	noBrowser := []string{"macro", "run", "invite", "--browser", "/no/such/browser", "--param", "email=a"}

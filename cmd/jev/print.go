@@ -31,6 +31,9 @@ func (a *app) printStep(step agent.Step) { fmt.Fprintln(a.stderr, a.stepLine(ste
 
 func (a *app) stepLine(step agent.Step) string {
 	mark, outcome := a.paint(green, "+"), fmt.Sprintf("%dms", step.MS)
+	if said := cli.FlowWords(step); said != "" {
+		outcome = observe.Printable(said) + "  " + outcome
+	}
 	if !step.OK {
 		mark, outcome = a.paint(red, "x"), step.Error.Code
 	}
@@ -71,6 +74,10 @@ func (a *app) printSummary(result agent.Result) {
 		printLines(a.stdout, "answer: "+result.Answer+"\nevidence: "+result.Evidence)
 	}
 	printLines(a.stdout, string(result.Data))
+	printLines(a.stdout, cli.OutputLines(result.Outputs))
+	if !a.recordsToFile {
+		printLines(a.stdout, cli.RecordLines(result.Records))
+	}
 	status := a.paint(red, string(result.Status))
 	switch {
 	case result.Proof == agent.NoAnswer:

@@ -35,7 +35,7 @@ func TestTheReadmesCommandsWork(t *testing.T) {
 	command := exec.Command("sh", "-ec", script)
 	command.Env, command.Dir = sh.env, sh.dir
 	output, err := command.CombinedOutput()
-	if err != nil || strings.Count(string(output), "done, verified") != 2 {
+	if err != nil || strings.Count(string(output), "done, checks passed") != 2 {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

@@ -25,6 +25,8 @@ type app struct {
 	json        bool
 	// command is the one that runs.
 	command *cobra.Command
+	// recordsToFile keeps records out of the printed summary.
+	recordsToFile bool
 	// kept is set in the background process of a --session.
 	kept *keptSession
 }

@@ -11,6 +11,7 @@ import (
 
 	"jev/agent"
 	"jev/cmd/internal/batch"
+	"jev/cmd/internal/bundle"
 	"jev/cmd/internal/cli"
 	"jev/internal/fault"
 )
@@ -39,10 +40,10 @@ func (f *rowsFlags) checkUnused(command *cobra.Command) error {
 			return fault.New(fault.BadInput, "--%s needs a file of rows", name).WithHint("add --rows FILE")
 		}
 	}
-	return cli.NotTogether(command, "rows", "heal", "session", "tab")
+	return cli.NotTogether(command, "rows", "heal", "session", "tab", "resume", "from")
 }
 
-func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlags) error {
+func (a *app) replayRows(ctx context.Context, flow bundle.Bundle, replay agent.Replay, f *replayFlags) error {
 	if f.rows.jobs > 1 && f.browser.shared.MyTab() {
 		return fault.New(fault.BadInput, "a lent tab runs one row at a time").WithHint("leave out --jobs")
 	}
@@ -54,8 +55,9 @@ func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlag
 		return err
 	}
 	plan := &f.rows.Plan
-	plan.Job = batch.Job{Macro: replay.Macro, URL: replay.URL, Approve: replay.Approve, Timeout: time.Duration(f.browser.timeout)}
-	plan.Params, plan.Secrets, plan.Home, plan.Rows.Stdin = replay.Params, replay.SecretNames(), a.home(), a.stdin
+	plan.Job = batch.Job{Bundle: flow, URL: replay.URL, Approve: replay.Approve, Timeout: time.Duration(f.browser.timeout)}
+	plan.Params, plan.GivenSecrets, plan.Home, plan.Rows.Stdin = replay.Params, replay.SecretNames(), a.home(), a.stdin
+	plan.DryRun = f.dryRun
 	tracker, err := f.rows.Open(ctx, a.stderr)
 	if err != nil {
 		return err
@@ -64,6 +66,9 @@ func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlag
 	player := batch.NewPlayer(options)
 	defer a.closeBrowser(player)
 	player.Access, player.SecretOrigins = replay.Inputs, f.inputs.OriginsFor
+	if f.dryRun {
+		return a.dryRunRows(ctx, tracker, player)
+	}
 	if f.rows.trace != "" {
 		player.KeepTrace = func(row int, trace []byte) string { return a.keepRowTrace(f.rows.trace, row, trace) }
 	}
@@ -76,6 +81,17 @@ func (a *app) replayRows(ctx context.Context, replay agent.Replay, f *replayFlag
 	result := cli.NewRowsResult(tracker.Tally(), plan.Out, time.Since(started), stopped, approval)
 	a.history().Keep("rows", func() agent.Report { return result.Report(plan.Macro.Name) })
 	return result.Print(a.stdout, a.stderr, a.json)
+}
+
+// dryRunRows shows the first row that is due. The whole file has been checked by now.
+func (a *app) dryRunRows(ctx context.Context, tracker *batch.Tracker, player *batch.Player) error {
+	fmt.Fprintln(a.stderr, "the file is in order:", tracker.Tally())
+	for row := range tracker.Due() {
+		fmt.Fprintln(a.stderr, dryRunNote)
+		printLines(a.stderr, tracker.Describe(row))
+		return a.finish(player.DryRun(ctx, tracker.Job, row, a.printStep))
+	}
+	return cli.NewRowsResult(tracker.Tally(), tracker.Out, 0, nil, "add --approve").Print(a.stdout, a.stderr, a.json)
 }
 
 // keepRowTrace writes row 7's trace of --trace failed.html to failed-row7.html, and returns that path.

@@ -116,6 +116,7 @@ func (a *app) printRun(run history.Run) {
 	}
 	for _, step := range run.Steps {
 		fmt.Fprintln(a.stdout, a.stepLine(step))
+		printLines(a.stdout, cli.ReceiptLines(step.Receipt))
 	}
 	a.printSummary(run.Result)
 	if run.Error != nil {

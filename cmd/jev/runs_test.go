@@ -12,8 +12,8 @@ import (
 
 func TestPastRunsAreListedAndHoldNoSecret(t *testing.T) {
 	t.Parallel()
-	site := testsite.Serve(t, `<title>Sign in</title><label>Password <input type="password" oninput="show('You typed ' + value)"></label>
-		<button onclick="history.pushState(0, '', '?code=Quartz-site')">Next</button><p><img src=x alt="<b>">`)
+	site := testsite.Serve(t, `<title>Vault</title><label>Password <input type="password" oninput="show('You typed ' + value)"></label>
+		<button onclick="history.pushState(0, '', '?code=Quartz-site'); document.querySelector('label').remove()">Next</button>`)
 	sh := newShell(t, "PW=Quartz-Heron-71")
 	sh.run(0, "act", "--url", site.URL, "--save", "enter", "--secret", "pw=PW", "--ops",
 		`[{"op": "type", "name": "Password", "text": "{{pw}}"}, {"op": "click", "name": "Next"}]`)

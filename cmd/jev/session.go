@@ -66,7 +66,11 @@ func (a *app) forwardToSession(command *cobra.Command, args []string) error {
 		return err
 	}
 	if exitCode(exit) == exitCodes[agent.NeedsConfirmation] || exitCode(exit) == exitCodes[agent.Blocked] {
-		fmt.Fprintf(a.stderr, "the session %s waits on this page: to go on, give the same goal, or the remaining ops, without --url\n", place.Name())
+		how := "give the same goal, or the remaining ops, without --url"
+		if command.Flags().Lookup("resume") != nil {
+			how = "add --resume"
+		}
+		fmt.Fprintf(a.stderr, "the session %s waits on this page: to go on, %s\n", place.Name(), how)
 	}
 	return exitCode(exit)
 }

@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"jev/act"
+	"jev/agent"
 	"jev/cmd/internal/batch/rows"
 	"jev/internal/fault"
 	"jev/internal/placeholder"
+	"jev/macros"
 )
 
 // input is a plan whose file has been read, and fits the macro.
@@ -17,13 +20,15 @@ type input struct {
 	Plan
 	table *rows.Table
 	// columnIDs has "" for a column of secrets, which nothing stores or shows.
-	columnIDs []string
-	keyIDs    []string
+	columnIDs       []string
+	keyIDs          []string
+	secretsDeclared []string
 }
 
 func readInput(plan Plan) (*input, error) {
 	in := &input{Plan: plan}
-	if err := cmp.Or(in.checkFlags(), in.listParams()); err != nil {
+	in.Rows.Outputs, in.secretsDeclared = in.Outputs(), in.Secrets()
+	if err := cmp.Or(in.checkFlags(), in.takeSignInParams(), in.listParams()); err != nil {
 		return nil, err
 	}
 	table, err := in.Rows.Read()
@@ -53,15 +58,38 @@ func (in *input) checkFlags() error {
 				WithHint("a row that is done never runs again")
 		}
 	}
+	if in.Records != "" {
+		if err := CheckRecords(in.Records, in.Bundle, in.Rows.Path, in.Out, in.Out+progressSuffix); err != nil {
+			return err
+		}
+	}
 	if in.DryRun && in.Out == "" {
 		return nil
 	}
 	return checkResultsName(in.Out)
 }
 
+// takeSignInParams parts the values that hold for every row between the macro and its sign-in.
+func (in *input) takeSignInParams() error {
+	if in.SignIn == nil {
+		return nil
+	}
+	given := in.Params
+	in.Params, in.SignInParams = map[string]string{}, map[string]string{}
+	for name, value := range given {
+		if in.SignIn.Takes(name) {
+			in.SignInParams[name] = value
+		}
+		if in.Takes(name) || !in.SignIn.Takes(name) {
+			in.Params[name] = value
+		}
+	}
+	return in.SignIn.CheckValues(in.SignInParams, in.GivenSecrets)
+}
+
 // listParams says which of the macro's values the rows must give.
 func (in *input) listParams() error {
-	names := slices.Concat(in.Macro.ParamNames(), in.Macro.Secrets)
+	names := slices.Concat(in.ParamNames(), in.Secrets())
 	given := slices.Clone(in.SecretColumns)
 	in.SecretColumns = nil
 	for _, column := range given {
@@ -77,14 +105,18 @@ func (in *input) listParams() error {
 		in.Rows.Params = append(in.Rows.Params, rows.Param{Name: names[i], Secret: true})
 	}
 	sample := map[string]string{}
-	for _, param := range in.Macro.Params {
-		if !in.isFixed(param.Name) && !slices.Contains(in.SecretColumns, param.Name) {
-			in.Rows.Params = append(in.Rows.Params, rows.Param{Name: param.Name, Date: param.Type == "date"})
-			sample[param.Name] = "any"
+	for _, name := range in.ParamNames() {
+		if !in.isFixed(name) && !slices.Contains(in.SecretColumns, name) {
+			isDate := slices.Contains(in.Macro.Params, macros.Param{Name: name, Type: "date"})
+			in.Rows.Params, sample[name] = append(in.Rows.Params, rows.Param{Name: name, Date: isDate}), "any"
 		}
 	}
 	maps.Copy(sample, in.Params)
-	if err := in.Macro.CheckValues(sample, in.secretNames()); err != nil {
+	trial := in.replay(agent.Inputs{Params: sample})
+	for _, name := range in.secretNames() {
+		trial.Secrets = append(trial.Secrets, agent.Secret{Name: name})
+	}
+	if err := trial.Check(); err != nil {
 		cause := fault.From(err, fault.BadInput)
 		return cause.WithHint("%s", strings.Replace(cause.Hint, "=VARIABLE", "=VARIABLE, or name its column with --secret-column", 1))
 	}
@@ -98,10 +130,10 @@ func (in *input) listParams() error {
 // isFixed reports whether the caller gave one value for every row.
 func (in *input) isFixed(name string) bool {
 	_, given := in.Params[name]
-	return given || slices.Contains(in.Secrets, name)
+	return given || slices.Contains(in.GivenSecrets, name)
 }
 
-func (in *input) secretNames() []string { return slices.Concat(in.Secrets, in.SecretColumns) }
+func (in *input) secretNames() []string { return slices.Concat(in.GivenSecrets, in.SecretColumns) }
 
 func (in *input) isUsed(column int) bool {
 	return slices.Contains(slices.Collect(maps.Values(in.table.ParamColumn)), column)
@@ -110,12 +142,14 @@ func (in *input) isUsed(column int) bool {
 // checkUnusedColumns speaks up for a column that is named after a value of the macro or a field that it fills.
 func (in *input) checkUnusedColumns() error {
 	meant := map[string]string{}
-	for _, step := range in.Macro.Steps {
-		if text := step.Op.Text + step.Op.Value; text != "" && step.Op.Name != "" {
-			meant[rows.ColumnID(step.Op.Name)] = text
+	act.Walk(in.Macro.Ops(), func(_ string, step *act.Op) {
+		for _, op := range append([]act.Op{*step}, step.Fields...) {
+			if text := op.Text + op.Value; text != "" && op.Name != "" {
+				meant[rows.ColumnID(op.Name)] = text
+			}
 		}
-	}
-	for _, name := range slices.Concat(in.Macro.ParamNames(), in.Macro.Secrets) {
+	})
+	for _, name := range slices.Concat(in.ParamNames(), in.Secrets()) {
 		meant[rows.ColumnID(name)] = "{{" + name + "}}"
 	}
 	for i, column := range in.table.Columns {
@@ -126,7 +160,7 @@ func (in *input) checkUnusedColumns() error {
 		names := placeholder.Names(text)
 		source := strings.Join(names, " and ")
 		switch {
-		case slices.Contains(in.Macro.Secrets, source) || slices.Contains(in.Secrets, source):
+		case slices.Contains(in.Secrets(), source) || slices.Contains(in.GivenSecrets, source):
 			return fault.New(fault.BadInput, "the column %q is not used: every row would get the same secret %s", column, source).
 				WithHint("for a secret in each row, name the column %s and give --secret-column %[1]s in place of --secret; "+
 					"otherwise delete the column", source)
@@ -143,12 +177,15 @@ func (in *input) checkUnusedColumns() error {
 
 func (in *input) checkRows() error {
 	count := 0
+	forOthers := slices.DeleteFunc(in.ParamNames(), in.Macro.Takes)
 	for _, row := range in.table.Rows {
 		if row.Skipped {
 			continue
 		}
 		count++
-		if err := in.Macro.CheckValues(in.params(row), in.secretNames()); err != nil {
+		own := in.params(row)
+		maps.DeleteFunc(own, func(name, _ string) bool { return slices.Contains(forOthers, name) })
+		if err := in.Macro.CheckValues(own, in.secretNames()); err != nil {
 			cause := fault.From(err, fault.BadInput)
 			return fault.New(cause.Code, "row %d: %s", row.Number, cause.Message).WithHint("%s", cause.Hint)
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"jev/act"
+	"jev/agent"
 	"jev/internal/fault"
 )
 
@@ -34,16 +36,19 @@ type Outcome struct {
 	Params map[string]string `json:"params,omitempty"`
 	// Verified is null when the macro has no checks.
 	Verified *bool `json:"verified"`
-	// InputSent is set once anything was typed, chosen or pressed.
+	// Proof is what stands behind a row that is done.
+	Proof agent.Proof `json:"proof,omitempty"`
+	// InputSent is set once anything was typed, chosen or pressed, unless a sign-in page came before any write.
 	InputSent bool         `json:"input_sent"`
 	URL       string       `json:"url,omitempty"`
 	MS        int64        `json:"ms"`
 	Error     *fault.Error `json:"error,omitempty"`
 	// Output is what the steps that read or download returned.
 	Output string `json:"output,omitempty"`
-	// Outputs are the values that a flow kept.
-	Outputs map[string]string `json:"outputs,omitempty"`
-	Pending *Pending          `json:"pending,omitempty"`
+	// Outputs are the values that a flow kept, and Records what it emitted.
+	Outputs act.Record   `json:"outputs,omitempty"`
+	Records []act.Record `json:"records,omitempty"`
+	Pending *Pending     `json:"pending,omitempty"`
 	// Trace is the file that shows a failed row's steps.
 	Trace string `json:"trace,omitempty"`
 }

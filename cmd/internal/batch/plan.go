@@ -10,15 +10,17 @@ import (
 	"strings"
 	"time"
 
-	"jev/act"
+	"jev/agent"
 	"jev/cmd/internal/batch/rows"
+	"jev/cmd/internal/bundle"
 	"jev/internal/fault"
-	"jev/macros"
 )
 
 // Job is what every row has in common.
 type Job struct {
-	Macro macros.Macro `json:"macro"`
+	bundle.Bundle
+	// SignInParams are those of the sign-in, which no row gives.
+	SignInParams map[string]string `json:"sign_in_params,omitempty"`
 	// URL replaces the macro's start.
 	URL string `json:"url,omitempty"`
 	// Approve holds globs on the names of controls that the gate may let through.
@@ -30,11 +32,11 @@ type Job struct {
 // StartURL is where each row starts.
 func (j Job) StartURL() string { return cmp.Or(j.URL, j.Macro.URL) }
 
-func (j Job) ops() (ops []act.Op) {
-	for _, step := range j.Macro.Steps {
-		ops = append(ops, step.Op)
-	}
-	return ops
+// replay has no sign-in: the player signs in, once for all rows.
+func (j Job) replay(inputs agent.Inputs) agent.Replay {
+	replay := agent.Replay{Macro: j.Macro, URL: j.URL, Inputs: inputs, Load: j.Load}
+	replay.Macro.SignIn = ""
+	return replay
 }
 
 // Plan says which rows to run and where their results go.
@@ -44,13 +46,14 @@ type Plan struct {
 	Rows rows.File
 	// Key names the columns that a row is known by. Without any, it is known by all of its cells.
 	Key []string
-	// Params hold for every row, and Secrets name those that the caller has.
-	Params  map[string]string
-	Secrets []string
+	// Params hold for every row, and GivenSecrets name those that the caller has.
+	Params       map[string]string
+	GivenSecrets []string
 	// SecretColumns give each row a secret of its own.
 	SecretColumns []string
 
-	Out string
+	// Out gets a line for each row, and Records, if set, one for each record that the rows emit.
+	Out, Records string
 	// Home is where unfinished jobs are noted.
 	Home string
 	// Retry lists the statuses of rows to run again although input was sent.
@@ -100,7 +103,7 @@ func (in *input) checkTerms(stored string, known []*entry) error {
 			return fault.New(fault.BadInput, "the rows of %s were sent with %s=%.80q, and now it is %.80q; nothing was sent",
 				in.Out, name, then.Params[name], value).WithHint("give the same --param to go on, or %s", hint)
 		}
-		if !fixed && slices.Contains(in.Macro.ParamNames(), name) {
+		if !fixed && slices.Contains(in.ParamNames(), name) {
 			return fault.New(fault.BadInput, "the rows of %s were sent with --param %s, which is now missing", in.Out, name).
 				WithHint("give the same --param to go on, or %s", hint)
 		}

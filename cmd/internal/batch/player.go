@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"jev/act"
@@ -60,12 +61,18 @@ func (p *Player) Play(ctx context.Context, job Job, row Row, beforeInput func(co
 		abort()
 	})()
 	replay := p.replayOf(job, row)
+	// A row that starts again after a sign-in is announced already.
+	var announced sync.Once
+	var refusal error
 	replay.BeforeInput = func(playing context.Context) error {
-		close(sending)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		return beforeInput(playing)
+		announced.Do(func() {
+			close(sending)
+			refusal = ctx.Err()
+			if refusal == nil {
+				refusal = beforeInput(playing)
+			}
+		})
+		return refusal
 	}
 	var trace bytes.Buffer
 	if p.KeepTrace != nil {
@@ -78,6 +85,19 @@ func (p *Player) Play(ctx context.Context, job Job, row Row, beforeInput func(co
 	return outcome
 }
 
+// DryRun finds a row's targets and asks the gate. It sends nothing, and so does not sign in.
+func (p *Player) DryRun(ctx context.Context, job Job, row Row, onStep func(agent.Step)) agent.Result {
+	ctx, cancel := context.WithTimeout(ctx, job.Timeout)
+	defer cancel()
+	replay := p.replayOf(job, row)
+	replay.DryRun, replay.OnStep = true, onStep
+	signedIn, err := p.currentSignIn(ctx, job)
+	if err != nil {
+		return agent.Failure(err)
+	}
+	return p.replayFrom(ctx, signedIn.state, replay)
+}
+
 func (p *Player) replayOf(job Job, row Row) agent.Replay {
 	inputs := p.Access
 	inputs.Params, inputs.Approve, inputs.Ask, inputs.OnStep = row.Params, job.Approve, nil, nil
@@ -87,15 +107,33 @@ func (p *Player) replayOf(job Job, row Row) agent.Replay {
 		secret := agent.Secret{Name: name, Value: value, Origins: origins, OnlyOrigins: p.Untrusted && len(origins) > 0}
 		inputs.Secrets = append(inputs.Secrets, secret)
 	}
-	return agent.Replay{Macro: job.Macro, URL: job.URL, Untrusted: p.Untrusted, Inputs: inputs}
+	replay := job.replay(inputs)
+	replay.Untrusted = p.Untrusted
+	return replay
 }
 
-// replay runs in a fresh session that has the job's sign-in.
+// replay signs in and starts the row again if the site asks for that in time.
 func (p *Player) replay(ctx context.Context, job Job, replay agent.Replay) agent.Result {
-	state, err := p.signIn(ctx, job)
+	signedIn, err := p.currentSignIn(ctx, job)
 	if err != nil {
 		return agent.Failure(err)
 	}
+	result := p.replayFrom(ctx, signedIn.state, replay)
+	if job.SignIn == nil || !signedOutUntouched(result) {
+		return result
+	}
+	signedIn, err = p.renew(ctx, job, signedIn)
+	if err != nil {
+		return agent.Failure(err)
+	}
+	if trace, kept := replay.Trace.(*bytes.Buffer); kept {
+		trace.Reset()
+	}
+	return p.replayFrom(ctx, signedIn.state, replay)
+}
+
+// replayFrom runs in a fresh session that has a storage state.
+func (p *Player) replayFrom(ctx context.Context, state []byte, replay agent.Replay) agent.Result {
 	session, err := p.sessions.take(ctx)
 	if err != nil {
 		return agent.Failure(err)
@@ -114,15 +152,18 @@ func outcomeOf(job Job, result agent.Result) Outcome {
 		Status: string(result.Status), Verified: result.Verified, URL: result.URL, MS: result.MS, Error: result.Error,
 		InputSent: slices.ContainsFunc(result.Steps, func(step agent.Step) bool { return step.Sent }),
 	}
+	outcome.Proof, outcome.Outputs, outcome.Records = result.Proof, result.Outputs, result.Records
 	for _, step := range result.Steps {
 		outcome.Output = strings.TrimSpace(outcome.Output + "\n" + step.Output)
 	}
 	switch {
+	case signedOutUntouched(result):
+		outcome.InputSent = false
 	case result.Status == agent.Invalid:
 		outcome.Status = Failed
 	case result.Status == agent.NeedsConfirmation && result.Pending != nil:
 		stop := result.Pending
-		outcome.Pending = &Pending{Name: stop.Name, Reason: stop.Reason, Context: stop.Context, Pressed: pressed(result.Steps, job.ops())}
+		outcome.Pending = &Pending{Name: stop.Name, Reason: stop.Reason, Context: stop.Context, Pressed: job.pressed(result.Steps)}
 	case result.Error != nil && outcome.InputSent && slices.Contains(cutOffCodes, result.Error.Code):
 		cut := CutOff(result.Error.Message)
 		outcome.Status, outcome.Error = cut.Status, cut.Error
@@ -132,11 +173,11 @@ func outcomeOf(job Job, result agent.Result) Outcome {
 }
 
 // pressed is false for a row that has only filled in fields, and so can start again without repeating anything.
-func pressed(steps []agent.Step, ops []act.Op) bool {
+func (j Job) pressed(steps []agent.Step) bool {
 	submits := map[string]bool{}
-	act.Walk(ops, func(_ string, op *act.Op) { submits[op.Op] = submits[op.Op] || op.Submit })
+	j.Walk(func(op *act.Op, _ bool) { submits[op.Op] = submits[op.Op] || op.Submit })
 	return slices.ContainsFunc(steps, func(step agent.Step) bool {
-		return step.Sent && act.Op{Op: step.Op, Submit: step.OK && submits[step.Op]}.Commits()
+		return step.Wrote || step.Sent && act.Op{Op: step.Op, Submit: step.OK && submits[step.Op]}.Commits()
 	})
 }
 

@@ -1,88 +1,33 @@
 package batch
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"jev/act"
+	"jev/agent"
 	"jev/cmd/internal/batch/rows"
 	"jev/internal/fault"
 )
 
-// output is a CSV, TSV or JSON Lines file that is being written.
-type output struct {
-	noun   string
-	file   *os.File
-	buffer *bufio.Writer
-	// table is nil for JSON Lines.
-	table *csv.Writer
-}
-
-func isWorkbookName(path string) bool {
-	return slices.Contains([]string{".xlsx", ".xls", ".ods"}, strings.ToLower(filepath.Ext(path)))
-}
-
-func createOutput(noun, path string) (*output, error) {
-	o := &output{noun: noun}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return nil, o.failure(err)
-	}
-	o.file, o.buffer = file, bufio.NewWriter(file)
-	if separator := map[string]rune{".csv": ',', ".tsv": '\t'}[strings.ToLower(filepath.Ext(path))]; separator != 0 {
-		o.table = csv.NewWriter(o.buffer)
-		o.table.Comma = separator
-	}
-	return o, nil
-}
-
-// writeCells guards each against being read as a formula.
-func (o *output) writeCells(cells []string) error {
-	guarded := make([]string, len(cells))
-	for i, cell := range cells {
-		guarded[i] = rows.Guard(cell)
-	}
-	return o.failure(o.table.Write(guarded))
-}
-
-func (o *output) writeJSON(value any) error {
-	return o.failure(json.NewEncoder(o.buffer).Encode(value))
-}
-
-func (o *output) flush() error {
-	if o.table != nil {
-		o.table.Flush()
-	}
-	return o.failure(o.buffer.Flush())
-}
-
-func (o *output) close() error { return errors.Join(o.flush(), o.failure(o.file.Close())) }
-
-func (o *output) failure(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.New(fault.StorageError, "the %s cannot be written: %v", o.noun, err).
-		WithHint("check that the folder exists and that the disk is not full")
-}
-
 // results is the file of outcomes. It is a view of the progress file, written afresh by each run.
 // A dry run has none, and nil writes nothing.
 type results struct {
-	output *output
-	in     *input
+	output  *output
+	records *Records
+	in      *input
 	// paramAt names the param that each used column gives, and fixed are the params that have no column.
 	paramAt map[int]string
 	fixed   []string
 }
+
+// rowColumn tells, among the records of a job, which row emitted each.
+const rowColumn = "input_row"
 
 func checkResultsName(path string) error {
 	if isWorkbookName(path) || path == "" || path == "-" {
@@ -92,11 +37,17 @@ func checkResultsName(path string) error {
 }
 
 func createResults(in *input) (*results, error) {
-	output, err := createOutput("results", in.Out)
+	output, err := openOutput("results", in.Out, os.O_TRUNC)
 	if err != nil {
 		return nil, err
 	}
 	r := &results{output: output, in: in, paramAt: map[int]string{}}
+	if in.Records != "" {
+		r.records, err = OpenRecords(in.Records, append([]string{rowColumn}, in.RecordColumns()...), false)
+		if err != nil {
+			return r, err
+		}
+	}
 	for name, column := range in.table.ParamColumn {
 		r.paramAt[column] = name
 	}
@@ -120,6 +71,9 @@ func (r *results) write(row rows.Row, o Outcome) error {
 	if r == nil {
 		return nil
 	}
+	for _, record := range o.Records {
+		r.records.Write(append(act.Record{{Name: rowColumn, Text: strconv.Itoa(o.Row)}}, record...))
+	}
 	if r.output.table == nil {
 		return r.output.writeJSON(struct {
 			Outcome
@@ -130,9 +84,13 @@ func (r *results) write(row rows.Row, o Outcome) error {
 	if o.Verified != nil {
 		verified = strconv.FormatBool(*o.Verified)
 	}
+	message := strings.Join(strings.Fields(problem.Message), " ")
+	if o.Error == nil && o.Proof != "" && o.Proof != agent.ChecksPassed {
+		message = o.Proof.Words()
+	}
 	cells := []string{
 		strconv.Itoa(o.Row), o.Status, verified, strconv.FormatBool(o.InputSent),
-		problem.Code, strings.Join(strings.Fields(problem.Message), " "), o.URL, o.Output, strconv.FormatInt(o.MS, 10),
+		problem.Code, message, o.URL, o.Output, strconv.FormatInt(o.MS, 10),
 	}
 	for i, cell := range row.Cells {
 		if sent, isParam := o.Params[r.paramAt[i]]; isParam {
@@ -145,10 +103,7 @@ func (r *results) write(row rows.Row, o Outcome) error {
 	for _, name := range r.fixed {
 		cells = append(cells, o.Params[name])
 	}
-	for _, name := range r.in.Rows.Outputs {
-		cells = append(cells, o.Outputs[name])
-	}
-	return r.output.writeCells(cells)
+	return r.output.writeCells(append(cells, inColumns(o.Outputs, r.in.Rows.Outputs)...))
 }
 
 func (r *results) unusedCells(row rows.Row) map[string]string {
@@ -165,12 +120,12 @@ func (r *results) flush() error {
 	if r == nil {
 		return nil
 	}
-	return r.output.flush()
+	return cmp.Or(r.output.flush(), r.records.Err())
 }
 
 func (r *results) close() error {
 	if r == nil {
 		return nil
 	}
-	return r.output.close()
+	return errors.Join(r.output.close(), r.records.Close())
 }

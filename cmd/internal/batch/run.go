@@ -72,7 +72,10 @@ func playAndSettle(ctx context.Context, tracker *Tracker, player *Player, row Ro
 }
 
 // StopsAt reports whether the rows after this outcome would all meet a sign-in page too.
-func (j Job) StopsAt(outcome Outcome) bool { return outcome.hasCode(fault.SignedOut) }
+func (j Job) StopsAt(outcome Outcome) bool {
+	// With a sign-in, one that expired under a row is renewed by the next.
+	return outcome.hasCode(fault.SignedOut) && (j.SignIn == nil || !outcome.InputSent)
+}
 
 // SignedOut is the error of a job that a sign-in page has stopped.
 func SignedOut(cause string) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -64,8 +65,17 @@ func (t *Tracker) Due() iter.Seq[Row] {
 // shown leaves out of params a secret that was given as one.
 func (in *input) shown(params map[string]string) map[string]string {
 	params = maps.Clone(params)
-	maps.DeleteFunc(params, func(name, _ string) bool { return slices.Contains(in.Macro.Secrets, name) })
+	maps.DeleteFunc(params, func(name, _ string) bool { return slices.Contains(in.secretsDeclared, name) })
 	return params
+}
+
+// Describe words a row with its params, and no secret.
+func (t *Tracker) Describe(row Row) string {
+	text, params := fmt.Sprintf("row %d:", row.Number), t.shown(row.Params)
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		text += fmt.Sprintf(" %s=%.200q", name, params[name])
+	}
+	return text
 }
 
 // withParams notes in an outcome what the row was sent with.
@@ -109,6 +119,9 @@ func (t *Tracker) report(e *entry, outcome Outcome) error {
 		outcome.Params = t.shown(t.params(*e.row))
 	}
 	t.tally.Count(outcome)
+	if outcome.Status == Done && outcome.Error != nil {
+		t.Note(fmt.Sprintf("row %d is done, but %s", outcome.Row, outcome.Error.Message))
+	}
 	return t.results.write(*e.row, outcome)
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"jev/cmd/internal/batch/rows"
+	"jev/cmd/internal/bundle"
 	"jev/internal/fault"
 	"jev/macros"
 )
@@ -30,7 +31,7 @@ func (s sitting) run(t *testing.T, dir string) (sent []string, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan := Plan{Job: Job{Macro: macro}, Rows: rows.File{Path: "-"}, Out: "out.csv", Home: dir, Note: func(string) {}}
+	plan := Plan{Job: Job{Bundle: bundle.Bundle{Macro: macro}}, Rows: rows.File{Path: "-"}, Out: "out.csv", Home: dir, Note: func(string) {}}
 	if s.flags != nil {
 		s.flags(&plan)
 	}

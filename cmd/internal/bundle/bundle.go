@@ -82,6 +82,9 @@ func (s Source) Gather(ctx context.Context, macro macros.Macro, signIn string) (
 // GatherOps is Gather for ops that are in no macro.
 func (s Source) GatherOps(ctx context.Context, ops []act.Op) (Bundle, error) {
 	b := Bundle{Called: map[string]macros.Macro{}}
+	for _, op := range ops {
+		b.Macro.Steps = append(b.Macro.Steps, macros.Step{Op: op})
+	}
 	for _, reference := range calls(ops) {
 		called, err := s.Find(ctx, reference, 0)
 		if err == nil {
@@ -122,7 +125,7 @@ func (s Source) addCalls(ctx context.Context, b Bundle, caller macros.Macro) err
 	return nil
 }
 
-// Load returns the macro of a call.
+// Load is an agent.Loader.
 func (b Bundle) Load(_ context.Context, reference string, caller macros.Macro) (macros.Macro, error) {
 	called, known := b.Called[callKey(reference, caller)]
 	if !known {
@@ -171,16 +174,38 @@ func (b Bundle) RecordColumns() (names []string) {
 	return names
 }
 
-// ParamNames adds to the macro's own the placeholders after a call that no call gives a value.
+// ParamNames lists what the macro and those that it calls use, and that no step gives a value.
 func (b Bundle) ParamNames() []string {
-	names, given := b.Macro.ParamNames(), slices.Clone(b.Macro.Secrets)
-	b.Walk(func(op *act.Op, _ bool) { given = add(given, op.As) })
-	for _, name := range b.Macro.Placeholders() {
-		if b.Macro.Takes(name) && !slices.Contains(given, name) {
+	kept := b.Secrets()
+	b.Walk(func(op *act.Op, _ bool) { kept = add(kept, op.As) })
+	names := b.Macro.ParamNames()
+	for _, name := range b.unfilled(b.Macro, nil) {
+		if !slices.Contains(kept, name) {
 			names = add(names, name)
 		}
 	}
 	return names
+}
+
+func (b Bundle) unfilled(macro macros.Macro, callers []string) []string {
+	names := slices.DeleteFunc(macro.Placeholders(), func(name string) bool { return !macro.Takes(name) })
+	act.Walk(macro.Ops(), func(_ string, op *act.Op) {
+		key := callKey(op.Macro, macro)
+		if op.Macro == "" || slices.Contains(callers, key) {
+			return
+		}
+		for _, name := range b.unfilled(b.Called[key], append(callers, key)) {
+			if _, passed := op.Params[name]; !passed {
+				names = add(names, name)
+			}
+		}
+	})
+	return names
+}
+
+// Takes reports whether the macro, or one that it calls, has a use for a param.
+func (b Bundle) Takes(name string) bool {
+	return b.Macro.Takes(name) || slices.Contains(b.unfilled(b.Macro, nil), name)
 }
 
 // Secrets names those that any of the macros declares.

@@ -34,6 +34,7 @@ func (f *RowsFlags) Register(command *cobra.Command) {
 	flags, plan, file := command.Flags(), &f.Plan, &f.Plan.Rows
 	flags.StringVar(&file.Path, "rows", "", "replay once for each row of this CSV, TSV, JSON Lines or xlsx `FILE`; - is standard input")
 	flags.StringVar(&plan.Out, "out", "", "write each row's result to this .csv or .jsonl `FILE`; progress is kept beside it")
+	flags.StringVar(&plan.Records, "records", "", "write what the flow emits to this .csv, .tsv or .jsonl `FILE`, as it comes")
 	flags.StringArrayVar(&plan.Key, "key", nil, "know each row by this `COLUMN`, and not by all of its cells (repeats)")
 	flags.StringArrayVar(&plan.SecretColumns, "secret-column", nil, "take the secret `NAME` from each row, and never show it (repeats)")
 	flags.StringVar(&file.Sheet, "sheet", "", "read this sheet of a workbook")

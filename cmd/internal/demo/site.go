@@ -39,6 +39,7 @@ func Site() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.page(view{Page: "home", Title: "Island ferries"}))
 	mux.HandleFunc("GET /timetable", s.page(view{Page: "timetable", Title: "Timetable"}))
+	mux.HandleFunc("POST /timetable", s.page(view{Page: "timetable", Title: "Timetable"}))
 	mux.HandleFunc("GET /book", s.page(view{Page: "route", Title: "Book a crossing", Step: 1}))
 	mux.HandleFunc("GET /book/sailing", s.page(view{Page: "sailing", Title: "Choose a sailing", Step: 2}))
 	mux.HandleFunc("GET /book/details", s.page(view{Page: "details", Title: "Who is travelling?", Step: 3}))
@@ -61,7 +62,7 @@ func (s *site) page(blank view) http.HandlerFunc {
 		switch {
 		case v.Step > 1 && (from == to || !slices.Contains(v.Ports, from) || !slices.Contains(v.Ports, to)):
 			v.Page, v.Title, v.Step, v.Problem = "route", "Book a crossing", 1, "Please choose two different ports."
-		case v.Page == "ticket":
+		case r.Method == http.MethodPost:
 			v.Reference = fmt.Sprintf("HL-%d", 2040+s.bookings.Add(1))
 		}
 		var page strings.Builder

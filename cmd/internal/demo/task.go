@@ -39,3 +39,15 @@ func Checks() []assert.Check {
 		{Type: "text_contains", Text: "Passengers {{passengers}} On board Bicycle"},
 	}
 }
+
+// Flow is a chore as a user would write it. It starts on the timetable.
+const Flow = `steps:
+  - op: each
+    where: {Ship: Fulmar}
+    as: sailing
+    do:
+      - {op: click, name: Hold a seat}
+      - {op: get, role: status, pattern: 'Reference (\S+)', as: reference}
+      - {op: emit, values: {leaves: '{{sailing.Leaves}}', reference: '{{reference}}'}}
+checks:
+  - {type: text_contains, text: A seat is held}`

@@ -1,10 +1,11 @@
 package fleet
 
 import (
+	"cmp"
 	"encoding/json"
-	"maps"
 
 	"jev/cmd/internal/batch"
+	"jev/internal/fault"
 	"jev/observe"
 )
 
@@ -28,8 +29,14 @@ func jsonSize(value any) int {
 	return len(data)
 }
 
-// shortened cuts what came from a page until the outcome fits.
+// shortened cuts what came from a page until the outcome fits. Values and records are data, and are never cut:
+// they are left out, and the outcome says so.
 func shortened(outcome batch.Outcome, room int) batch.Outcome {
+	if jsonSize([]any{outcome.Outputs, outcome.Records}) > room*3/4 {
+		outcome.Outputs, outcome.Records = nil, nil
+		outcome.Error = cmp.Or(outcome.Error, fault.New(fault.LimitReached, "its outputs and records were too large, and are left out").
+			WithHint("a smaller --part-rows gives each row more room"))
+	}
 	for length := room; jsonSize(outcome) > room && length > 1; length = length * 2 / 3 {
 		outcome.URL, outcome.Output = observe.Clip(outcome.URL, length), observe.Clip(outcome.Output, length)
 		if cause := outcome.Error; cause != nil {
@@ -37,9 +44,6 @@ func shortened(outcome batch.Outcome, room int) batch.Outcome {
 		}
 		if pending := outcome.Pending; pending != nil {
 			pending.Reason, pending.Context = observe.Clip(pending.Reason, length), observe.Clip(pending.Context, length)
-		}
-		for name, value := range maps.All(outcome.Outputs) {
-			outcome.Outputs[name] = observe.Clip(value, length)
 		}
 	}
 	return outcome

@@ -105,7 +105,7 @@ func (s *Submission) divide() (parts [][]partRow, err error) {
 	if jsonSize(job) > maxMacroBytes {
 		return nil, fault.New(fault.BadInput, "the macro is over the fleet's limit of %d KiB", maxMacroBytes>>10).WithHint("split it in two")
 	}
-	if len(s.Tracker.Rows.Outputs) > 0 {
+	if job.Outputs() != nil || job.RecordColumns() != nil {
 		most = min(most, maxPartRowsWithOutputs)
 	}
 	for due := range s.Tracker.Due() {

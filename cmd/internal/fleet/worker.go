@@ -94,7 +94,7 @@ func (w *Worker) prepare(ctx context.Context, task rowTask) (job batch.Job, row 
 	}
 	row, job.Approve = task.Row, slices.Concat(job.Approve, task.Approve)
 	row.Secrets, err = w.Key.open(job, row, task.Sealed)
-	for _, name := range job.Macro.Secrets {
+	for _, name := range job.Secrets() {
 		if err == nil && row.Secrets[name] == "" && !slices.Contains(w.Player.Access.SecretNames(), name) {
 			err = fmt.Errorf("a worker was started without --secret %s=VARIABLE", name)
 		}

@@ -86,7 +86,11 @@ func (c *call) act(ctx context.Context) (answer, error) {
 	if c.AskPerson {
 		dropApproval(ops)
 	}
-	result := c.tab.Act(ctx, agent.Batch{Ops: ops, Inputs: c.inputs(ctx), DryRun: c.DryRun, KeepGoing: !c.StopOnError, Untrusted: true})
+	flow, err := c.macros().GatherOps(ctx, ops)
+	if err != nil {
+		return answer{}, err
+	}
+	result := c.tab.Act(ctx, agent.Batch{Ops: ops, Load: flow.Load, Inputs: c.inputs(ctx), DryRun: c.DryRun, KeepGoing: !c.StopOnError, Untrusted: true})
 	if len(result.Steps) == 0 && result.Error != nil {
 		return answer{}, result.Error
 	}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"jev/agent"
+	"jev/cmd/internal/bundle"
 	"jev/internal/fault"
 	"jev/macros"
 )
@@ -39,6 +39,9 @@ func (c *call) macro(ctx context.Context) (answer, error) {
 	}
 	return onPage(func(c *call, ctx context.Context) (answer, error) { return c.replay(ctx, saved.Macro) })(c, ctx)
 }
+
+// macros lets the client name no file: it is a model that reads strangers' pages.
+func (c *call) macros() bundle.Source { return bundle.Source{Home: c.Home, StoredOnly: true} }
 
 func listMacros(ctx context.Context, store *macros.Store) (answer, error) {
 	all, err := store.List(ctx)
@@ -79,20 +82,30 @@ func (c *call) stopRecording(ctx context.Context, store *macros.Store) (answer, 
 }
 
 func (c *call) replay(ctx context.Context, macro macros.Macro) (answer, error) {
+	flow, err := c.macros().Gather(ctx, macro, c.SignIn)
+	if err != nil {
+		return answer{}, err
+	}
 	inputs := c.inputs(ctx)
 	// The operator's params are for every macro, so one that this macro lacks is no mistake.
 	maps.DeleteFunc(inputs.Params, func(name, _ string) bool {
 		_, fromClient := c.Params[name]
-		return !fromClient && !slices.Contains(macro.ParamNames(), name)
+		return !fromClient && !flow.Takes(name) && (flow.SignIn == nil || !flow.SignIn.Takes(name))
 	})
-	result := c.tab.Replay(ctx, agent.Replay{Macro: macro, URL: c.StartURL, Inputs: inputs, Untrusted: true})
-	c.History.KeepCall(ctx, c.tab.Session, "macro", c.Name, result)
+	result := c.tab.Replay(ctx, agent.Replay{
+		Macro: macro, URL: c.StartURL, Inputs: inputs, Untrusted: true,
+		Load: flow.Load, SignIn: flow.SignIn, Resume: c.Resume, From: c.From, DryRun: c.DryRun,
+	})
+	if !c.DryRun {
+		c.History.KeepCall(ctx, c.tab.Session, "macro", c.Name, result)
+	}
 	if len(result.Steps) == 0 && result.Error != nil {
 		return answer{}, result.Error
 	}
 	var lines []string
 	for i, step := range result.Steps {
 		switch {
+		case step.At != "":
 		case step.Ref != "":
 			// A target matches or is refused, so the score that clients parse is always 1.
 			lines = append(lines, fmt.Sprintf("\n  step %d %s → %s '%s' (1.0)", i+1, step.Op, step.Ref, printable(step.Name)))
@@ -101,6 +114,6 @@ func (c *call) replay(ctx context.Context, macro macros.Macro) (answer, error) {
 		}
 	}
 	report := fmt.Sprintf("replayed '%s': resolved %d steps from %d%s\n%s%s", macro.Name, len(lines), len(macro.Steps), strings.Join(lines, ""),
-		c.actReport(result, len(macro.Steps), `do that op and the rest with browser_act, or replay from the start with "approve": [its name]`), verifiedLines(result))
+		c.actReport(result, len(macro.Steps), `run it again with "resume": true and "approve": [its name]`), verifiedLines(result))
 	return c.withPage(ctx, report, result), nil
 }

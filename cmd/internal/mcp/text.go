@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jev/agent"
+	"jev/cmd/internal/cli"
 	"jev/internal/fault"
 	"jev/observe"
 )
@@ -58,16 +59,46 @@ func stepLine(step agent.Step) string {
 	if step.Name != "" {
 		subject += " → " + printable(observe.Clip(step.Name, 100))
 	}
+	if said := cli.FlowWords(step); said != "" && step.OK {
+		subject += "  " + printable(said)
+	}
 	if step.OK {
 		return fmt.Sprintf("  + %s  %dms", subject, step.MS)
 	}
 	return fmt.Sprintf("  x %s  %s: %s", subject, opCode(step.Error), printable(step.Error.Message))
 }
 
+const (
+	maxStepLines  = 100
+	maxRecordText = 40_000
+)
+
+// flowLines gives what a flow has kept and emitted.
+func flowLines(result agent.Result) (text string) {
+	if result.Outputs != nil {
+		text += "\noutputs:\n" + strings.TrimSpace(cli.OutputLines(result.Outputs))
+	}
+	records := cli.RecordLines(result.Records)
+	if len(records) > maxRecordText {
+		records = records[:strings.LastIndex(records[:maxRecordText], "\n")+1] + "(the rest are left out; jev macro run --records writes them all)"
+	}
+	if records != "" {
+		text += fmt.Sprintf("\nrecords: %d\n%s", len(result.Records), strings.TrimSpace(records))
+	}
+	return printableLines(text)
+}
+
 func stepLines(result agent.Result) string {
 	var text strings.Builder
-	for _, step := range result.Steps {
+	for i, step := range result.Steps {
+		// A long loop would fill the client's context.
+		if step.At != "" && i >= maxStepLines/2 && i < len(result.Steps)-maxStepLines/2 && step.OK && step.Output == "" {
+			continue
+		}
 		text.WriteString("\n" + stepLine(step))
+		if step.Receipt != nil && step.OK {
+			text.WriteString(strings.TrimRight("\n"+cli.ReceiptLines(step.Receipt), "\n"))
+		}
 		for line := range strings.Lines(step.Output) {
 			text.WriteString("\n    " + printable(strings.TrimRight(line, "\r\n")))
 		}
@@ -79,7 +110,7 @@ func stepLines(result agent.Result) string {
 func (c *call) actReport(result agent.Result, planned int, toApprove string) string {
 	succeeded := 0
 	for _, step := range result.Steps {
-		if step.OK {
+		if step.OK && step.At == "" {
 			succeeded++
 		}
 	}
@@ -90,7 +121,7 @@ func (c *call) actReport(result agent.Result, planned int, toApprove string) str
 	case result.Error != nil && (c.StopOnError || len(result.Steps) < planned):
 		text += "  (stopped early)"
 	}
-	return text + stepLines(result) + c.remedy(result, toApprove)
+	return text + stepLines(result) + flowLines(result) + c.remedy(result, toApprove)
 }
 
 func (c *call) remedy(result agent.Result, toApprove string) string {
@@ -140,7 +171,7 @@ func verifiedLines(result agent.Result) string {
 func (c *call) goalReport(result agent.Result) string {
 	seconds := func(ms int64) float64 { return float64(ms) / 1000 }
 	text := fmt.Sprintf("goal: %s\nstatus: %s\nsteps: %d\nturbo: %d decisions · %d tokens · %.1fs model + %.1fs page · %.1fs wall",
-		printable(c.tab.Scrub(c.Goal)), goalStatus(result), len(result.Steps), result.Usage.Requests, result.Usage.InputTokens,
+		printable(c.tab.Scrub(c.Goal)), c.goalStatus(result), len(result.Steps), result.Usage.Requests, result.Usage.InputTokens,
 		seconds(result.ModelMS), seconds(result.MS-result.ModelMS), seconds(result.MS))
 	if c.Verbose {
 		text += "\ntrace:" + stepLines(result)
@@ -152,11 +183,14 @@ func (c *call) goalReport(result agent.Result) string {
 		text += "\nreason: " + printable(result.Error.Message)
 	} else if result.Verified == nil {
 		text += "\nunverified: no checks were given"
+		if result.Proof != "" {
+			text += "; " + result.Proof.Words()
+		}
 	}
 	return text + c.remedy(result, `call again with the same goal and "confirm": true`)
 }
 
-func goalStatus(result agent.Result) string {
+func (c *call) goalStatus(result agent.Result) string {
 	cause := result.Error
 	switch {
 	case cause == nil || result.Status == agent.Blocked:
@@ -165,9 +199,10 @@ func goalStatus(result agent.Result) string {
 		return "turbo_unavailable: " + printable(cause.Message)
 	case cause.Code == fault.CheckFailed:
 		return "unconfirmed: a check failed"
-	case strings.HasPrefix(cause.Message, "stopped: "):
-		status, _, _ := strings.Cut(cause.Message, ";")
-		return printable(status)
+	case cause.Code == fault.LimitReached && len(result.Steps) >= c.MaxSteps:
+		return fmt.Sprint("stopped: hit max_steps=", c.MaxSteps)
+	case cause.Code == fault.GoalNotReached && result.Stuck:
+		return "stopped: no progress"
 	}
 	code, _, _ := strings.Cut(opCode(cause), ":")
 	return "failed:" + code

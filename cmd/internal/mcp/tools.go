@@ -49,6 +49,9 @@ type arguments struct {
 
 	Name      string  `json:"name"`
 	StartURL  string  `json:"start_url"`
+	SignIn    string  `json:"sign_in"`
+	Resume    bool    `json:"resume"`
+	From      int     `json:"from"`
 	Threshold float64 `json:"threshold"`
 
 	Index           *int   `json:"index"`
@@ -138,6 +141,10 @@ func taskTools() []tool {
 				{Name: "params", Type: values, Doc: "For run, values for {{NAME}}. For record_stop, the typed values that become params."},
 				{Name: "goal", Type: spec.String, Doc: "What the macro does."},
 				{Name: "start_url", Type: spec.String, Doc: "Where it starts, if not where it was recorded."},
+				{Name: "sign_in", Type: spec.String, Doc: "A macro to run if the site asks for a sign-in."},
+				{Name: "resume", Type: spec.Bool, Doc: "Go on from the step that stopped."},
+				{Name: "from", Type: spec.Int(1, spec.MaxItems), Doc: "The step to start at."},
+				{Name: "dry_run", Type: spec.Bool},
 				{Name: "threshold", Type: spec.Type{Label: "0 to 1", Schema: spec.Schema{"type": "number", "minimum": 0, "maximum": 1}}, Doc: "Ignored: a target in doubt is always refused."},
 				approveField, sessionField,
 			},
