@@ -61,7 +61,7 @@ linters:
           files: ["${config-path}/macros/**", "!$test"]
           list-mode: lax
           deny: &project [{ pkg: jev/, desc: "it is not below this package; see docs/architecture.md" }]
-          allow: [jev/macros, jev/internal/sqlite, jev/internal/textfile, jev/act, jev/assert, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/secret, jev/internal/spec]
+          allow: [jev/macros, jev/internal/sqlite, jev/internal/textfile, jev/act, jev/assert, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/secret, jev/internal/spec, jev/internal/text]
         providers:
           files: ["${config-path}/providers/**", "!$test"]
           list-mode: lax

@@ -72,7 +72,7 @@ func (o Op) Fits(el *observe.Element) bool {
 func (o Op) Find(snap *observe.Snapshot) (observe.Match, error) { return o.FindFit(snap, o.Fits) }
 
 func takesText(el *observe.Element) bool   { return el.Field != nil && !el.Checkable }
-func hasOptions(el *observe.Element) bool  { return el.Role == "combobox" || el.Role == "listbox" }
+func hasOptions(el *observe.Element) bool  { return observe.RoleIs(el.Role, observe.HasOptions) }
 func isCheckable(el *observe.Element) bool { return el.Checkable }
 func takesFiles(el *observe.Element) bool  { return el.Role == "file" }
 func scrolls(el *observe.Element) bool     { return el.ScrollsDown || el.ScrollsUp }

@@ -87,6 +87,13 @@ var harmlessDrifts = []drift{
 	{name: "a param is in the name", param: [2]string{"Ann", "Bo"}, before: it("Call Ann") + other("Call Bo"), after: other("Call Ann") + other("Call Bob") + it("Call Bo")},
 	{name: "a row is named by a button", before: table("Edit", "*<button>Ann</button>", "<button>Bo</button>"), after: table("Edit", "<button>Bo</button>", "*<button>Ann</button>")},
 	{name: "a link's row changes", before: "<ul><li><a id=it href=#a>Q3 plan</a> Ann Lee<li><a href=#b>Notes</a> Bo Ray</ul>", after: "<ul><li><a href=#b>Notes</a> Ann Lee<li><a id=it href=#a>Q3 plan</a> Cy Fox</ul>"},
+	{
+		name: "the box that selects a row gets a name", param: [2]string{"Ann", "Bo"},
+		before: "<table><tr><th><th>User<tr><td><input type=checkbox id=it><td>Ann<tr><td><input type=checkbox><td>Bo</table>",
+		after: "<table><tr><th><th>User<tr><td><input type=checkbox title='Pick Ann'><td>Ann" +
+			"<tr><td><input type=checkbox id=it title='Pick Bo'><td>Bo</table>",
+	},
+	{name: "a placeholder gains a label", before: "<input id=it placeholder=Surname>", after: "<label>Holder <input id=it placeholder=Surname></label>"},
 	{name: "a question is put more briefly", before: dialog("<p>Are you sure you want to archive this note?</p>" + it("Yes")), after: dialog("<p>Archive this note?</p>" + it("Yes"))},
 	{name: "a receipt has a new number", before: "<p>Order #1041 was placed.</p>" + it("Continue"), after: "<p>Order #1042 was placed.</p>" + it("Continue")},
 }

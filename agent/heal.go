@@ -19,9 +19,8 @@ type healer struct {
 	// goal is the decider's run. It starts with the finished steps in its history.
 	goal *run
 	// address is where the op in progress began.
-	address  string
-	finished int
-	guard    *match.Guard
+	address string
+	guard   *match.Guard
 	// sent tells the guard that the op in progress was performed, and strayed is why the guard refused one.
 	sent    func()
 	strayed error
@@ -40,7 +39,7 @@ func (p *player) playHealing(ctx context.Context) Result {
 	if !h.canHeal(err) {
 		return p.end(ctx, err)
 	}
-	h.guard = match.NewGuard(macro.Steps, h.finished, p.Params)
+	h.guard = match.NewGuard(macro.Steps, p.position.at, p.Params)
 	if page, unread := s.read(ctx, observe.Query{}); unread != nil || h.guard.SubjectIsGone(s.redact(page)) {
 		return p.end(ctx, fault.From(err, "").WithHint("check the params; a row or a section that is gone is not healed"))
 	}
@@ -81,12 +80,6 @@ func (h *healer) targetFound(_ context.Context, o *operation) error {
 	page := h.session.redact(o.outcome.Snapshot)
 	h.sent, h.strayed = h.guard.Admit(page, page.ByRef(o.outcome.Element.Ref))
 	return h.strayed
-}
-
-func (h *healer) afterStep(_ context.Context, step Step) {
-	if step.OK {
-		h.finished++
-	}
 }
 
 // Decide ends the run once the decider has strayed, and otherwise asks it.

@@ -139,11 +139,11 @@ func (r *recording) opened(j *job, url string) {
 		return
 	}
 	r.takeParams(j)
-	url = origin.Complete(url)
-	if written := j.startAsWritten; strings.HasPrefix(written, "{{") {
-		url = written
-	} else if written != "" {
-		url = origin.Complete(written)
+	if j.fill("url", j.startAsWritten) == url {
+		url = j.startAsWritten
+	}
+	if !strings.HasPrefix(url, "{{") {
+		url = origin.Complete(url)
 	}
 	if len(r.Steps) == 0 {
 		r.URL, r.Checks = url, nil

@@ -114,23 +114,6 @@ func (t Target) tiers() []tier {
 	}
 }
 
-var roleFamilies = [][]string{
-	{"button", "link", "menuitem", "clickable", "tab"},
-	{"textbox", "searchbox", "combobox", "spinbutton"},
-	{"checkbox", "switch", "menuitemcheckbox"},
-	{"radio", "menuitemradio"},
-	{"combobox", "listbox"},
-	{"option", "menuitem", "treeitem", "clickable"},
-	{"file", "button", "clickable"},
-}
-
-// SimilarRoles reports whether a person would use controls of both roles the same way.
-func SimilarRoles(a, b string) bool {
-	return a == b || slices.ContainsFunc(roleFamilies, func(family []string) bool {
-		return slices.Contains(family, a) && slices.Contains(family, b)
-	})
-}
-
 func (s *Snapshot) indexes(keep func(*Element) bool) []int {
 	var found []int
 	for i := range s.Elements {

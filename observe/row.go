@@ -7,13 +7,6 @@ import (
 	"unicode"
 )
 
-var roleCodes = map[string]string{
-	"button": "btn", "link": "lnk", "textbox": "inp", "searchbox": "srch", "combobox": "cmb", "checkbox": "chk",
-	"radio": "rad", "switch": "sw", "menuitem": "mi", "menuitemcheckbox": "mic", "menuitemradio": "mir",
-	"option": "opt", "treeitem": "tree", "gridcell": "cell", "spinbutton": "spin", "listbox": "list",
-	"slider": "sld", "clickable": "clk",
-}
-
 const (
 	maxShownName  = 160
 	maxShownValue = 200
@@ -21,10 +14,7 @@ const (
 
 // row prints an element as a line of the table, without its context.
 func (e *Element) row(maxOptions int) string {
-	code, known := roleCodes[e.Role]
-	if !known {
-		code = e.Role
-	}
+	code := cmp.Or(roles[e.Role].code, e.Role)
 	line := fmt.Sprintf("%-4s %s%-3s %s", e.Ref, code, e.flags(), Clip(e.Name, maxShownName))
 	if e.Alias != "" && (!hasWord(e.Name) || e.NameGuessed && e.Context != "") {
 		line += " (" + Clip(e.Alias, maxShownName) + ")"

@@ -132,3 +132,15 @@ func TestAMacroReadsAPartWhoseTextHasChanged(t *testing.T) {
 	}
 	wantAll(t, quote(b.Replay(t.Context(), agent.Replay{Macro: draft.Macro, URL: site.URL + "later"})), `"output":"Nothing to ship"`)
 }
+
+func TestTableJoinsAGridAndSaysThatRowsAreMissing(t *testing.T) {
+	half := func(head, cell string) string {
+		return `<div role=rowgroup><div role=row aria-rowindex=1><span role=columnheader>` + head +
+			`</span></div><div role=row aria-rowindex=2><span role=gridcell>` + cell + `</span></div></div>`
+	}
+	b := open(t, testsite.Serve(t, `<div role=grid aria-rowcount=900 style="display: flex">`+half("Part", "Awl")+half("Bin", "A1")).URL)
+	want := `{"tables":[{"rows":[["Part","Bin"],["Awl","A1"]],"partial":true,"total_rows":900}]}`
+	if got := b.do(`{"op": "table"}`); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

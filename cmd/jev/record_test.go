@@ -134,3 +134,45 @@ func TestRecordingAPersonAcrossPagesFramesAndTabs(t *testing.T) {
 	sh.run(0, "macro", "run", "visit", "--param", "member=Bo Ray", "--param", "note=Write", "--secret", "password=PW")
 	site.WantReports(t, "urgent true?Ann", "note Call back", "finished as ?user=ada", "urgent true?Bo", "note Write", "finished as ?user=ada")
 }
+
+func TestRecordingKeepsHoversModifiersShortcutsAndEditors(t *testing.T) {
+	site := testsite.Serve(t, locating+`<style>li ul { display: none } li:hover ul { display: block }</style>
+		<p><div id=note contenteditable role=textbox aria-label=Note style="border: 1px solid"
+			onbeforeinput="event.preventDefault(); this.textContent += event.data; getSelection().collapse(this, 1)"></div>
+		<p><textarea id=chat aria-label=Chat onkeydown="if (event.key === 'Enter' && !event.shiftKey) {
+			event.preventDefault(); report('sent ' + this.value.replace('\n', '/')); this.value = '' }"></textarea>
+		<p><button id=pick onclick="report('picked ' + event.shiftKey)">Pick</button>
+		<ul><li><a id=reports href=#r>Reports</a><ul><li><a id=sales href=#s onclick="report('sales')">Sales</a></ul></ul>
+		<script>
+			onkeydown = (event) => { if (event.ctrlKey && event.key === "s") { event.preventDefault(); report("saved " + note.innerText) } }
+		</script>`)
+	p := newPerson(t, site)
+	sh := newShell(t, p.display)
+	recorder := sh.command("macro", "record", "busy", "--url", site.URL, "--param", "who=Ann")
+	var printed strings.Builder
+	recorder.Stdout, recorder.Stderr = &printed, &printed
+	if err := recorder.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer recorder.Process.Kill() //nolint:errcheck // It has ended unless the test failed.
+
+	p.click("note")
+	p.do("type", "Call Ann today")
+	p.do("key", "ctrl+s")
+	p.click("chat")
+	p.do("key", "a", "shift+Return", "b", "Return")
+	x, y := p.find("pick")
+	p.do("mousemove", x, y, "keydown", "shift", "click", "1", "keyup", "shift")
+	x, y = p.find("reports")
+	p.do("mousemove", x, y)
+	p.find("reports")
+	p.click("sales")
+	effects := []string{"saved Call Ann today", "sent a/b", "picked true", "sales"}
+	site.WantReports(t, effects...)
+	if err := recorder.Process.Signal(os.Interrupt); err != nil || recorder.Wait() != nil {
+		t.Fatalf("the recorder failed: %v\n%s", err, &printed)
+	}
+
+	sh.run(0, "macro", "run", "busy", "--param", "who=Bo")
+	site.WantReports(t, append(effects, "saved Call Bo today", "sent a/b", "picked true", "sales")...)
+}

@@ -46,6 +46,9 @@ func (r *recorder) describe(index int, el *observe.Element, given observe.Target
 	d.self, d.twins = around.Of(d.page, el)
 	d.rivals = d.twins
 	d.target = observe.Target{Role: el.Role, Name: d.nameOf(el, given)}
+	if around.SelectsRow(el) && (given.Name == "" || given.Ref != "") {
+		d.target.Name = ""
+	}
 	if given.Ref == "" {
 		d.target.Within = r.forStep(step).inPageText(given.Within)
 	}
@@ -207,13 +210,12 @@ func (d *describer) withinIndex() int {
 // namesItself reports whether the control's name already says which thing it is about.
 func (d *describer) namesItself() bool {
 	at, name := d.self, d.self.Element.Name
-	switch at.Element.Role {
-	case "option", "menuitem", "tab", "treeitem":
+	if d.target.Name == "" && around.SelectsRow(at.Element) {
+		return false
+	}
+	leadsRow := at.InRow && len(at.Cells([2]int{0, at.Before}, around.IsSteady)) == 0 && !english.IsAction(name)
+	if role := at.Element.Role; observe.RoleIs(role, observe.NamesItself) || leadsRow && (role == "link" || role == "clickable") {
 		return true
-	case "link", "clickable":
-		if len(at.Cells([2]int{0, at.Before}, around.IsSteady)) == 0 && at.InRow && !english.IsAction(name) {
-			return true
-		}
 	}
 	explained := at.Element.Field != nil && !slices.ContainsFunc(at.Cells(at.Whole(), around.IsSteady), func(cell string) bool { return !english.IsProse(cell) })
 	return d.target.Name != name || english.HasCode(name) || at.InRow && explained && !at.Element.Checkable

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jev/internal/placeholder"
+	"jev/internal/text/lazy"
 	"jev/macros/internal/english"
 	"jev/observe"
 )
@@ -62,7 +63,7 @@ func (g filledGoal) asWritten(from, to int) (string, bool) {
 	return written.String() + g.text[from:to], true
 }
 
-var clauseEnd = regexp.MustCompile(`(?i)[,;.]\s|\s(?:and|then)\s`)
+var clauseEnd = lazy.Compile(`(?i)[,;.]\s|\s(?:and|then)\s`)
 
 func (g filledGoal) clauseAround(from, to int) string {
 	start, end := 0, len(g.text)

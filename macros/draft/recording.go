@@ -168,9 +168,10 @@ func (r *recorder) addStep(index int) {
 func (r *recorder) portable(done Performed) act.Op {
 	op, el := done.Op, done.Element
 	op.Confirm, op.Ref = false, ""
-	flips := op.Op == "toggle" && op.State == nil || op.Op == "click" && op.Button == "" && el != nil && (el.Role == "checkbox" || el.Role == "switch")
+	isPlainClick := op.Op == "click" && op.Button == "" && op.Modifiers == nil
+	flips := op.Op == "toggle" && op.State == nil || isPlainClick && el != nil && (el.Role == "checkbox" || el.Role == "switch")
 	if flips && el != nil && el.Checkable {
-		op.Op, op.State = "toggle", new(!el.Checked || strings.HasSuffix(el.Role, "radio"))
+		op.Op, op.State = "toggle", new(!el.Checked || observe.RoleIs(el.Role, observe.Excludes))
 	}
 	known := r.inEntries(done)
 	op.Text, op.Value, op.URL = known.in(op.Text), known.in(op.Value), r.forStep(done).inURL(op.URL)

@@ -104,7 +104,7 @@ func newMatcher(target observe.Target, context *macros.Context, params map[strin
 	return m
 }
 
-func isFieldRole(role string) bool { return observe.SimilarRoles(role, "textbox") || role == "listbox" }
+func isFieldRole(role string) bool { return observe.RoleIs(role, observe.TakesText|observe.HasOptions) }
 
 // grade says how well a control's role and name fit. Higher is better.
 type grade int
@@ -122,7 +122,7 @@ func (m *matcher) grade(el *observe.Element) grade {
 		return unfit
 	}
 	likeness := m.likeness(el)
-	if m.target.Name == "" && !m.recorded {
+	if m.target.Name == "" && (!m.recorded || m.Record != nil && around.SelectsRow(el)) {
 		likeness = english.Same
 	}
 	switch {

@@ -86,15 +86,16 @@ func (p *place) isIdentified(at *around.Control) bool {
 // judgeLetters holds a key that was found in a row to its letter case and its sign.
 func judgeLetters(k key, cell string) verdict {
 	wanted := strings.Trim(observe.Plain(k.text), " :*.")
+	inOtherCase := observe.ContainsWords(observe.Fold(cell), strings.ToLower(wanted))
 	switch {
 	case observe.ContainsWords(observe.Plain(cell), wanted):
 		return verdict{}
-	case !observe.ContainsWords(observe.Fold(cell), strings.ToLower(wanted)) && (k.given || isFigure(wanted)):
-		return refuse("its row has %q, not %q", cell, k.text)
-	case k.given || strings.ContainsAny(wanted, "0123456789@"):
+	case inOtherCase && (k.given || strings.ContainsAny(wanted, "0123456789@")):
 		return refuse("its row has %q, in another letter case than %q", cell, k.text)
+	case !inOtherCase && (k.given || isFigure(wanted)):
+		return refuse("its row has %q, not %q", cell, k.text)
 	}
-	return verdict{inexact: true}
+	return verdict{inexact: inOtherCase}
 }
 
 func isFigure(text string) bool { return strings.Trim(text, "+-0123456789.,") == "" }

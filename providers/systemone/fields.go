@@ -50,7 +50,7 @@ func takesText(el *observe.Element) bool {
 	return el.Editable || el.Role == "slider" || el.Role == "spinbutton" || typeOf(el) == "color"
 }
 
-func isRadio(el *observe.Element) bool { return el.Role == "radio" || el.Role == "menuitemradio" }
+func isRadio(el *observe.Element) bool { return observe.RoleIs(el.Role, observe.Excludes) }
 
 // fields asks about the likeliest fields, and returns them in the page's order.
 func (r *round) fields() []field {

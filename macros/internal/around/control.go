@@ -57,7 +57,12 @@ func Controls(page *observe.Snapshot, indexes []int) []*Control {
 }
 
 // Identity is equal for twins.
-func Identity(el *observe.Element) string { return el.Role + " " + observe.Normalize(el.Name) }
+func Identity(el *observe.Element) string {
+	if SelectsRow(el) {
+		return el.Role
+	}
+	return el.Role + " " + observe.Normalize(el.Name)
+}
 
 func (c *Control) tidy() {
 	for i := range c.Text {
@@ -253,9 +258,10 @@ func FrameOf(texts []string, part string) string {
 // Of describes one element of the page, and returns its twins.
 func Of(page *observe.Snapshot, el *observe.Element) (self *Control, twins []*Control) {
 	var indexes []int
+	identity := Identity(el)
 	for i := range page.Elements {
 		other := &page.Elements[i]
-		if other.Role == el.Role && (other.Name == el.Name || Identity(other) == Identity(el)) {
+		if other.Role == el.Role && Identity(other) == identity {
 			indexes = append(indexes, i)
 		}
 	}
@@ -265,4 +271,15 @@ func Of(page *observe.Snapshot, el *observe.Element) (self *Control, twins []*Co
 		self = all[i]
 	}
 	return self, slices.DeleteFunc(all, self.DoesTheSame)
+}
+
+// SelectsRow reports whether a control is the box that begins a table's row, under no header.
+// What it is called says nothing: some sites give it no name, and some the row's.
+func SelectsRow(el *observe.Element) bool {
+	record := el.Record()
+	if record == nil || !el.Checkable || el.Field == nil || record.Collection.Kind != observe.Table {
+		return false
+	}
+	hasHeaders := slices.ContainsFunc(record.Collection.Columns, func(name string) bool { return name != "" })
+	return hasHeaders && el.Column() == "" && record.Controls[0].Ref == el.Ref
 }

@@ -1,7 +1,6 @@
 package english
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 
 	"jev/internal/text/amount"
 	"jev/internal/text/date"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -17,21 +17,21 @@ const (
 )
 
 var (
-	relativeTime = regexp.MustCompile(`\b(?:(?:about |over |almost )?(?:\d+|an?|a few) ?` + unit + ` ago|in \d+ ` + unit +
+	relativeTime = lazy.Compile(`\b(?:(?:about |over |almost )?(?:\d+|an?|a few) ?` + unit + ` ago|in \d+ ` + unit +
 		`|just now|moments ago|today|yesterday|tomorrow|last (?:week|month|year))\b`)
 	// moment is a date, a time of day or a weekday.
-	moment = regexp.MustCompile(`\b\d{4}-\d\d-\d\dt[\d:.]+z?|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|` +
+	moment = lazy.Compile(`\b\d{4}-\d\d-\d\dt[\d:.]+z?|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|` +
 		date.Pattern.String() + `|` + date.ClockPattern.String())
-	measure = regexp.MustCompile(`[(\[]` + count + `[)\]]|\b\d[\d,.]* ?(?:%|(?:[kmgt]i?b|ms|new|unread|left|open|in stock|\pL{3,}s)\b)|\bv\d+(?:\.\d+)+`)
-	figure  = regexp.MustCompile(`^(?:[-+]?\d{1,3}(?:[,.]\d+)*[k.]?|\d+ ?` + unit + `|now|in progress|(?:in|out of) stock|on hold)$`)
+	measure = lazy.Compile(`[(\[]` + count + `[)\]]|\b\d[\d,.]* ?(?:%|(?:[kmgt]i?b|ms|new|unread|left|open|in stock|\pL{3,}s)\b)|\bv\d+(?:\.\d+)+`)
+	figure  = lazy.Compile(`^(?:[-+]?\d{1,3}(?:[,.]\d+)*[k.]?|\d+ ?` + unit + `|now|in progress|(?:in|out of) stock|on hold)$`)
 	stamp   = set("updated edited modified created added seen last active at on since ago")
-	outcome = regexp.MustCompile(`\b(?:successfully|thank you|thanks|(?:was|were|been|is) (?:created|saved|added|placed|received|submitted|confirmed))\b` +
+	outcome = lazy.Compile(`\b(?:successfully|thank you|thanks|(?:was|were|been|is) (?:created|saved|added|placed|received|submitted|confirmed))\b` +
 		`|^(?:created|saved|added)\b.*\d|\d.*\b(?:created|saved|added|placed|received|submitted|confirmed)$`)
 
-	code       = regexp.MustCompile(`[^\s@]+@[^\s@]+\.\pL+|#\d+|\b\pL{1,8}[-_]?\d{2,}[\w-]*`)
-	number     = regexp.MustCompile(`\b\d+\b`)
-	quoted     = regexp.MustCompile(`["“«][^"”»]{1,60}["”»]`)
-	separators = regexp.MustCompile(`[,;:?!]\s|\s[-/]\s|[()\[\]|·•"]`)
+	code       = lazy.Compile(`[^\s@]+@[^\s@]+\.\pL+|#\d+|\b\pL{1,8}[-_]?\d{2,}[\w-]*`)
+	number     = lazy.Compile(`\b\d+\b`)
+	quoted     = lazy.Compile(`["“«][^"”»]{1,60}["”»]`)
+	separators = lazy.Compile(`[,;:?!]\s|\s[-/]\s|[()\[\]|·•"]`)
 )
 
 // Steady returns text, folded, without what changes by itself: times, dates,
@@ -149,9 +149,9 @@ func IsName(text string) bool {
 }
 
 var (
-	anyNumber = regexp.MustCompile(`\b\d[\d,.]*\b`)
+	anyNumber = lazy.Compile(`\b\d[\d,.]*\b`)
 	// serial is a word and one long number that ends the phrase, as in "Invoice 1041".
-	serial = regexp.MustCompile(`^\D*\pL:? #?\d{3,}(?:$|[,:;.)] ?\D*$| [^\p{Ll}\d]\D*$)`)
+	serial = lazy.Compile(`^\D*\pL:? #?\d{3,}(?:$|[,:;.)] ?\D*$| [^\p{Ll}\d]\D*$)`)
 )
 
 // WithoutCounts drops the numbers of a text that counts things, such as "0 of 4 selected". Codes stay.
@@ -172,7 +172,7 @@ func RunsOn(text, part string) bool {
 	return before || after
 }
 
-var mailAddress = regexp.MustCompile(`^[^\s@]+@[^\s@]+\.\pL+$`)
+var mailAddress = lazy.Compile(`^[^\s@]+@[^\s@]+\.\pL+$`)
 
 // IsMailAddress reports whether text is one e-mail address.
 func IsMailAddress(text string) bool { return mailAddress.MatchString(text) }

@@ -3,11 +3,11 @@
 package english
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"jev/internal/text/lazy"
 	"jev/internal/text/stem"
 	"jev/observe"
 )
@@ -92,11 +92,11 @@ func symbolsClash(a, b string) bool {
 const count = `\d{1,3}\+?`
 
 var (
-	counters = regexp.MustCompile(`[(\[]` + count + `(?: (?:new|unread|items?|open|pending|results?))?[)\]]` +
+	counters = lazy.Compile(`[(\[]` + count + `(?: (?:new|unread|items?|open|pending|results?))?[)\]]` +
 		`|\b` + count + ` (?:new|unread)\b`)
-	badge = regexp.MustCompile(`^((?:\pL+ )?(?:inbox|cart|basket|bag|notifications|messages|alerts|issues|requests|comments|drafts|tasks|orders|reviews))` +
+	badge = lazy.Compile(`^((?:\pL+ )?(?:inbox|cart|basket|bag|notifications|messages|alerts|issues|requests|comments|drafts|tasks|orders|reviews))` +
 		`[,:]? ?` + count + `(?: items?)?$`)
-	aside = regexp.MustCompile(`\((?:optional|required|opens in (?:a )?new (?:tab|window)|(?:ctrl|cmd|alt|⌘) ?\+? ?\w+)\)`)
+	aside = lazy.Compile(`\((?:optional|required|opens in (?:a )?new (?:tab|window)|(?:ctrl|cmd|alt|⌘) ?\+? ?\w+)\)`)
 )
 
 // uncounted drops counters and relative times from a normalized name. The
