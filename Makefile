@@ -34,13 +34,13 @@ node_modules/.package-lock.json: package-lock.json
 
 # These two do ahead what the tests and the linters would, so that CI can overlap them.
 tools: node_modules/.package-lock.json
-	@.ci/install chromium firefox display golangci-lint temporal
+	@.ci/install chromium firefox display ffmpeg golangci-lint temporal
 
 compile:
 	go list -export -deps -test ./... >/dev/null
 
 test: node_modules/.package-lock.json
-	@.ci/install chromium firefox display
+	@.ci/install chromium firefox display ffmpeg
 	$(GO_TEST) $(PACKAGES)
 
 test-fleet:

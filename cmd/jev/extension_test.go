@@ -144,6 +144,10 @@ func TestALentTab(t *testing.T) {
 	wantText(t, own.eval(bank, `fetch("chrome-extension://`+relay.ExtensionID()+`/popup.html").then(() => "read", () => "refused")`), "refused")
 	tryAskingForMore(t, sh)
 
+	act(0, `{"op": "get", "name": "Note", "as": "note"}, {"op": "if", "checks": [{"type": "value_is", "value": "{{note}}", "equals": "hello"}],
+		"then": [{"op": "click", "name": "Framed"}]}`)
+	reports = append(reports, "frame")
+
 	// The person is recorded, and the macro runs over rows in the same tab.
 	recorder := sh.command("macro", "record", "keep", "--my-tab", "--param", "note=first")
 	told := startAndAwait(t, recorder, "recording")
@@ -158,6 +162,8 @@ func TestALentTab(t *testing.T) {
 	sh.run(0, "macro", "run", "keep", "--my-tab", "--rows", "rows.csv", "--out", "out.csv")
 	reports = append(reports, "saved first as user=kim", "saved second as user=kim", "saved third as user=kim")
 	site.WantReports(t, reports...)
+
+	wantText(t, sh.run(0, "eval", "pages", "--my-tab", "--jobs", "1", "--filter", "iframe-*", "--filter", "popup-*", "--filter", "upload-*"), "popup-new-tab")
 
 	own.press("pause", "paused")
 	wantText(t, act(5, `{"op": "click", "name": "Keep"}`), "paused")
@@ -175,6 +181,7 @@ func TestALentTab(t *testing.T) {
 		{"was closed", func() { own.call("", "Target.closeTarget", map[string]any{"targetId": desk}, nil) }},
 		{"has quit", func() { own.process.Stop(0) }},
 	}
+	own.call(deskSession, "Page.navigate", map[string]any{"url": site.URL}, nil)
 	for i, loss := range losses {
 		if i > 0 {
 			desk, deskSession = own.open(site.URL)

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -65,5 +66,10 @@ func (g *group) Adopt(ctx context.Context, name string) (browser.Tab, error) {
 		return nil, fault.New(fault.Unsupported, "a lent tab serves one session at a time").WithHint("close the other session first")
 	}
 	t.borrowed = true
-	return t, g.add(t)
+	err = g.add(t)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fault.New(fault.BrowserUnavailable, "the tab does not answer").
+			WithHint("answer the dialog that is open in it, or reload it if it has been put to sleep")
+	}
+	return t, err
 }
