@@ -79,8 +79,8 @@ func TestMCPToolsAreSmallAndFailAsResults(t *testing.T) {
 	client := connect(newShell(t, "JEV_BROWSER=/no/such/browser"), nil)
 	tools, err := client.ListTools(t.Context(), nil)
 	listing, _ := json.Marshal(tools)
-	// JSON of this kind takes over three bytes a token.
-	if err != nil || len(listing) > 3*4000 {
+	// The limit is 4,000 tokens. This JSON takes 4.1 bytes a token in o200k_base.
+	if err != nil || len(listing) > 14_000 {
 		t.Errorf("the tools take %d bytes: %v", len(listing), err)
 	}
 	if strings.Contains(string(listing), `{"type":"object"}`) {

@@ -2,16 +2,13 @@ package batch
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"jev/act"
 	"jev/agent"
 	"jev/cmd/internal/batch/rows"
 	"jev/internal/fault"
-	"jev/internal/placeholder"
 	"jev/macros"
 )
 
@@ -42,7 +39,7 @@ func readInput(plan Plan) (*input, error) {
 	for _, name := range in.SecretColumns {
 		in.columnIDs[table.ParamColumn[name]] = ""
 	}
-	for _, check := range []func() error{in.checkUnusedColumns, in.checkRows, in.checkKey} {
+	for _, check := range []func() error{in.checkUnusedColumns, in.checkPlainSecrets, in.checkRows, in.checkKey} {
 		if err := check(); err != nil {
 			cause := fault.From(err, fault.BadInput)
 			return nil, fault.New(cause.Code, "%s: %s", in.Rows.Name(), cause.Message).WithHint("%s", cause.Hint)
@@ -134,46 +131,6 @@ func (in *input) isFixed(name string) bool {
 }
 
 func (in *input) secretNames() []string { return slices.Concat(in.GivenSecrets, in.SecretColumns) }
-
-func (in *input) isUsed(column int) bool {
-	return slices.Contains(slices.Collect(maps.Values(in.table.ParamColumn)), column)
-}
-
-// checkUnusedColumns speaks up for a column that is named after a value of the macro or a field that it fills.
-func (in *input) checkUnusedColumns() error {
-	meant := map[string]string{}
-	act.Walk(in.Macro.Ops(), func(_ string, step *act.Op) {
-		for _, op := range append([]act.Op{*step}, step.Fields...) {
-			if text := op.Text + op.Value; text != "" && op.Name != "" {
-				meant[rows.ColumnID(op.Name)] = text
-			}
-		}
-	})
-	for _, name := range slices.Concat(in.ParamNames(), in.Secrets()) {
-		meant[rows.ColumnID(name)] = "{{" + name + "}}"
-	}
-	for i, column := range in.table.Columns {
-		text, isMeant := meant[in.columnIDs[i]]
-		if !isMeant || in.isUsed(i) {
-			continue
-		}
-		names := placeholder.Names(text)
-		source := strings.Join(names, " and ")
-		switch {
-		case slices.Contains(in.Secrets(), source) || slices.Contains(in.GivenSecrets, source):
-			return fault.New(fault.BadInput, "the column %q is not used: every row would get the same secret %s", column, source).
-				WithHint("for a secret in each row, name the column %s and give --secret-column %[1]s in place of --secret; "+
-					"otherwise delete the column", source)
-		case len(names) == 0:
-			in.Note(fmt.Sprintf("the column %q is not used: the macro puts the same text in that field for every row", column))
-		case in.isFixed(source) && slices.ContainsFunc(in.table.Rows, func(r rows.Row) bool { return r.Cells[i] != in.Params[source] }):
-			in.Note(fmt.Sprintf("the column %q is not used: --param %s holds for every row", column, source))
-		case !in.isFixed(source):
-			in.Note(fmt.Sprintf("the column %q is not used: that field is filled from %s", column, source))
-		}
-	}
-	return nil
-}
 
 func (in *input) checkRows() error {
 	count := 0

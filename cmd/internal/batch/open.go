@@ -54,19 +54,20 @@ func (t *Tracker) open(ctx context.Context) error {
 
 // earlierEntries returns none if no earlier run has sent anything, which leaves the files free for any job.
 func (t *Tracker) earlierEntries(ctx context.Context) ([]*entry, error) {
-	_, noProgress := os.Stat(t.Out + progressSuffix)
+	_, missing := os.Stat(t.Out + progressSuffix)
+	hasProgress := missing == nil
 	if out, err := os.Stat(t.Out); err == nil {
 		source, _ := os.Stat(t.Rows.Path)
 		if os.SameFile(out, source) {
 			return nil, fault.New(fault.BadInput, "%s cannot be both the rows and the results", t.Out).
 				WithHint("choose another --out; to go on from mended results, save them under another name and give that as --rows")
 		}
-		if noProgress != nil && (out.Size() > 0 || !out.Mode().IsRegular()) {
+		if !hasProgress && (out.Size() > 0 || !out.Mode().IsRegular()) {
 			return nil, fault.New(fault.BadInput, "%s exists, and is not the results of a run that can be continued", t.Out).
 				WithHint("choose another --out")
 		}
 	}
-	if noProgress != nil {
+	if !hasProgress {
 		return nil, nil
 	}
 	file, err := progress.Open(ctx, t.Out+progressSuffix)

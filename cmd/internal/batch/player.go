@@ -95,7 +95,11 @@ func (p *Player) DryRun(ctx context.Context, job Job, row Row, onStep func(agent
 	if err != nil {
 		return agent.Failure(err)
 	}
-	return p.replayFrom(ctx, signedIn.state, replay)
+	result := p.replayFrom(ctx, signedIn.state, replay)
+	if job.SignIn != nil && signedOutUntouched(result) {
+		result.Error = result.Error.WithHint("a dry run does not run the sign-in; to see the steps, add --storage-state or --profile")
+	}
+	return result
 }
 
 func (p *Player) replayOf(job Job, row Row) agent.Replay {

@@ -152,3 +152,21 @@ func TestResultsKeepEveryColumnButASecret(t *testing.T) {
 		t.Error("the secret was written")
 	}
 }
+
+func TestAWrittenMacrosPasswordColumnIsNotTakenAsAParam(t *testing.T) {
+	for text, refused := range map[string]bool{
+		"steps: [{op: type, name: Password, text: '{{amount}}'}]":                     true,
+		"steps: [{op: fill_form, fields: [{name: Card PIN, text: '{{amount}}'}]}]":    true,
+		"{params: [amount], steps: [{op: type, name: Password, text: '{{amount}}'}]}": false,
+		"steps: [{op: type, name: Total, text: '{{amount}}'}]":                        false,
+	} {
+		macro, err := macros.Import(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = sitting{file: "amount\n4417\n", flags: func(p *Plan) { p.Macro = macro }}.run(t, t.TempDir())
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "looks like a secret") {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}

@@ -47,7 +47,8 @@ func signatures(table *spec.Table) string {
 			switch {
 			case field.Name == "ref":
 				fields = append(fields, "target")
-			case slices.Contains([]string{"role", "within", "confirm", "timeout_ms", "kind", "optional", "expect", "not"}, field.Name):
+			case slices.Contains([]string{"role", "within", "confirm", "timeout_ms", "optional", "expect", "not"}, field.Name):
+			case field.Name == "kind" && !isEnum:
 			case field.Name == "name" && slices.Contains(fields, "target"):
 			case isEnum:
 				fields = append(fields, field.Name+":"+strings.Join(choices, "|"))
