@@ -86,7 +86,7 @@ linters:
           files: ["${config-path}/internal/browser/**", "${config-path}/internal/egress/**", "${config-path}/internal/secret/**", "${config-path}/internal/spec/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/internal/browser, jev/internal/fault, jev/internal/placeholder, jev/internal/text]
+          allow: [jev/internal/browser, jev/internal/fault, jev/internal/origin, jev/internal/placeholder, jev/internal/text]
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -125,7 +125,8 @@ func (f *flow) runStep(ctx context.Context, s step, pos *position) error {
 			return f.placed(s, err)
 		}
 	}
-	if !s.op.Is(act.Composite) {
+	// The pipeline takes a fill_form apart itself.
+	if compositeOf(s.op) == nil {
 		return f.placed(s, f.runOp(ctx, s, pos))
 	}
 	f.session.recording.beginFlowOp(f.job, s.op)

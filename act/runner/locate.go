@@ -64,6 +64,11 @@ func (s *Step) Locate(ctx context.Context, need pagejs.Need) (*Located, error) {
 	if found != nil {
 		s.Snapshot, s.Element = found.Snapshot, found.Element
 	}
+	if !s.Sent && s.runner.on != s.document() {
+		// The page was left while the op waited, and refs start anew on this one.
+		s.Before = s.Tracker().State()
+		s.beginEvidence()
+	}
 	return found, err
 }
 

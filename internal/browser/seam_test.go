@@ -93,7 +93,7 @@ func traffic(p page) {
 	site.Mux.Handle("/hop", http.RedirectHandler("/next", http.StatusSeeOther))
 	site.Mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
 		conn := must(websocket.Accept(w, r, nil))
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		kind, message, _ := conn.Read(r.Context())
 		_ = conn.Write(r.Context(), kind, message)
 	})
