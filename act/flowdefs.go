@@ -92,7 +92,7 @@ func flowOps(ops spec.Type) []definition {
 			Fields: []spec.Field{
 				{Name: "in", Type: targetType(), Doc: "The list, by its label, caption or heading. Default: the page's only one."},
 				{Name: "where", Type: namedTexts, Doc: "Keeps the records whose whole cells equal these, in any letter case."},
-				{Name: "next", Type: targetType(), Doc: "The control that shows the next page."},
+				{Name: "next", Type: targetType(), Doc: "The control that shows the next page. For a pager that has only numbers, name its \"2\"."},
 				{Name: "as", Type: valueName, Doc: "`{{NAME}}` is then the record's subject, and `{{NAME.Column}}` a cell."},
 				{Name: "do", Type: ops, Doc: "The body. Its targets are never looked for in another record."},
 				most,

@@ -70,6 +70,11 @@ func TestFlowsDoWhatTheySayOrStop(t *testing.T) {
 			invoices("A-1|May", "A-2|June"), `[{"op": "each", "as": "i", "do": [
 				{"op": "if", "checks": [{"type": "value_is", "value": "{{i}}", "equals": "a-1"}], "then": [{"op": "get", "column": "Due date", "as": "due"}]},
 				{"op": "emit", "values": {"due": "{{due}}"}}]}]`, "not_found nothing fills {{due}}", "", `[{"due":"May"}]`},
+		"a pager may have only numbers": {
+			`<div id=v></div><script>go = (n) => v.innerHTML = "<table><tr><th>Id<th>Page<tr><td>a" + n + "<td>x<tr><td>b" + n + "<td>x</table>" +
+				[1, 2, 3].map((p) => p == n ? "<b> " + p + " </b>" : "<a href=#" + p + " onclick=go(" + p + ")>" + p + "</a>").join(" "); go(1)</script>`,
+			`[{"op": "each", "next": {"name": "2"}, "as": "r", "do": [{"op": "emit", "values": {"r": "{{r.ID}}"}}]}]`,
+			"done none", "", `[{"r":"a1"},{"r":"b1"},{"r":"a2"},{"r":"b2"},{"r":"a3"},{"r":"b3"}]`},
 		"a loop has a limit": {
 			invoices(), `[{"op": "while", "max": 2, "checks": [{"type": "text_contains", "text": "Archive"}], "do": [` + archive + `]}]`,
 			"limit_reached 2 rounds", "toolbar toolbar", ""},

@@ -10,6 +10,7 @@ import (
 	"jev/assert"
 	"jev/internal/browser"
 	"jev/internal/fault"
+	"jev/internal/placeholder"
 	"jev/macros"
 	"jev/macros/match"
 	"jev/observe"
@@ -40,6 +41,11 @@ func (f *flow) moveFor(s step) move {
 // finder looks in each area that the step may use, and takes a resembling target only if none has an exact one.
 func (f *flow) finder(s step, recorded macros.Step) observe.Finder {
 	values := f.values.all()
+	for _, name := range placeholder.NamesAndCells(recorded.Op.Name + " " + recorded.Op.Within) {
+		if value, known := f.values.lookup(name); known {
+			values[name] = value
+		}
+	}
 	target := observe.MapTarget(recorded.Op.Target, f.fill)
 	return f.hiding(func(snap *observe.Snapshot) (best observe.Match, err error) {
 		for _, area := range s.visit.areas(snap, target) {

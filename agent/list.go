@@ -30,6 +30,8 @@ type list struct {
 	first   *observe.Collection
 	// subject is the cell that names a record, without its value.
 	subject observe.Key
+	// page counts from 1, and is 0 when a body may have turned it.
+	page int
 	// drawsOnDemand is set once scrolling has changed which records the page holds.
 	drawsOnDemand    bool
 	bodyNeedsRecords bool
@@ -48,7 +50,7 @@ func (f *flow) readList(ctx context.Context, s step) (*list, error) {
 	}
 	op := s.op.Own().MapText(f.fill)
 	l := &list{
-		flow: f, outer: s.visit, next: op.Next, where: op.Where, valuesBefore: maps.Clone(f.values.read),
+		flow: f, page: 1, outer: s.visit, next: op.Next, where: op.Where, valuesBefore: maps.Clone(f.values.read),
 		bySubject: map[string][]int{}, controls: map[observe.Target]bool{},
 	}
 	if op.In != nil {

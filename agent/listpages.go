@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -177,6 +178,9 @@ func (l *list) findNext(snap *observe.Snapshot) (observe.Match, error) {
 	collection := l.on(snap)
 	outside := func(el *observe.Element) bool { return collection == nil || collection.RecordOf(el) == nil }
 	found, err := l.next.FindAmong(snap, outside, nil)
+	if l.pagesByNumber() || fault.Is(err, fault.NotFound) {
+		return l.findNextNumber(snap, outside)
+	}
 	if !fault.Is(err, fault.Ambiguous) {
 		return found, err
 	}
@@ -187,6 +191,37 @@ func (l *list) findNext(snap *observe.Snapshot) (observe.Match, error) {
 		return found, err
 	}
 	return observe.Match{Element: twins[0]}, nil
+}
+
+func (l *list) pagesByNumber() bool {
+	_, err := strconv.Atoi(l.next.Name)
+	return err == nil
+}
+
+// findNextNumber is for a pager that has only numbers. The open page's is marked, or is the one that is no link.
+func (l *list) findNextNumber(snap *observe.Snapshot, outside area) (observe.Match, error) {
+	var counted *observe.Element
+	for i := range snap.Elements {
+		el := &snap.Elements[i]
+		number, err := strconv.Atoi(el.Name)
+		if err != nil || el.Field != nil || el.At == 0 || !outside(el) {
+			continue
+		}
+		before := snap.Text[el.At-1]
+		if before.Text != strconv.Itoa(number-1) {
+			continue
+		}
+		if !before.InControl || i > 0 && (snap.Elements[i-1].Current || snap.Elements[i-1].Disabled) {
+			return observe.Match{Element: el}, nil
+		}
+		if l.pagesByNumber() && l.page > 0 && number == l.page+1 {
+			counted = cmp.Or(counted, el)
+		}
+	}
+	if counted == nil {
+		return observe.Match{}, fault.New(fault.NotFound, "the list has no next page")
+	}
+	return observe.Match{Element: counted}, nil
 }
 
 // turn goes to the next page, and reports whether there was one.
@@ -214,6 +249,9 @@ func (l *list) turn(ctx context.Context) (turned bool, err error) {
 		turned = len(now.records()) > 0 && now.signature() != before.signature()
 		return turned, err
 	})
+	if turned && l.page > 0 {
+		l.page++
+	}
 	// A pager that never ends leads past a last page that is not full.
 	if err == nil && now.Collection == nil && len(before.records()) >= len(l.first.Records) {
 		return false, fault.New(fault.NotFound, "the next page does not show the list").WithHint(`check that "next" names the list's own control`)
@@ -231,6 +269,7 @@ func (l *list) reopen(ctx context.Context) error {
 	if err := l.move(ctx, op, nil); err != nil {
 		return err
 	}
+	l.page = 1
 	if is, instead := l.flow.session.runner.SignInPage(ctx); is && instead {
 		return nil
 	}
@@ -246,6 +285,7 @@ func (v *visit) show(ctx context.Context) error {
 		return nil
 	}
 	l := v.list
+	l.page = 0
 	now, err := l.view(ctx)
 	if err != nil {
 		return err

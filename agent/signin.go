@@ -48,6 +48,9 @@ func (f *flow) signedOut() error {
 	if parsed, err := url.Parse(place); err == nil {
 		place = parsed.Host + parsed.Path
 	}
+	if f.signIn.cleared != "" {
+		return receipt.SignedOut("the site asks for a sign-in at " + place)
+	}
 	return receipt.SignedOut("the site asks for a sign-in at " + place + "; nothing was typed there")
 }
 

@@ -24,6 +24,12 @@ func (v *values) lookup(name string) (string, bool) {
 		return value, true
 	}
 	value, ok := v.params[name]
+	// A style may show a header in capitals.
+	for kept, cell := range v.read {
+		if !ok && strings.Contains(name, ".") && strings.EqualFold(kept, name) {
+			return cell, true
+		}
+	}
 	return value, ok
 }
 
@@ -57,10 +63,14 @@ func (v *values) fill(key, text string) string {
 	})
 }
 
+func (v *values) isRead(name string) bool {
+	_, isFilled := (&values{read: v.read}).lookup(name)
+	return isFilled
+}
+
 func (v *values) usesRead(text string) bool {
 	return slices.ContainsFunc(placeholder.NamesAndCells(text), func(name string) bool {
-		_, isRead := v.read[name]
-		return isRead
+		return v.isRead(name)
 	})
 }
 
@@ -70,7 +80,7 @@ func (v *values) check(op act.Op, keeps []string, address string) (err error) {
 		for _, name := range placeholder.NamesAndCells(text) {
 			record, _, _ := strings.Cut(name, ".")
 			value, isFilled := v.lookup(name)
-			_, isRead := v.read[name]
+			isRead := v.isRead(name)
 			switch {
 			case !isFilled && (slices.Contains(keeps, name) || slices.Contains(keeps, record)):
 				err = v.unfilled(name, record)

@@ -10,10 +10,14 @@ import (
 	"jev/internal/text/lazy"
 )
 
+// maxSignInLinks is more than a page has that asks for nothing but an address.
+const maxSignInLinks = 25
+
 var (
 	// Addresses are code, and so mostly English whatever the page's language.
 	signInAddress  = lazy.Compile(`(?i)(log|sign)[-_]?(in|on)\b|\b(sso|oauth2?|saml2?|auth|authorize|authenticate|sessions?/new)/?($|[?&])`)
 	signOutAddress = lazy.Compile(`(?i)(log|sign)[-_]?(out|off)|/sessions?/?$`)
+	titleBreak = lazy.Compile(`\s[-–—|·]\s|:\s`)
 	signInTitle    = words(`(log|sign).?(in|on)\b anmeld einloggen connexion se\sconnecter iniciar\sses entrar accedi inloggen aanmelden вход войти zaloguj giriş`,
 		`ログイン サインイン 登录 登入 로그인`)
 )
@@ -48,11 +52,22 @@ func isNamedSignIn(page pagejs.PageKind, address string) bool {
 	if page.Fields > 3 || page.Passwords > 1 {
 		return false
 	}
-	isTitled := signInTitle.MatchString(page.Title) || signInTitle.MatchString(page.Heading)
-	if page.Fields == 0 {
-		return isTitled && IsSignInAddress(address)
+	isTitled, isAddressed := isSignInTitle(page.Title) || isSignInTitle(page.Heading), IsSignInAddress(address)
+	switch {
+	case page.Passwords == 1:
+		return isTitled || isAddressed
+	case page.Links > maxSignInLinks:
+		return false
 	}
-	return isTitled || IsSignInAddress(address)
+	return isTitled && isAddressed || page.Fields > 0 && isTitled
+}
+
+// isSignInTitle wants the words at the start of a part of the title: an issue may well be about signing in.
+func isSignInTitle(title string) bool {
+	return slices.ContainsFunc(titleBreak.Split(title, -1), func(part string) bool {
+		at := signInTitle.FindStringIndex(part)
+		return at != nil && at[0] == 0 && len(strings.Fields(part)) <= 6
+	})
 }
 
 // bouncedToSignIn is true of a write that the site answered with its sign-in page. Signing out,

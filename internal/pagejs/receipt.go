@@ -139,6 +139,7 @@ type PageKind struct {
 	Title, Heading string
 	// Fields counts the visible ones that take text, and Passwords those of them that are masked.
 	Fields, Passwords int
+	Links int
 	NewPassword       bool
 }
 

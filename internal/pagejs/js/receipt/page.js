@@ -14,6 +14,7 @@ export function pageKind() {
     heading: squeeze(document.querySelector("h1")?.textContent).slice(0, 500),
     fields: fields.length,
     passwords: passwords.length,
+    links: [...document.links].slice(0, 200).filter(isShown).length,
     newPassword: passwords.some((field) => matches(field, "[autocomplete=new-password]")),
   };
 }
