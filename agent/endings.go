@@ -126,7 +126,7 @@ func (r *run) weighGivingUp(ctx context.Context, decision providers.Decision) (o
 	if r.endings.rereads < maxRereads {
 		r.endings.rereads++
 		changed := func(now *observe.Snapshot) bool { return now.ChangedFrom(page) }
-		now, err := r.session.lookUntil(ctx, lateContentWait, changed)
+		now, err := r.session.lookUntil(ctx, observe.Query{}, lateContentWait, changed)
 		if err != nil || changed(now) {
 			return err != nil, err
 		}

@@ -20,6 +20,8 @@ type Look struct {
 	// Budget is about how many tokens to print. The default is 4,000; a negative one prints everything.
 	Budget int
 	NoText bool
+	// Brief lets a first look at a huge page pass over rows that the budget would not show. Page then lacks them too.
+	Brief bool
 	// MaxOptions, MaxElements and MaxText cap a select's options, the rows, and the characters of text.
 	MaxOptions, MaxElements, MaxText int
 }
@@ -46,7 +48,9 @@ func (s *Session) Observe(ctx context.Context, look Look) (Observation, error) {
 		}
 		wait, look.Full = shellWait, true
 	}
-	snap, err := s.lookUntil(ctx, wait, isDrawn)
+	isFirst := look.Full || s.shown == nil
+	query := observe.Query{Brief: look.Brief && isFirst && look.Budget >= 0 && look.Budget <= observe.DefaultBudget}
+	snap, err := s.lookUntil(ctx, query, wait, isDrawn)
 	if err != nil {
 		return Observation{}, s.scrubError(err)
 	}

@@ -166,7 +166,7 @@ func (r *run) loop(ctx context.Context) error {
 }
 
 func (r *run) observe(ctx context.Context) error {
-	snap, err := r.session.lookUntil(ctx, shellWait, isDrawn)
+	snap, err := r.session.lookUntil(ctx, observe.Query{}, shellWait, isDrawn)
 	if err != nil {
 		return err
 	}

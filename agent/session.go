@@ -125,7 +125,11 @@ func holdsSecret(snap *observe.Snapshot) bool {
 
 // look returns the page as a caller or a model may see it, with what has happened beside it.
 func (s *Session) look(ctx context.Context) (*observe.Snapshot, error) {
-	snap, err := s.read(ctx, observe.Query{})
+	return s.lookFor(ctx, observe.Query{})
+}
+
+func (s *Session) lookFor(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
+	snap, err := s.read(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -135,10 +139,10 @@ func (s *Session) look(ctx context.Context) (*observe.Snapshot, error) {
 }
 
 // lookUntil looks again and again until the page satisfies, or the limit passes.
-func (s *Session) lookUntil(ctx context.Context, limit time.Duration, satisfies func(*observe.Snapshot) bool) (*observe.Snapshot, error) {
+func (s *Session) lookUntil(ctx context.Context, query observe.Query, limit time.Duration, satisfies func(*observe.Snapshot) bool) (*observe.Snapshot, error) {
 	deadline := time.Now().Add(limit)
 	for {
-		snap, err := s.look(ctx)
+		snap, err := s.lookFor(ctx, query)
 		if err != nil || satisfies(snap) || time.Now().After(deadline) {
 			return snap, err
 		}

@@ -54,7 +54,9 @@ func benchmarkOps(b *testing.B, page, ops string) {
 }
 
 func BenchmarkClickAndSee(b *testing.B) {
-	benchmarkOps(b, rowsPage(200), `[{"op": "click", "ref": "e1"}]`)
+	for _, rows := range []int{200, 2000} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) { benchmarkOps(b, rowsPage(rows), `[{"op": "click", "ref": "e1"}]`) })
+	}
 }
 
 func BenchmarkTenFields(b *testing.B) {

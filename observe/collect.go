@@ -13,7 +13,7 @@ type drawnCollection struct {
 	Heading, Pane      int
 	Bits               int32
 	Partial            bool
-	Rows               []int32
+	Rows               packed
 
 	textBase, elementBase int
 }
@@ -56,10 +56,12 @@ func (d drawnCollection) rows() []drawnRow {
 		return span{text, textTo, element, element + next()}
 	}
 	var rows []drawnRow
+	var spans slab[span]
+	var cells slab[drawnCell]
 	for len(numbers) > 0 {
 		row := drawnRow{kind: rowKind(next())}
-		row.spans = make([]span, next())
-		row.cells = make([]drawnCell, next())
+		row.spans = spans.take(next())
+		row.cells = cells.take(next())
 		for i := range row.spans {
 			row.spans[i] = nextSpan()
 		}
@@ -70,6 +72,22 @@ func (d drawnCollection) rows() []drawnRow {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// slab hands out many short slices from few allocations.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(count int) []T {
+	if len(s.free) < count {
+		s.size = max(count, min(2*s.size, 1024))
+		s.free = make([]T, s.size)
+	}
+	taken := s.free[:count:count]
+	s.free = s.free[count:]
+	return taken
 }
 
 // interpret works out what follows from the text and the elements: records, and the context of twins.

@@ -10,6 +10,10 @@ import (
 type change struct{ before, after *Element }
 
 func (s *Snapshot) changes(previous *Snapshot) []change {
+	isKept := func(a, b Element) bool { return a.Ref == b.Ref && !differs(&a, &b) }
+	if slices.EqualFunc(previous.Elements, s.Elements, isKept) {
+		return nil
+	}
 	before := make(map[string]*Element, len(previous.Elements))
 	for i := range previous.Elements {
 		before[previous.Elements[i].Ref] = &previous.Elements[i]
@@ -65,16 +69,36 @@ func (s *Snapshot) newLines(previous *Snapshot) (added []string, changed bool) {
 	if slices.EqualFunc(s.Text, previous.Text, func(a, b Piece) bool { return a.Text == b.Text }) {
 		return nil, false
 	}
+	before, after := withoutSharedLines(previous.Text, s.Text)
 	known := map[string]int{}
-	for _, line := range previous.Lines() {
+	for _, line := range (&Snapshot{Text: before}).Lines() {
 		known[line]++
 	}
-	for _, line := range s.Lines() {
+	for _, line := range (&Snapshot{Text: after}).Lines() {
 		if known[line]--; known[line] < 0 {
 			added = append(added, line)
 		}
 	}
 	return added, true
+}
+
+// withoutSharedLines drops the lines that two texts begin and end with.
+func withoutSharedLines(a, b []Piece) (_, _ []Piece) {
+	same := func(x, y Piece) bool { return x.Text == y.Text && x.StartsLine == y.StartsLine && x.Glued == y.Glued }
+	head := 0
+	for i := 0; i < min(len(a), len(b)) && same(a[i], b[i]); i++ {
+		if a[i].StartsLine {
+			head = i
+		}
+	}
+	a, b = a[head:], b[head:]
+	tail := 0
+	for i := 1; i <= min(len(a), len(b)) && same(a[len(a)-i], b[len(b)-i]); i++ {
+		if a[len(a)-i].StartsLine {
+			tail = i
+		}
+	}
+	return a[:len(a)-tail], b[:len(b)-tail]
 }
 
 // ChangedFrom reports whether a person would see a difference from the previous snapshot.
@@ -95,7 +119,7 @@ func (s *Snapshot) scrolledFrom(previous *Snapshot) bool {
 // instead for another page, for changes past the budget, and after a scroll
 // over a page that the budget had cut.
 func (s *Snapshot) Delta(previous *Snapshot, view View) string {
-	if previous == nil || s.Document != previous.Document || s.URL != previous.URL {
+	if previous == nil || previous.UnreadRows > 0 || s.Document != previous.Document || s.URL != previous.URL {
 		return s.Table(view)
 	}
 	if s.scrolledFrom(previous) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -41,6 +42,8 @@ type Query struct {
 	Name string `json:"name"`
 	// Shape is a Collection's. It keeps a run of cards a collection when only one is left.
 	Shape string `json:"shape,omitempty"`
+	// Brief passes over the far rows of a huge page. No target is looked for in such a snapshot.
+	Brief bool `json:"brief,omitempty"`
 }
 
 // Query returns what to read beside the controls in order to find the target.
@@ -60,8 +63,13 @@ func Node(el *Element) (*Frame, int) {
 // Top returns the top frame.
 func (p *Page) Top() *Frame { return &Frame{Frame: p.Tab.Top()} }
 
-// Last returns the latest snapshot, or nil.
-func (p *Page) Last() *Snapshot { return p.last }
+// Last returns the latest snapshot if that is whole, or nil.
+func (p *Page) Last() *Snapshot {
+	if p.last == nil || p.last.UnreadRows > 0 {
+		return nil
+	}
+	return p.last
+}
 
 // Read walks the page. It waits out a navigation; behind a native dialog it returns the last snapshot.
 func (p *Page) Read(ctx context.Context, query Query) (*Snapshot, error) {
@@ -112,6 +120,9 @@ func (p *Page) read(ctx context.Context, query Query) error {
 	snap.add(&r, top, frameOwner{})
 	p.readChildren(ctx, snap, top, r.Frames, query)
 	snap.interpret()
+	if snap.UnreadRows > 0 {
+		snap.Notes = append(snap.Notes, fmt.Sprintf("%d more rows, far from the view, are not counted here; ops and find reach them", snap.UnreadRows))
+	}
 	p.last = snap
 	return ctx.Err()
 }

@@ -25,6 +25,8 @@ type Snapshot struct {
 	Earlier []Message
 	// Unread counts the frames that were not read, for their number or because they did not answer.
 	Unread int
+	// UnreadRows counts those that a brief query passed over.
+	UnreadRows int
 	// Frames holds the URL of each visible frame below the top one.
 	Frames []string
 	// Prompt is set while a native confirm or prompt blocks the page. The

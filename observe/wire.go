@@ -3,6 +3,7 @@ package observe
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // reading is what js/read.js returns for one frame. Most of it is in columns
@@ -15,17 +16,18 @@ type reading struct {
 	ScrollY, ScrollMax int
 	Suspects           int
 	NextRef            int
-	Text               []string
-	TextBits           []uint8
+	Text               string
+	Unread             int
+	TextBits           packed
 	Headings           map[int]int
 	Dialogs            []Dialog
 	Messages           []Message
 	Frames             []frameOwner
 	Collections        []drawnCollection
-	Scopes             []int32
+	Scopes             packed
 	ScopeLabels        map[int]string
 	Roles, Names       []string
-	Controls           []int32
+	Controls           packed
 	Extras             []struct {
 		Index                      int
 		Alias, Former, Value, Href string
@@ -44,15 +46,15 @@ const (
 	// inTableBit is added to the kind of a scope that is a table's row.
 	inTableBit     = 8
 	scopeColumns   = 6
-	controlColumns = 7
+	controlColumns = 8
 )
 
 // add appends a frame's reading. What is true of its iframe element is true of all in it.
 func (s *Snapshot) add(r *reading, frame *Frame, owner frameOwner) {
 	textBase, scopeBase, elementBase := len(s.Text), len(s.scopes), len(s.Elements)
 	outer := decodeState(owner.Bits)
-	s.Text = slices.Grow(s.Text, len(r.Text))
-	for i, text := range r.Text {
+	s.Text = slices.Grow(s.Text, len(r.TextBits))
+	for i, text := range strings.SplitN(r.Text, "\n", len(r.TextBits)) {
 		piece := decodePiece(text, r.TextBits[i])
 		piece.Offscreen, piece.InDialog = piece.Offscreen || outer.Offscreen, piece.InDialog || outer.InDialog
 		s.Text = append(s.Text, piece)
@@ -79,11 +81,11 @@ func (s *Snapshot) add(r *reading, frame *Frame, owner frameOwner) {
 	if len(s.scopes) > scopeBase {
 		s.scopes[scopeBase].label = owner.Label
 	}
-	s.Elements = slices.Grow(s.Elements, len(r.Names))
-	for i, name := range r.Names {
+	s.Elements = slices.Grow(s.Elements, len(r.Controls)/controlColumns)
+	for i := range len(r.Controls) / controlColumns {
 		n := r.Controls[i*controlColumns:]
 		el := Element{
-			Ref: "e" + strconv.Itoa(int(n[0])), Role: r.Roles[n[1]], Name: name, State: decodeState(n[2] | owner.Bits),
+			Ref: "e" + strconv.Itoa(int(n[0])), Role: r.Roles[n[1]], Name: r.Names[n[7]], State: decodeState(n[2] | owner.Bits),
 			At: textBase + int(n[3]), scope: scopeBase + int(n[4]), heading: shift(int(n[5])), frame: frame,
 		}
 		if n[6] != 0 {
@@ -101,6 +103,7 @@ func (s *Snapshot) add(r *reading, frame *Frame, owner frameOwner) {
 		drawn.Heading, drawn.Bits = shift(drawn.Heading), drawn.Bits|owner.Bits
 		s.drawn = append(s.drawn, drawn)
 	}
+	s.UnreadRows += r.Unread
 	s.Dialogs = append(s.Dialogs, r.Dialogs...)
 	s.Messages = append(s.Messages, r.Messages...)
 }
@@ -118,7 +121,7 @@ func decodeState(bits int32) (s State) {
 }
 
 // decodePiece mirrors PieceBit in js/text.js.
-func decodePiece(text string, bits uint8) (p Piece) {
+func decodePiece(text string, bits int32) (p Piece) {
 	for i, flag := range [...]*bool{&p.StartsLine, &p.Glued, &p.InControl, &p.InLink, &p.InLabel, &p.Heading, &p.InDialog, &p.Offscreen} {
 		*flag = bits&(1<<i) != 0
 	}

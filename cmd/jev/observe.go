@@ -13,7 +13,7 @@ import (
 
 func (a *app) observeCommand() *cobra.Command {
 	var browser browserFlags
-	var look agent.Look
+	look := agent.Look{Brief: true}
 	command := &cobra.Command{
 		Use:     "observe --url URL",
 		Short:   "Print a page as a table of controls, and its text",

@@ -36,7 +36,7 @@ func (c *call) inputs(ctx context.Context) agent.Inputs {
 
 func (c *call) open(ctx context.Context) (answer, error) {
 	look := c.Look
-	look.URL = c.URL
+	look.URL, look.Brief = c.URL, true
 	seen, err := c.tab.Observe(ctx, look)
 	if err != nil {
 		return answer{}, err
@@ -50,7 +50,7 @@ func (c *call) open(ctx context.Context) (answer, error) {
 
 func (c *call) observe(ctx context.Context) (answer, error) {
 	look := c.Look
-	look.NoText = !c.IncludeText
+	look.NoText, look.Brief = !c.IncludeText, true
 	if c.Mode == "full" {
 		look.Full, look.MaxOptions = true, fullOptions
 	}

@@ -717,7 +717,7 @@
     if (!backdrop)
       return getComputedStyle(document.documentElement).colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)";
     if (backdrop.colour === void 0) {
-      const own = backdrop.style.backgroundColor;
+      const own = backdrop.painted ? backdrop.style.backgroundColor : "rgba(0, 0, 0, 0)";
       backdrop.colour = own === "rgba(0, 0, 0, 0)" ? colourOf(backdrop.behind) : own;
     }
     return backdrop.colour;
@@ -733,11 +733,16 @@
     }
     return blend;
   }
+  function inkBlends(backdrop) {
+    if (!backdrop.painted && backdrop.behind) return inkBlends(backdrop.behind);
+    backdrop.blends ??= coloursBlend(backdrop.style.webkitTextFillColor, colourOf(backdrop));
+    return backdrop.blends;
+  }
   function blendsIn(el, backdrop, box) {
     const { style } = backdrop;
     if (el instanceof SVGElement) return el instanceof SVGTextContentElement && isUnpainted(style);
+    if (!inkBlends(backdrop) || style.textShadow !== "none") return false;
     const ink = style.webkitTextFillColor;
-    if (!coloursBlend(ink, colourOf(backdrop)) || style.textShadow !== "none") return false;
     const styles = lineage(el).map((at) => getComputedStyle(at));
     if (channelsOf(ink)[3] < 0.05) return !styles.some(({ backgroundClip }) => backgroundClip === "text");
     const painted = styles.find((at) => at.backgroundImage !== "none" || at.backgroundColor !== "rgba(0, 0, 0, 0)");
@@ -1052,8 +1057,8 @@
     const after = isBeside ? labelPiece(text, textEnd) : "";
     const tip = TIP_ATTRIBUTES.map((name) => squeeze(el.getAttribute(name))).find(Boolean);
     if (CHECKABLE_ROLES.has(role)) return tip || after || header || before || code;
-    const isLabelled = before && (text.bits[labelAt] & PieceBit.inLabel || before.endsWith(":") || !(text.bits[at] & PieceBit.startsLine));
-    if (role === "combobox" && textEnd > at && !isLabelled) return text.between(at, at + 1);
+    const isLabelled2 = before && (text.bits[labelAt] & PieceBit.inLabel || before.endsWith(":") || !(text.bits[at] & PieceBit.startsLine));
+    if (role === "combobox" && textEnd > at && !isLabelled2) return text.between(at, at + 1);
     const title = control.heading && at - control.heading < 2 ? labelPiece(text, control.heading - 1) : "";
     const request = naming > 1 && at > (previous?.textEnd ?? 0) ? openingOf(text.pieces[at - 1]) : "";
     return header || before || tip || (!previous || previous.textEnd < at ? after : "") || title || request || code;
@@ -1079,8 +1084,7 @@
     const sizedByContent = String(el.computedStyleMap?.().get("height") ?? "auto") === "auto";
     return sizedByContent && getComputedStyle(el).position !== "absolute";
   }
-  function suspectHost(el) {
-    const tag = tagOf(el);
+  function suspectHost(el, tag) {
     const isCustom = tag.includes("-");
     if (suspects.length >= MAX_SUSPECTS || !(isCustom || /^(div|span|section|article)$/.test(tag))) return;
     if (isCustom && !triedTags.has(tag)) {
@@ -1108,6 +1112,23 @@
     return suspects[index];
   }
 
+  // js/observe/pack.js
+  var LAST_DIGIT = 40;
+  var MORE_DIGITS = 93;
+  var decoder = new TextDecoder();
+  function pack(numbers, columns = 0) {
+    const digits = new Uint8Array(1 + numbers.length * 7);
+    let length = 0;
+    digits[length++] = LAST_DIGIT + columns;
+    for (let i = 0; i < numbers.length; i++) {
+      const change = columns && i >= columns ? numbers[i] - numbers[i - columns] : numbers[i];
+      let rest = (change << 1 ^ change >> 31) >>> 0;
+      for (; rest > 31; rest >>>= 5) digits[length++] = MORE_DIGITS + (rest & 31);
+      digits[length++] = LAST_DIGIT + rest;
+    }
+    return decoder.decode(digits.subarray(0, length));
+  }
+
   // js/observe/cards.js
   var MAX_CARD_PIECES = 60;
   function looks(el) {
@@ -1127,8 +1148,8 @@
     const owners = /* @__PURE__ */ new Map();
     for (const block of blocks) {
       for (const { el, role, at, textEnd, kept: kept2 } of controls.slice(block.first, block.end)) {
-        const isLabelled = (FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role)) && isLabel(text, at);
-        if (!kept2 || FIELD_ROLES.has(role) || isLabelled) continue;
+        const isLabelled2 = (FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role)) && isLabel(text, at);
+        if (!kept2 || FIELD_ROLES.has(role) || isLabelled2) continue;
         const action = `${role} ${text.between(at, textEnd) || el.getAttribute("title") || ""}`;
         if ((owners.get(action) ?? block) !== block) return true;
         owners.set(action, block);
@@ -1182,8 +1203,8 @@
     const byIndex = /* @__PURE__ */ new Map();
     const joined = [];
     for (const row of rows) {
-      const known = byIndex.get(row.index);
-      if (known && areLevel(known, row)) absorb(known, row);
+      const known2 = byIndex.get(row.index);
+      if (known2 && areLevel(known2, row)) absorb(known2, row);
       else {
         byIndex.set(row.index, row);
         joined.push(row);
@@ -1195,10 +1216,10 @@
     const byTop = /* @__PURE__ */ new Map();
     return rows.filter((row) => {
       const top2 = Math.round(boxOfRow(row).top);
-      const known = byTop.get(top2) ?? byTop.get(top2 - 1) ?? byTop.get(top2 + 1);
-      const isPart = known && parentElementOf(known.parts[0].el) !== parentElementOf(row.parts[0].el);
-      if (isPart && areLevel(known, row)) {
-        absorb(known, row);
+      const known2 = byTop.get(top2) ?? byTop.get(top2 - 1) ?? byTop.get(top2 + 1);
+      const isPart = known2 && parentElementOf(known2.parts[0].el) !== parentElementOf(row.parts[0].el);
+      if (isPart && areLevel(known2, row)) {
+        absorb(known2, row);
         return false;
       }
       byTop.set(top2, row);
@@ -1223,9 +1244,9 @@
       table.rows = [...table.rows, ...body];
       return true;
     }
-    const touch2 = other.left <= one.right + SLACK && one.left <= other.right + SLACK;
+    const touch3 = other.left <= one.right + SLACK && one.left <= other.right + SLACK;
     const areTwo = table.label && next.label && table.label !== next.label;
-    if (!touch2 || areTwo || table.rows.length !== next.rows.length || table.rows.length < 2) return false;
+    if (!touch3 || areTwo || table.rows.length !== next.rows.length || table.rows.length < 2) return false;
     if (!table.rows.every((row, i) => areLevel(row, next.rows[i]))) return false;
     for (const [i, row] of table.rows.entries()) absorb(row, next.rows[i]);
     return true;
@@ -1415,7 +1436,7 @@
         partial: isPartial(collection),
         pane: pane ? 1 + keptBefore[controls.indexOf(pane)] : 0,
         shape: kind === "cards" ? shapeOf(last) : "",
-        rows: encodeRows(collection, keptBefore)
+        rows: pack(encodeRows(collection, keptBefore))
       };
     });
   }
@@ -1444,9 +1465,9 @@
     controls.forEach((control, i) => {
       const identity = identities[i];
       const row = rowKey(control, counts.get(identity) !== 1, text);
-      const known = meanings.get(control.el);
-      const same = known?.identity === identity && (known.row === row || !known.row || !row);
-      control.ref = same && !controlsByRef.has(known.ref) ? known.ref : next++;
+      const known2 = meanings.get(control.el);
+      const same = known2?.identity === identity && (known2.row === row || !known2.row || !row);
+      control.ref = same && !controlsByRef.has(known2.ref) ? known2.ref : next++;
       if (!(control.bits & StateBit.incidental)) meanings.set(control.el, { ref: control.ref, identity, row });
       controlsByRef.set(control.ref, control);
     });
@@ -1462,6 +1483,422 @@
   function controlAt(el) {
     const control = controlsByRef.get(meanings.get(el)?.ref ?? 0);
     return control?.el === el ? control : void 0;
+  }
+
+  // js/observe/sheets.js
+  var FEWEST_ELEMENTS = 400;
+  var ELEMENTS_PER_RULE = 2;
+  var MAX_QUERIES = 120;
+  var RARE_PROPERTIES = "clip|filter|mask|backface|contain|content-visibility|opacity|position|overflow|visibility|cursor|all";
+  var RARE = new RegExp(`(?:^|[\\s;])(?:-webkit-)?(?:${RARE_PROPERTIES})[\\w-]*:`);
+  var PAINT = /(?:^|[\s;])(?:color|background|-webkit-text-fill-color|forced-color|all)[\w-]*:/;
+  var FICKLE = /[+~](?!=)|(?<![:\\]):(?!not\(|is\(|where\(|root|:|before|after|first-l|-webkit-|-moz-|visited)/;
+  var PSEUDO_ELEMENT = /(?<!\\)(::[\w-]+(\([^)]*\))?|:(before|after|first-line|first-letter)\b)(:[\w-]+)*/g;
+  var PLAIN_TAGS = setOf(
+    "a abbr article aside b blockquote button cite code dd div dl dt em footer form h1 h2 h3 h4 h5 h6 header i kbd label li main nav ol p pre s section small span strong sub sup table tbody td tfoot th thead time tr u ul var"
+  );
+  var STYLING_ATTRIBUTES = setOf("style hidden popover contenteditable inert bgcolor background");
+  var Styled = { rarely: 1, painted: 2, anyhow: 3 };
+  function selectorsIn(list) {
+    const selectors = [""];
+    let depth = 0;
+    for (const token of list.match(/\\.|"(?:[^"\\]|\\.)*"|[^\\"()[\],]+|./gs) ?? []) {
+      if (token === "(" || token === "[") depth++;
+      if (token === ")" || token === "]") depth--;
+      if (token === "," && !depth) selectors.push("");
+      else selectors[selectors.length - 1] += token;
+    }
+    return selectors.map((selector) => selector.trim());
+  }
+  function subjectClasses(selector) {
+    let outside = selector.replace(/"(?:[^"\\]|\\.)*"/g, "");
+    if (/\\[\da-f()[\] >+~]/i.test(outside)) {
+      const escaped = /^\.((?:[\w-]|\\[^\da-f])+)$/i.exec(outside);
+      return escaped ? [escaped[1].replaceAll("\\", "").toLowerCase()] : [];
+    }
+    for (let before = ""; before !== outside; )
+      [before, outside] = [outside, outside.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")];
+    const subject = outside.split(/[\s>+~]+/).at(-1) ?? "";
+    const classes = [...subject.matchAll(/(?<!\\)\.((?:[^.#:\\]|\\.)+)/g)];
+    return classes.map((match) => match[1].replaceAll("\\", "").toLowerCase());
+  }
+  function flatten(rules, parent, flat) {
+    for (const rule of rules) {
+      if (rule instanceof CSSStyleRule) {
+        const selector = parent ? rule.selectorText.replaceAll("&", `:is(${parent})`) : rule.selectorText;
+        flat.push(selector, rule.style.cssText);
+        if (rule.cssRules.length) flatten(rule.cssRules, selector, flat);
+      } else if (rule instanceof CSSImportRule) flattenSheet(rule.styleSheet, flat);
+      else if (/^CSS(Scope|Container)Rule$/.test(rule.constructor.name))
+        throw new Error("its rules depend on more than their selectors");
+      else if (rule instanceof CSSGroupingRule) {
+        if (rule instanceof CSSMediaRule) flat.push("", String(matchMedia(rule.conditionText).matches));
+        flatten(rule.cssRules, parent, flat);
+      } else if (parent && "style" in rule) flat.push(
+        parent,
+        /** @type {CSSStyleDeclaration} */
+        rule.style.cssText
+      );
+    }
+  }
+  function flattenSheet(sheet, flat) {
+    if (!sheet) return;
+    flat.push("", `${sheet.disabled} ${matchMedia(sheet.media.mediaText).matches}`);
+    flatten(sheet.cssRules, "", flat);
+  }
+  function matching(selector) {
+    try {
+      return [...document.querySelectorAll(selector)];
+    } catch {
+      return [];
+    }
+  }
+  var Subjects = class {
+    /** @type {Set<string>} */
+    classes = /* @__PURE__ */ new Set();
+    /** Those that no class narrows down. @type {Set<string>} */
+    #selectors = /* @__PURE__ */ new Set();
+    /** Null when there are too many selectors to try. @type {Set<Element> | null} */
+    #elements = null;
+    /** @param {Selector} selector */
+    add({ selector, classes }) {
+      if (classes.length) this.classes.add(classes[0]);
+      else this.#selectors.add(selector);
+    }
+    /** @param {Element[]} animated */
+    find(animated) {
+      const isFew = this.#selectors.size <= MAX_QUERIES;
+      this.#elements = isFew ? /* @__PURE__ */ new Set([...animated, ...[...this.#selectors].flatMap(matching)]) : null;
+    }
+    /** Whether it may be one, whatever its classes. @param {Element} el */
+    has(el) {
+      return !this.#elements || this.#elements.has(el);
+    }
+  };
+  var Sheets = class {
+    /** @type {Selector[]} */
+    fickle = [];
+    /** The classes of the elements that have been visited. @type {Set<string>} */
+    classesSeen = /* @__PURE__ */ new Set();
+    #rare = new Subjects();
+    #painted = new Subjects();
+    /** For each class attribute that has been met, its bits of Styled. @type {Map<string, number>} */
+    #classLists = /* @__PURE__ */ new Map();
+    /** @param {string[]} flat */
+    constructor(flat) {
+      this.flat = flat;
+      const seen = /* @__PURE__ */ new Set();
+      for (let i = 0; i < flat.length; i += 2) {
+        const [isRare, paints] = [RARE.test(flat[i + 1]), PAINT.test(flat[i + 1])];
+        for (const written of flat[i] && (isRare || paints || FICKLE.test(flat[i])) ? selectorsIn(flat[i]) : []) {
+          const selector = written.replace(PSEUDO_ELEMENT, "").replace(/(^|[\s>+~])$/, "$1*");
+          const subject = { selector, classes: subjectClasses(selector) };
+          if (FICKLE.test(selector) && !seen.has(selector)) this.fickle.push(subject);
+          seen.add(selector);
+          if (isRare && selector === written) this.#rare.add(subject);
+          if (paints && selector === written) this.#painted.add(subject);
+        }
+      }
+    }
+    /** @param {Element[]} animated */
+    beginWalk(animated) {
+      this.#rare.find(animated);
+      this.#painted.find(animated);
+    }
+    /**
+     * @param {Element} el of the document's own tree @param {string} tag @param {string[]} attributes
+     * @returns {number} the bits of Styled that may hold of it
+     */
+    stylesOf(el, tag, attributes) {
+      let styled = PLAIN_TAGS.has(tag) && el instanceof HTMLElement ? 0 : Styled.anyhow;
+      for (const name of attributes) {
+        if (name === "class") styled |= this.#stylesOfClasses(el.getAttribute(name) ?? "");
+        else if (STYLING_ATTRIBUTES.has(name)) styled = Styled.anyhow;
+      }
+      if (this.#rare.has(el)) styled |= Styled.rarely;
+      return this.#painted.has(el) || tag === "a" || tag === "button" || tag === "table" ? styled | Styled.painted : styled;
+    }
+    /** @param {string} classList */
+    #stylesOfClasses(classList) {
+      let styled = this.#classLists.get(classList);
+      if (styled !== void 0) return styled;
+      styled = 0;
+      for (const name of classList.toLowerCase().split(/[ \t\n\f\r]+/)) {
+        this.classesSeen.add(name);
+        if (this.#rare.classes.has(name)) styled |= Styled.rarely;
+        if (this.#painted.classes.has(name)) styled |= Styled.painted;
+      }
+      if (this.#classLists.size < 5e3) this.#classLists.set(classList, styled);
+      return styled;
+    }
+  };
+  var known = null;
+  function readSheets(elements) {
+    const flat = [];
+    try {
+      const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+      const rules = sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0);
+      if (elements < Math.max(FEWEST_ELEMENTS, rules * ELEMENTS_PER_RULE)) return null;
+      for (const sheet of sheets) flattenSheet(sheet, flat);
+    } catch {
+      return null;
+    }
+    if (known?.flat.length !== flat.length || known.flat.some((text, i) => text !== flat[i])) known = new Sheets(flat);
+    return known;
+  }
+
+  // js/observe/stale.js
+  var MAX_CHANGES = 3e3;
+  var MAX_FICKLE = 150;
+  var restyled = /* @__PURE__ */ new Set();
+  var touched = /* @__PURE__ */ new Set();
+  var baseline = null;
+  var matched = /* @__PURE__ */ new Map();
+  var wereAnimated = [];
+  function touch(node) {
+    for (let at = (
+      /** @type {Node | null} */
+      node
+    ); at && !touched.has(at); at = parentElementOf(at)) touched.add(at);
+  }
+  function restyle(node) {
+    if (!baseline) return;
+    restyled.add(node);
+    touch(node);
+  }
+  whenChanged((records) => {
+    if (touched.size + records.length > MAX_CHANGES) forgetAll();
+    for (const { type, target, addedNodes } of baseline ? records : []) {
+      if (type === "attributes") restyle(target);
+      else touch(target);
+      for (const node of addedNodes) restyle(node);
+    }
+  });
+  whenTold("attached", forgetAll);
+  whenTold("listens", ({ relatedTarget }) => relatedTarget instanceof Element && restyle(relatedTarget));
+  function forgetAll() {
+    baseline = null;
+    restyled.clear();
+    touched.clear();
+  }
+  function setting() {
+    const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+    return [
+      innerWidth,
+      innerHeight,
+      devicePixelRatio,
+      dark,
+      document.baseURI,
+      document.designMode,
+      document.fonts.status
+    ].join();
+  }
+  function liveSelectors({ fickle, classesSeen }) {
+    return fickle.filter(({ classes }) => classes.every((name) => classesSeen.has(name))).map(({ selector }) => selector);
+  }
+  function findStale(sheets, animated) {
+    if (!sheets || baseline?.sheets !== sheets || baseline.setting !== setting()) {
+      matched = /* @__PURE__ */ new Map();
+      return false;
+    }
+    for (const el of [...wereAnimated, ...animated]) restyle(el);
+    for (const [selector, before] of matched) {
+      const now = matching(selector);
+      matched.set(selector, now);
+      if (now.length === before.length && now.every((el, i) => el === before[i])) continue;
+      const [had, has] = [new Set(before), new Set(now)];
+      for (const el of [...before, ...now]) if (had.has(el) !== has.has(el)) restyle(el);
+    }
+    return true;
+  }
+  function markFresh(sheets, animated) {
+    forgetAll();
+    const selectors = sheets ? liveSelectors(sheets) : [];
+    if (!sheets || selectors.length > MAX_FICKLE) return;
+    matched = new Map(selectors.map((selector) => [selector, matched.get(selector) ?? matching(selector)]));
+    wereAnimated = animated;
+    baseline = { sheets, setting: setting() };
+  }
+  function isRestyled(node) {
+    return restyled.has(node);
+  }
+  function isTouched(node) {
+    return !!node && touched.has(node);
+  }
+
+  // js/observe/reuse.js
+  var FEWEST_ROWS = 24;
+  var MARGIN = 200;
+  var remembered = /* @__PURE__ */ new WeakMap();
+  var walkNumber = 0;
+  function beginReuse(trusted) {
+    if (!trusted) remembered = /* @__PURE__ */ new WeakMap();
+    walkNumber++;
+  }
+  function lengthsOf(walk) {
+    const { text, controls, scopes, loose, orphans, records, kept: kept2, heading, headings } = walk;
+    return {
+      text: text.pieces.length,
+      controls: controls.length,
+      scopes: scopes.length,
+      loose: loose.length,
+      orphans: orphans.length,
+      cells: records.cells.length,
+      rows: records.rows.length,
+      blocks: records.blocks.length,
+      collections: records.collections.length,
+      headings: headings.size,
+      kept: kept2,
+      heading,
+      // A row that adds to any of these is not remembered.
+      others: walk.dialogs.length + walk.messages.length + walk.frames.length + walk.overlays.length + walk.irregular
+    };
+  }
+  function distantBox(el, { area: { view, reach } }) {
+    const box = el.getBoundingClientRect();
+    const isFar = box.top > view.bottom + MARGIN || box.bottom < view.top - MARGIN;
+    return isFar && box.height && box.top >= reach.top && box.bottom <= reach.bottom ? box : null;
+  }
+  function placeOf({ left, width, height }, { area: { reach }, opacity, pieceBits, stateBits }) {
+    return [left - reach.left, width, Math.round(height), reach.right - reach.left, opacity, pieceBits, stateBits];
+  }
+  function gather(span, spans) {
+    spans.add(span);
+    for (const child of "children" in span ? span.children : []) gather(child, spans);
+  }
+  var Remembered = class {
+    /** All in it that has a place in the text and among the controls. @type {Omit<Span, "el">[] | undefined} */
+    spans;
+    /** @param {Walk} walk @param {Element} el @param {Lengths} from */
+    constructor(walk, el, from) {
+      const { records } = walk;
+      this.from = from;
+      this.pieces = walk.text.pieces.slice(from.text);
+      this.bits = walk.text.bits.slice(from.text);
+      this.controls = walk.controls.slice(from.controls);
+      this.asWalked = this.controls.map(({ role, name, bits, kept: kept2 }) => ({ role, name, bits, kept: kept2 }));
+      this.scopes = walk.scopes.slice(from.scopes);
+      this.loose = walk.loose.slice(from.loose);
+      this.orphans = walk.orphans.slice(from.orphans);
+      this.cells = records.cells.slice(from.cells);
+      this.rows = records.rows.slice(from.rows).map(({ parts, cells, index }) => ({ part: parts[0], cells, index }));
+      this.blocks = records.blocks.slice(from.blocks);
+      this.collections = records.collections.slice(from.collections);
+      this.kept = walk.kept - from.kept;
+      this.headings = [];
+      for (let heading = from.text + 1; walk.headings.size > from.headings && heading <= walk.text.pieces.length; heading++) {
+        const known2 = walk.headings.get(heading);
+        if (known2) this.headings.push({ heading, ...known2 });
+      }
+      this.lastHeading = walk.heading;
+      this.neighbours = [parentElementOf(el), el.previousElementSibling, el.nextElementSibling];
+      this.walkNumber = walkNumber;
+      this.place = [];
+      this.top = 0;
+      this.delegated = false;
+    }
+    get isRepeatable() {
+      const scrolls = StateBit.scrollsDown | StateBit.scrollsUp;
+      return this.bits.every((bits) => bits & PieceBit.offscreen) && this.controls.every(({ bits }) => bits & StateBit.offscreen && !(bits & scrolls)) && this.collections.every(({ kind }) => kind !== "table");
+    }
+    /** A row's kind and its part in a list are told by its neighbours too. @param {Element} el */
+    isUntouched(el) {
+      const [parent, before, after] = this.neighbours;
+      const hasMoved = parentElementOf(el) !== parent || el.previousElementSibling !== before || el.nextElementSibling !== after;
+      return this.walkNumber === walkNumber - 1 && !isTouched(el) && !hasMoved && !isTouched(before) && !isTouched(after);
+    }
+    /** @param {Walk} walk @param {number} top */
+    addTo(walk, top2) {
+      const { text, records } = walk;
+      this.#moveTo(walk, top2);
+      text.cut(true);
+      text.pieces.push(...this.pieces);
+      text.bits.push(...this.bits);
+      for (const [i, control] of this.controls.entries()) {
+        const { role, name, bits, kept: kept2 } = this.asWalked[i];
+        control.role = role;
+        control.bits = bits;
+        control.kept = kept2;
+        if (!control.settled) control.name = name;
+        walk.controls.push(control);
+      }
+      for (const control of this.loose) control.scope = null;
+      for (const scope of this.orphans) scope.parent = null;
+      walk.scopes.push(...this.scopes);
+      walk.loose.push(...this.loose);
+      walk.orphans.push(...this.orphans);
+      records.cells.push(...this.cells);
+      for (const { part, cells, index } of this.rows) records.rows.push({ parts: [part], cells, index });
+      records.blocks.push(...this.blocks);
+      records.collections.push(...this.collections);
+      walk.kept += this.kept;
+      for (const { heading, level, above } of this.headings) {
+        walk.headings.set(heading, { level, above: above > this.from.text ? above : walk.headingOver(level) });
+      }
+      walk.heading = this.lastHeading;
+      this.walkNumber = walkNumber;
+    }
+    /** @param {Walk} walk @param {number} top */
+    #moveTo(walk, top2) {
+      const { from } = this;
+      const [text, controls] = [walk.text.pieces.length - from.text, walk.controls.length - from.controls];
+      for (const control of top2 === this.top ? [] : this.controls) if (!control.settled) control.box.y += top2 - this.top;
+      this.top = top2;
+      if (!text && !controls && walk.heading === from.heading) return;
+      const moved = (heading) => heading > from.text ? heading + text : walk.heading;
+      for (const control of this.controls) {
+        control.at += text;
+        control.textEnd += text;
+        control.heading = moved(control.heading);
+      }
+      this.spans ??= this.#gatherSpans();
+      for (const span of this.spans) {
+        span.textFrom += text;
+        span.textTo += text;
+        span.first += controls;
+        span.end += controls;
+      }
+      for (const collection of this.collections) collection.heading = moved(collection.heading);
+      for (const known2 of this.headings) {
+        known2.heading += text;
+        known2.above = known2.above > from.text ? known2.above + text : 0;
+      }
+      this.lastHeading = moved(this.lastHeading);
+      from.text += text;
+      from.controls += controls;
+      from.heading = walk.heading;
+    }
+    /** @returns {Omit<Span, "el">[]} */
+    #gatherSpans() {
+      const spans = /* @__PURE__ */ new Set([
+        ...this.cells,
+        ...this.collections,
+        ...this.rows.flatMap((row) => [row.part, ...row.cells])
+      ]);
+      for (const block of this.blocks) gather(block, spans);
+      for (const { rows } of this.collections) for (const { parts } of rows) gather(parts[0], spans);
+      return [...spans, ...this.scopes];
+    }
+  };
+  function readOrReuse(walk, el, outer, delegated, read2) {
+    const box = distantBox(el, outer);
+    if (!box) return void read2();
+    const place = placeOf(box, outer);
+    const known2 = remembered.get(el);
+    const isSame = known2?.delegated === delegated && known2.place.every((value, i) => value === place[i]);
+    if (isSame && !outer.restyled && known2.isUntouched(el)) {
+      known2.addTo(walk, box.top);
+      walk.reused++;
+      walk.irregular++;
+      return;
+    }
+    const from = lengthsOf(walk);
+    if (!read2() || lengthsOf(walk).others !== from.others || walk.text.pieces.length - from.text > 5e3) return;
+    const row = new Remembered(walk, el, from);
+    if (!row.isRepeatable) return;
+    remembered.set(el, Object.assign(row, { place, top: box.top, delegated }));
+    walk.remembered++;
+    walk.irregular++;
   }
 
   // js/observe/clickable.js
@@ -1542,19 +1979,12 @@
   }
   function selectorsOf(sheet) {
     try {
-      let known = revealingBySheet.get(sheet);
-      if (known?.count !== sheet.cssRules.length) {
-        known = { count: sheet.cssRules.length, selectors: revealingSelectors(sheet.cssRules) };
-        revealingBySheet.set(sheet, known);
+      let known2 = revealingBySheet.get(sheet);
+      if (known2?.count !== sheet.cssRules.length) {
+        known2 = { count: sheet.cssRules.length, selectors: revealingSelectors(sheet.cssRules) };
+        revealingBySheet.set(sheet, known2);
       }
-      return known.selectors;
-    } catch {
-      return [];
-    }
-  }
-  function matching(selector) {
-    try {
-      return document.querySelectorAll(selector);
+      return known2.selectors;
     } catch {
       return [];
     }
@@ -1577,40 +2007,50 @@
   }
 
   // js/observe/visit.js
+  var HAS_OWN_CURSOR = setOf("a button");
   function topOfPage(root) {
     const style = getComputedStyle(root);
-    return { ...pageSight(), revealable: false, style, behind: null, cursor: "auto", pieceBits: 0, stateBits: 0 };
+    const flags = { revealable: false, visible: true, painted: true, inShadow: false, restyled: false };
+    return { ...pageSight(), ...flags, style, behind: null, cursor: "auto", pieceBits: 0, stateBits: 0 };
   }
-  function enterElement(el, style, display, role, outer, notes) {
-    const { position } = style;
-    const listeners = hears(el);
+  function enterElement({ el, tag, root, style, display, role, attributes, styled }, outer, notes) {
+    const plain = !(styled & Styled.rarely);
+    const position = plain ? "static" : style.position;
+    const listeners = hears(el, attributes);
+    const isLabel2 = tag === "label";
     if (position !== "static" && matches(el, ":modal, :popover-open")) outer = { ...outer, ...pageSight() };
-    const area = areaOf(el, style, position, outer);
+    const area = plain ? outer.area : areaOf(el, style, position, outer);
     const hasBox = display !== "inline" && display !== "contents";
-    const opacity = hasBox && isTurnedAway(el, style) ? 0 : opacityOf(style);
+    let opacity = 1;
+    if (!plain) opacity = hasBox && isTurnedAway(el, style) ? 0 : opacityOf(style);
     const inner = {
       area,
       positionedArea: outer.positionedArea,
       opacity: outer.opacity * opacity,
       revealable: outer.revealable,
+      visible: plain ? outer.visible : style.visibility === "visible",
+      inShadow: outer.inShadow || !!root,
+      restyled: outer.restyled || isRestyled(el),
       style,
       behind: el === notes.root ? null : outer,
+      painted: !!(styled & Styled.painted),
       colour: void 0,
-      cursor: style.cursor,
+      blends: void 0,
+      cursor: plain && !isLabel2 && !HAS_OWN_CURSOR.has(tag) ? outer.cursor : style.cursor,
       pieceBits: outer.pieceBits,
       stateBits: outer.stateBits
     };
     if (opacity <= FAINTEST) inner.revealable = notes.revealed.has(el);
     const isRoot = el === notes.body || el === notes.root;
     const hasOwnOverflow = !isRoot || el === notes.body && outer.style.overflow !== "visible";
-    if (hasBox && hasOwnOverflow) inner.area = areaInside(el, style, area, listeners);
+    if (hasBox && hasOwnOverflow && !plain) inner.area = areaInside(el, style, area, listeners);
     if (position !== "static") {
       inner.positionedArea = inner.area;
       const box = el.getBoundingClientRect();
       if (showsIn(box, area.view)) notes.overlays.push({ el, box });
     }
     if (role === "heading") inner.pieceBits |= PieceBit.heading;
-    else if (tagOf(el) === "label") inner.pieceBits |= PieceBit.inLabel;
+    else if (isLabel2) inner.pieceBits |= PieceBit.inLabel;
     else if (isControlRole(role) && role !== "listbox") {
       inner.pieceBits |= PieceBit.inControl | (role === "link" ? PieceBit.inLink : 0);
     }
@@ -1618,8 +2058,8 @@
       inner.pieceBits |= PieceBit.inDialog;
       inner.stateBits = StateBit.inDialog;
     } else if (isSiteChrome(el, role)) inner.stateBits |= StateBit.inChrome;
-    if (el.hasAttribute("inert")) inner.stateBits |= StateBit.covered;
-    return { el, style, role, display, visible: style.visibility === "visible", isRoot, area, inner, listeners };
+    if (attributes.includes("inert")) inner.stateBits |= StateBit.covered;
+    return { el, tag, root, style, role, display, visible: inner.visible, isRoot, area, inner, listeners, plain };
   }
   function paneBits({ el, style, listeners }) {
     const scrolls = /auto|scroll/.test(style.overflowY) || listeners & Hears.wheel && !isFrameworkRoot(listeners);
@@ -1633,12 +2073,22 @@
   var SKIPPED_TAGS = setOf("head script style noscript template title desc defs metadata symbol datalist area");
   var LEAF_TAGS = setOf("input select textarea iframe frame img canvas video audio object embed");
   var EMPHASIS_TAGS = setOf("b i em strong mark u s small sub sup code abbr font");
+  var BRIEF_REACH = 12e3;
   var MAX_MESSAGE_PIECES = 12;
+  var NONE = [];
   function embedsPage({ contentWindow, type, data }) {
     return !!contentWindow && !/(svg|pdf)\b/i.test(type || data);
   }
   function isTreeRow(row) {
     return matches(row, "[aria-expanded], [aria-level]") && !!closest(row, "[role=treegrid]");
+  }
+  function dependsOnMore(el, tag, attributes, style) {
+    if (attributes.some((name) => name === "aria-labelledby" || name === "popover" || name === "usemap")) return true;
+    return !!style && (!!shadowOf(el) || style.position === "fixed" || tag.includes("-") && !matches(el, ":defined"));
+  }
+  function isScreensAway(el) {
+    const { top: top2, bottom } = el.getBoundingClientRect();
+    return top2 > BRIEF_REACH || bottom < -BRIEF_REACH;
   }
   var Walk = class {
     text = new PageText();
@@ -1660,13 +2110,20 @@
     headings = /* @__PURE__ */ new Map();
     /** What is drawn over a combobox whose own value is empty. @type {Map<Element, string>} */
     drawnValues = /* @__PURE__ */ new Map();
+    /** Counts what a row cannot take from one walk into the next, as it depends on more than the row. */
+    irregular = 0;
+    /** How many rows were taken from the last walk, and how many are kept for the next. */
+    reused = 0;
+    remembered = 0;
+    /** How many rows a brief walk has passed over. */
+    unread = 0;
     #hasCombobox = !!document.querySelector("input[role=combobox]");
-    #heading = 0;
-    #kept = 0;
+    heading = 0;
+    kept = 0;
     /** Those whose scope, or parent scope, is still to come. @type {Control[]} */
-    #loose = [];
+    loose = [];
     /** @type {Scope[]} */
-    #orphans = [];
+    orphans = [];
     /** @type {Set<Element>} */
     #delegated = /* @__PURE__ */ new Set();
     /** The last editor that draws its own text. @type {Element | null} */
@@ -1680,9 +2137,13 @@
       overlays: this.overlays
     };
     #query;
-    /** @param {Query} query */
-    constructor(query) {
+    #sheets;
+    #reuses;
+    /** @param {Query} query @param {import("./sheets.js").Sheets | null} sheets @param {boolean} reuses */
+    constructor(query, sheets, reuses) {
       this.#query = query;
+      this.#sheets = sheets;
+      this.#reuses = reuses;
       this.records = new Records(this, query.shape ?? "");
       const root = document.documentElement;
       if (!root) return;
@@ -1696,22 +2157,28 @@
       const style = getComputedStyle(el);
       const { display } = style;
       const role = roleOf(el);
+      const attributes = el.hasAttributes() ? el.getAttributeNames() : NONE;
+      const root = shadowOf(el);
+      const indexed = this.#sheets?.stylesOf(el, tag, attributes) ?? Styled.anyhow;
+      const styled = root || outer.inShadow ? Styled.anyhow : indexed;
+      const plain = !(styled & Styled.rarely);
+      if (this.#reuses && dependsOnMore(el, tag, attributes, plain ? null : style)) this.irregular++;
       if (display === "none") return this.#hiddenField(el, role, outer);
-      const visit = enterElement(el, style, display, role, outer, this.#notes);
+      const visit = enterElement({ el, tag, root, style, display, role, attributes, styled }, outer, this.#notes);
       const isBlock = display !== "contents" && !display.startsWith("inline") || CELL_ROLES.has(role);
       const marksPieces = isBlock || visit.inner.pieceBits !== outer.pieceBits || LEAF_TAGS.has(tag);
       if (marksPieces) this.text.cut(isBlock);
       else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
       const start = this.#mark();
       const control = this.#openControl(visit, outer);
-      const keptBefore = this.#kept;
+      const keptBefore = this.kept;
       if (control) this.text.cut();
       if (tag === "iframe" || tag === "frame" || el instanceof HTMLObjectElement && embedsPage(el)) this.#frame(visit);
       else if (el instanceof HTMLImageElement) this.#imageMap(el, visit);
       else if (!LEAF_TAGS.has(tag)) this.#content(visit);
       else if (control && role === "button")
         this.text.add(el.getAttribute("value") ?? "", control.box, visit.inner.pieceBits);
-      if (control) this.#closeControl(control, this.#kept - keptBefore);
+      if (control) this.#closeControl(control, this.kept - keptBefore);
       if (marksPieces || control) this.text.cut(isBlock);
       else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
       this.records.leave(el, role, start, visit.inner.stateBits);
@@ -1722,11 +2189,11 @@
       return {
         text: this.text.pieces.length,
         controls: this.controls.length,
-        kept: this.#kept,
-        loose: this.#loose.length,
-        orphans: this.#orphans.length,
+        kept: this.kept,
+        loose: this.loose.length,
+        orphans: this.orphans.length,
         messages: this.messages.length,
-        heading: this.#heading,
+        heading: this.heading,
         cells: this.records.cells.length,
         rows: this.records.rows.length,
         blocks: this.records.blocks.length
@@ -1735,16 +2202,28 @@
     /** @param {Visit} visit */
     #content(visit) {
       const { el, inner } = visit;
-      if (visit.style.contentVisibility === "hidden") return;
-      const root = shadowOf(el);
+      if (!visit.plain && visit.style.contentVisibility === "hidden") return;
+      const { root } = visit;
       if (root) noteShadowRoot(root);
-      else suspectHost(el);
-      const folded = el instanceof HTMLDetailsElement && !el.open;
-      for (const child of childrenOf(el)) {
+      else suspectHost(el, visit.tag);
+      const folded = !visit.plain && el instanceof HTMLDetailsElement && !el.open;
+      const children = visit.plain ? childNodesOf(el) : childrenOf(el);
+      const isLong = children.length >= FEWEST_ROWS && !inner.inShadow && !(inner.pieceBits & PieceBit.inControl);
+      const holdsRows = this.#reuses && isLong && !contains(this.#editor, el);
+      for (const child of children) {
         if (folded && tagOf(child) !== "summary") continue;
         if (child instanceof Text) this.#textNode(child, visit);
+        else if (isLong && this.#query.brief && child instanceof Element && isScreensAway(child)) this.unread++;
+        else if (child instanceof Element && holdsRows) this.#row(child, inner);
         else if (child instanceof Element) this.#visit(child, inner);
       }
+    }
+    /** @param {Element} el @param {Inherited} outer */
+    #row(el, outer) {
+      readOrReuse(this, el, outer, this.#delegated.has(el), () => {
+        this.#visit(el, outer);
+        return !/^(inline|contents|none)/.test(getComputedStyle(el).display) && !SKIPPED_TAGS.has(tagOf(el));
+      });
     }
     /** @param {Text} node @param {Visit} visit */
     #textNode(node, { el, visible, inner }) {
@@ -1800,14 +2279,15 @@
         bits,
         at,
         textEnd: at,
-        heading: this.#heading,
+        heading: this.heading,
         scope: null,
         kept: true,
+        settled: void 0,
         ref: 0
       };
       this.controls.push(control);
-      this.#loose.push(control);
-      this.#kept++;
+      this.loose.push(control);
+      this.kept++;
       return control;
     }
     /** @param {Element} el @param {string} role @param {Inherited} outer */
@@ -1815,6 +2295,7 @@
       if (!(FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role))) return;
       const face = standInFor(el, role);
       if (!face || outer.opacity <= FAINTEST && !face.checkVisibility({ opacityProperty: true })) return;
+      if (role === "textbox" || !contains(parentElementOf(parentElementOf(el) ?? el), face)) this.irregular++;
       if (role === "textbox") this.#editor = face;
       const box = face.getBoundingClientRect();
       const area = showsIn(box, outer.area.reach) ? outer.area : pageSight().area;
@@ -1873,13 +2354,14 @@
       }
       if (control.role !== "clickable" && control.role !== "gridcell" || control.bits & StateBit.incidental) return;
       const under = !inside && this.#hasCombobox && control.textEnd > control.at && comboboxUnder(control.el);
+      if (under) this.irregular++;
       if (under) this.drawnValues.set(under, this.text.between(control.at, control.textEnd));
       else if (!isWrapper(control, inside, this.text)) {
         if (!inside) this.text.markFrom(control.at, PieceBit.inControl | PieceBit.inLink);
         return;
       }
       control.kept = false;
-      this.#kept--;
+      this.kept--;
       const first = inside && control.bits & StateBit.hoverable && this.controls.slice(this.controls.lastIndexOf(control)).find((other) => other.kept);
       if (first && this.#hover.triggers.has(control.el)) first.bits |= StateBit.hoverable;
     }
@@ -1891,13 +2373,13 @@
       link.role = "tab";
       link.bits |= stateOf(tab.el, "tab");
       tab.kept = false;
-      this.#kept--;
+      this.kept--;
     }
     /** @param {Visit} visit @param {Mark} start @param {Inherited} outer */
     #leave({ el, role, display, isRoot, inner }, start, outer) {
       const pieces = this.text.pieces.length - start.text;
       if (role === "heading" && pieces) return this.#headingEnded(el, start.text);
-      const holdsControls = this.#kept > start.kept + (isControlRole(role) ? 1 : 0);
+      const holdsControls = this.kept > start.kept + (isControlRole(role) ? 1 : 0);
       const opensDialog = inner.stateBits & StateBit.inDialog && (role.endsWith("dialog") || !(outer.stateBits & StateBit.inDialog));
       let kind = ScopeKind.none;
       if (holdsControls) kind = isRoot ? ScopeKind.page : scopeKindOf(el, role, display);
@@ -1907,7 +2389,7 @@
         this.dialogs.push({ el, name: scopeLabel(el, kind, this.text, start.text), modal });
       }
       if (kind !== ScopeKind.none) this.#closeScope(el, role, kind, start);
-      if (pieces > 3 || kind !== ScopeKind.none && kind !== ScopeKind.box) this.#heading = start.heading;
+      if (pieces > 3 || kind !== ScopeKind.none && kind !== ScopeKind.box) this.heading = start.heading;
       if (pieces && pieces <= MAX_MESSAGE_PIECES && (role === "status" || el.hasAttributes())) {
         const message = messageKind(el, role);
         if (message && !(this.messages.length > start.messages && message !== "error")) {
@@ -1916,19 +2398,24 @@
         }
       }
     }
+    /** The heading that one of this level would stand under. @param {number} level */
+    headingOver(level) {
+      let above = this.heading;
+      while (above && (this.headings.get(above)?.level ?? 0) >= level) above = this.headings.get(above)?.above ?? 0;
+      return above;
+    }
     /** @param {Element} el @param {number} piece */
     #headingEnded(el, piece) {
       const level = Number(el.getAttribute("aria-level") ?? tagOf(el)[1]) || 2;
-      let above = this.#heading;
-      while (above && (this.headings.get(above)?.level ?? 0) >= level) above = this.headings.get(above)?.above ?? 0;
-      this.#heading = piece + 1;
-      this.headings.set(this.#heading, { level, above });
+      const above = this.headingOver(level);
+      this.heading = piece + 1;
+      this.headings.set(this.heading, { level, above });
     }
     /** @param {Element} el @param {string} role @param {number} kind @param {Mark} start */
     #closeScope(el, role, kind, start) {
       const label = scopeLabel(el, kind, this.text, start.text);
       const [textFrom, textTo] = [start.text, this.text.pieces.length];
-      const only = this.#orphans.length === start.orphans + 1 && this.#loose.length === start.loose && this.#orphans.at(-1);
+      const only = this.orphans.length === start.orphans + 1 && this.loose.length === start.loose && this.orphans.at(-1);
       if (kind === ScopeKind.box && !label && only && only.textFrom === textFrom && only.textTo === textTo) return;
       const scope = {
         kind,
@@ -1941,9 +2428,9 @@
         end: this.controls.length,
         id: 0
       };
-      for (const control of this.#loose.splice(start.loose)) control.scope = scope;
-      for (const child of this.#orphans.splice(start.orphans)) child.parent = scope;
-      this.#orphans.push(scope);
+      for (const control of this.loose.splice(start.loose)) control.scope = scope;
+      for (const child of this.orphans.splice(start.orphans)) child.parent = scope;
+      this.orphans.push(scope);
       this.scopes.push(scope);
     }
   };
@@ -1951,11 +2438,14 @@
   // js/observe/read.js
   var DOCUMENT_ID = Math.random().toString(36).slice(2);
   var IN_TABLE = 8;
+  var FIELDS = "input, select, textarea";
+  var HUGE_PAGE = 3e4;
   var MAX_ELEMENTS = 1e6;
   var frameIds = /* @__PURE__ */ new WeakMap();
   var framesById = /* @__PURE__ */ new Map();
   var lastFrameId = 0;
   var nextRef = 1;
+  var lastShape = "";
   function frameElement(id) {
     return framesById.get(id);
   }
@@ -1964,6 +2454,8 @@
     for (const control of controls) {
       const { el, role } = control;
       if (role === "clickable" && tagOf(el) === "a") control.role = "link";
+      if (control.settled && !isLabelled(el)) continue;
+      if (control.settled) Object.assign(control, { name: "", settled: void 0 });
       const field = isField(el, role);
       const shown = field ? "" : text.between(control.at, control.textEnd);
       if (!control.name && !(role === "clickable" && shown && !matches(el, "[aria-label], [aria-labelledby]"))) {
@@ -1982,7 +2474,12 @@
         (alias) => alias && alias !== control.name
       ) ?? "";
       if (field) lastField = control;
+      else if (!(control.bits & StateBit.nameGuessed) && !isLabelled(el) && !(el.firstElementChild && el.querySelector(FIELDS)))
+        control.settled = { state: stateOf(el, control.role), href: destinationOf(el) };
     }
+  }
+  function isLabelled(el) {
+    return "labels" in el && labelsOf(el).length > 0;
   }
   function destinationOf(el) {
     if (!(el instanceof HTMLAnchorElement) || /^(#!?\/?$|javascript:|$)/i.test(el.getAttribute("href") ?? "")) return "";
@@ -1996,6 +2493,7 @@
     ]);
     const roles = [];
     const numbers = [];
+    const names = /* @__PURE__ */ new Map();
     const extras = [];
     for (const [index, control] of controls.entries()) {
       const { el, role, alias } = control;
@@ -2004,8 +2502,9 @@
         el
       );
       if (!forms.has(form)) forms.set(form, forms.size);
+      if (!names.has(control.name)) names.set(control.name, names.size);
       if (!roles.includes(role)) roles.push(role);
-      const bits = control.bits | stateOf(el, role) | (el === focused ? StateBit.focused : 0);
+      const bits = control.bits | (control.settled?.state ?? stateOf(el, role)) | (el === focused ? StateBit.focused : 0);
       numbers.push(
         control.ref,
         roles.indexOf(role),
@@ -2013,22 +2512,22 @@
         control.at,
         control.scope?.id ?? 0,
         control.heading,
-        forms.get(form)
+        forms.get(form),
+        names.get(control.name)
       );
-      const href = destinationOf(el);
+      const href = control.settled?.href ?? destinationOf(el);
       const former = control.former === control.name ? void 0 : control.former;
-      const value = fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el);
-      if (isField(el, role))
+      if (!control.settled && isField(el, role))
         extras.push({
           index,
           alias,
           former,
-          value,
+          value: fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el),
           field: describeField(el)
         });
       else if (alias || href || former) extras.push({ index, alias: alias || void 0, former, href });
     }
-    return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
+    return { roles, names: [...names.keys()], controls: pack(numbers, 8), extras };
   }
   function countKept(controls) {
     const keptBefore = [0];
@@ -2052,7 +2551,7 @@
       );
       if (label) scopeLabels[id] = label;
     }
-    return { scopes: numbers, scopeLabels };
+    return { scopes: pack(numbers, 6), scopeLabels };
   }
   function encodeFrames({ frames }) {
     framesById = /* @__PURE__ */ new Map();
@@ -2063,13 +2562,29 @@
       return { id, bits, label: accessibleName(el, "") };
     });
   }
+  function walkPage(query, elements) {
+    const sheets = readSheets(elements);
+    const animated = sheets ? animatedElements() : [];
+    sheets?.beginWalk(animated);
+    query.brief &&= elements > HUGE_PAGE;
+    if (query.role || query.name || query.brief) return new Walk(query, sheets, false);
+    beginReuse(findStale(sheets, animated) && (query.shape ?? "") === lastShape);
+    lastShape = query.shape ?? "";
+    const walk = new Walk(query, sheets, !!sheets);
+    markFresh(walk.reused + walk.remembered ? sheets : null, animated);
+    return walk;
+  }
+  function animatedElements() {
+    return document.getAnimations().flatMap(({ effect }) => effect instanceof KeyframeEffect && effect.target || []);
+  }
   function read(query, top2, next) {
-    if (document.getElementsByTagName("*").length > MAX_ELEMENTS) return { tooLarge: true };
+    const elements = document.getElementsByTagName("*").length;
+    if (elements > MAX_ELEMENTS) return { tooLarge: true };
     refreshListeners();
     forgetLabels();
     forgetSuspects();
     markWalked();
-    const walk = new Walk(query);
+    const walk = walkPage(query, elements);
     const keptBefore = countKept(walk.controls);
     const scopes = encodeScopes(walk, keptBefore);
     const collections = encodeCollections(walk, keptBefore);
@@ -2088,8 +2603,9 @@
       scrollMax: scroller ? Math.max(0, scroller.scrollHeight - innerHeight) : 0,
       nextRef,
       suspects: countSuspects(),
-      text: walk.text.pieces,
-      textBits: walk.text.bits,
+      text: walk.text.pieces.join("\n"),
+      unread: walk.unread,
+      textBits: pack(walk.text.bits),
       headings: Object.fromEntries([...walk.headings].map(([heading, { above }]) => [heading, above])),
       dialogs: walk.dialogs.map(({ name, modal }) => ({ name, modal })),
       messages: walk.messages.slice(0, 20),
@@ -2176,7 +2692,7 @@
   }
 
   // js/receipt/looks.js
-  var FIELDS = "input:not([type=hidden], [type=submit], [type=button]), select, textarea, [contenteditable]";
+  var FIELDS2 = "input:not([type=hidden], [type=submit], [type=button]), select, textarea, [contenteditable]";
   var BUTTONS = "button, input[type=submit], input[type=button], [role=button]";
   var LIVE_ALERT = "[role=alert], [aria-live=assertive]";
   var LIVE_STATUS = "[role=status], [aria-live=polite], output";
@@ -2222,7 +2738,7 @@
     return el.checkVisibility({ visibilityProperty: true });
   }
   function floats(el) {
-    return lineage(el).slice(0, 7).some((at) => getComputedStyle(at).position === "fixed" && !at.querySelector(FIELDS) && isShort(at));
+    return lineage(el).slice(0, 7).some((at) => getComputedStyle(at).position === "fixed" && !at.querySelector(FIELDS2) && isShort(at));
   }
   function isShort(el) {
     return el.getElementsByTagName("*").length < 60 && sourceText(el).replace(/\s+/g, " ").length < 1200;
@@ -2230,7 +2746,7 @@
   function fieldBeside(el) {
     for (const container of lineage(el).slice(1, 5)) {
       if (container.querySelector("form")) break;
-      const fields = [...container.querySelectorAll(FIELDS)];
+      const fields = [...container.querySelectorAll(FIELDS2)];
       if (fields.length) return fields.length <= 3 && isShort(container) ? fields[0] : void 0;
     }
     return void 0;
@@ -2245,7 +2761,7 @@
     const choices = [...dialog?.querySelectorAll(BUTTONS) ?? []].filter(
       (button) => isShown(button) && /\p{L}{2}/u.test(sourceText(button) || button.getAttribute("value") || "")
     );
-    return dialog && (choices.length > 1 || [...dialog.querySelectorAll(FIELDS)].some(isShown)) ? dialog : void 0;
+    return dialog && (choices.length > 1 || [...dialog.querySelectorAll(FIELDS2)].some(isShown)) ? dialog : void 0;
   }
 
   // js/receipt/messages.js
@@ -2257,26 +2773,26 @@
   var GLANCE_GAP = 60;
   var SHOWS_OR_HIDES = /^(class|style|hidden|open|aria-hidden|aria-invalid|role|data-state)$/;
   var NO_MESSAGE = `${BUTTONS}, a[href], option, [role=option], [role=tab], [role=menuitem], script, style`;
-  var touched = /* @__PURE__ */ new Map();
+  var touched2 = /* @__PURE__ */ new Map();
   var changed = /* @__PURE__ */ new Set();
   var heard = [];
   var objected = /* @__PURE__ */ new Set();
   var startedAt = null;
   var listenUntil = 0;
   var glanceTimer = 0;
-  function touch(node, isNew) {
+  function touch2(node, isNew) {
     const el = node instanceof Element ? node : node && parentElementOf(node);
-    if (!el || touched.size >= MAX_ROOTS && !matches(el, CANDIDATES)) return;
-    touched.set(el, isNew || !!touched.get(el));
+    if (!el || touched2.size >= MAX_ROOTS && !matches(el, CANDIDATES)) return;
+    touched2.set(el, isNew || !!touched2.get(el));
     if (changed.size < 10 * MAX_ROOTS) changed.add(el);
   }
   whenChanged((records) => {
     if (performance.now() > listenUntil) return;
     for (const { type, target, attributeName, addedNodes } of records) {
-      if (type === "characterData" || SHOWS_OR_HIDES.test(attributeName ?? "")) touch(target, false);
-      for (const node of addedNodes) touch(node, true);
+      if (type === "characterData" || SHOWS_OR_HIDES.test(attributeName ?? "")) touch2(target, false);
+      for (const node of addedNodes) touch2(node, true);
     }
-    if (touched.size) glanceTimer ||= setTimeout(glance, GLANCE_GAP);
+    if (touched2.size) glanceTimer ||= setTimeout(glance, GLANCE_GAP);
   });
   function noteObjection(event) {
     const field = event.composedPath()[0];
@@ -2285,7 +2801,7 @@
   function startListening(target) {
     noteShadowRoot(document);
     catchUp();
-    touched.clear();
+    touched2.clear();
     changed.clear();
     objected.clear();
     heard = [];
@@ -2303,10 +2819,10 @@
   function textOf(el) {
     return squeeze(shownText(el, { left: 300 }, `${BUTTONS}, script, style, select, svg`)).slice(0, MAX_TEXT);
   }
-  function note(el, known = {}) {
-    const text = known.text ?? textOf(el);
+  function note(el, known2 = {}) {
+    const text = known2.text ?? textOf(el);
     if (!/\p{L}/u.test(text) || heard.length >= MAX_MESSAGES) return;
-    const around = lineage(el).slice(0, 5).filter((at) => at === el || isShort(at) && !at.querySelector(FIELDS));
+    const around = lineage(el).slice(0, 5).filter((at) => at === el || isShort(at) && !at.querySelector(FIELDS2));
     const inner = [...el.querySelectorAll("*")].filter((part) => !closest(part, NO_MESSAGE) && isShown(part));
     const floats2 = floats(el);
     const field = floats2 ? void 0 : fieldBeside(el);
@@ -2324,13 +2840,13 @@
       embedded: false,
       heading: false,
       gone: false,
-      ...known
+      ...known2
     };
     heard = heard.filter((earlier) => earlier.el !== el || earlier.said.text !== text);
     heard.push({ el, said });
   }
   function couldBeMessage(el) {
-    return isShort(el) && !closest(el, NO_MESSAGE) && !el.querySelector(FIELDS) && isShown(el);
+    return isShort(el) && !closest(el, NO_MESSAGE) && !el.querySelector(FIELDS2) && isShown(el);
   }
   function saysItIsMessage(el) {
     return !!styleOf(el) || !!livenessOf(el) || isNamedAsMessage(el) || matches(el, "[role=alertdialog]");
@@ -2373,8 +2889,8 @@
     catchUp();
     clearTimeout(glanceTimer);
     glanceTimer = 0;
-    const roots = [...touched].filter(([el]) => el.isConnected);
-    touched.clear();
+    const roots = [...touched2].filter(([el]) => el.isConnected);
+    touched2.clear();
     for (const [root, isNew] of roots) {
       const isCovered = roots.some(([other, otherIsNew]) => other !== root && otherIsNew && contains(other, root));
       if (!isCovered) look(root, isNew, isShort(root) || isNew && root.querySelector("form") ? 100 : 0);
@@ -2426,7 +2942,7 @@
   // js/input/stakes.js
   var BUTTONS2 = "button, input[type=submit], input[type=button], [role=button]";
   var BUTTON_LIKE = `${BUTTONS2}, a.btn, a.button`;
-  var FIELDS2 = "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
+  var FIELDS3 = "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
   var EDITORS = "[contenteditable=''], [contenteditable=true], textarea, iframe";
   var METHOD_ATTRIBUTE = /(^|[-:])(method|verb)$/;
   var VERB_ATTRIBUTE = /^(?:data-)?(?:hx|ic|ts)-(delete|post|put|patch)(?:-from|-to)?$/;
@@ -2517,7 +3033,7 @@
   function repeatsName(scope) {
     const fields = (
       /** @type {HTMLInputElement[]} */
-      shownIn(scope, FIELDS2).filter(isTextEntry)
+      shownIn(scope, FIELDS3).filter(isTextEntry)
     );
     return fields.length <= 3 && fields.some((field) => {
       const value = field.value?.trim();
@@ -2569,7 +3085,7 @@
       commands: form ? commandsOf(el, form) : "",
       bin: showsBin(face),
       repeatsName: !!scope && repeatsName(scope),
-      onlyAsks: !!dialog && !shownIn(dialog, `${FIELDS2}, ${EDITORS}`).some((field) => !matches(field, "[type=checkbox]")) && [2, 3, 4].includes(shownIn(dialog, BUTTON_LIKE).length),
+      onlyAsks: !!dialog && !shownIn(dialog, `${FIELDS3}, ${EDITORS}`).some((field) => !matches(field, "[type=checkbox]")) && [2, 3, 4].includes(shownIn(dialog, BUTTON_LIKE).length),
       alerts: matches(dialog, "[role=alertdialog]"),
       dismisses: !!dialog && DISMISSES.test(marks),
       opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary"),
@@ -2624,17 +3140,17 @@
     return usable.filter((option) => key.length === 1 && option.label.toLowerCase().includes(key.toLowerCase())).slice(0, 30);
   }
   function describeControl(el) {
-    const known = controlAt(el);
-    const role = known?.role ?? (roleOf(el) || "clickable");
+    const known2 = controlAt(el);
+    const role = known2?.role ?? (roleOf(el) || "clickable");
     const holdsValue = isTextEntry(el) || matches(el, "select, form");
     const shown = holdsValue ? "" : squeeze(generatedText(el, "::before") + shownText(el, { left: 200 }) + generatedText(el, "::after")).slice(
       0,
       300
     );
-    const name = accessibleName(el, role) || known?.name || shown;
+    const name = accessibleName(el, role) || known2?.name || shown;
     const value = matches(el, "input[type=submit], input[type=button]") ? el.getAttribute("value") : "";
     const labels = [
-      known?.name,
+      known2?.name,
       shown,
       squeeze(el.getAttribute("title")),
       value,
@@ -2644,9 +3160,9 @@
       /** @type {HTMLButtonElement} */
       el.form
     ) : null;
-    const setting = (attribute) => el.getAttribute(`form${attribute}`) ?? form?.getAttribute(attribute) ?? "";
-    const address = form ? setting("action") : role === "link" ? el.getAttribute("href") : null;
-    const face = known?.face ?? el;
+    const setting2 = (attribute) => el.getAttribute(`form${attribute}`) ?? form?.getAttribute(attribute) ?? "";
+    const address = form ? setting2("action") : role === "link" ? el.getAttribute("href") : null;
+    const face = known2?.face ?? el;
     const dialog = dialogOf(face);
     return {
       role,
@@ -2654,7 +3170,7 @@
       labels: [...new Set(labels)].filter((label) => label && label !== name),
       href: address === null ? "" : URL.parse(address, document.baseURI)?.href ?? "",
       submits: !!form,
-      posts: !!form && setting("method").toLowerCase() === "post",
+      posts: !!form && setting2("method").toLowerCase() === "post",
       unchecks: CHECKABLE_ROLES.has(role) && !role.endsWith("radio") && isChecked(el),
       inDialog: !!dialog,
       near: textNear(face),
@@ -2830,7 +3346,7 @@
   var opBeganAt = -Infinity;
   var wakeSettle = () => {
   };
-  var restyled = (
+  var restyled2 = (
     /** @type {Map<Node, {first: number, last: number, times: number}>} */
     /* @__PURE__ */ new Map()
   );
@@ -2847,12 +3363,12 @@
   }
   function noteRestyling(records) {
     const now = performance.now();
-    if (restyled.size > 200) restyled = /* @__PURE__ */ new Map();
+    if (restyled2.size > 200) restyled2 = /* @__PURE__ */ new Map();
     for (const { attributeName, target } of records) {
       if (attributeName !== "style") continue;
-      const known = restyled.get(target);
-      const run = known && now - known.last < 200 ? known : { first: now, last: 0, times: 0 };
-      restyled.set(target, { first: run.first, last: now, times: run.times + Number(now - run.last > 4) });
+      const known2 = restyled2.get(target);
+      const run = known2 && now - known2.last < 200 ? known2 : { first: now, last: 0, times: 0 };
+      restyled2.set(target, { first: run.first, last: now, times: run.times + Number(now - run.last > 4) });
     }
   }
   function openWork() {
@@ -2881,7 +3397,7 @@
   }
   function scriptIsAnimating() {
     const now = performance.now();
-    for (const [el, { first, last, times }] of restyled) {
+    for (const [el, { first, last, times }] of restyled2) {
       const isOps = first >= opBeganAt && now - first < LONGEST_ANIMATION * 1.5;
       const mayGoOn = times > 1 || work.open.some(({ op, kind }) => op === work.op && kind === "repeat");
       if (isOps && mayGoOn && now - last < ANIMATION_STEP && sourceText(el).trim()) return true;
@@ -2974,7 +3490,7 @@
   }
   function isSearch(field) {
     if (matches(field, "[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]")) return true;
-    const fields = [...(closest(field, "form") ?? document).querySelectorAll(FIELDS)];
+    const fields = [...(closest(field, "form") ?? document).querySelectorAll(FIELDS2)];
     return matches(field, "input") && fields.filter((other) => !matches(other, "[type=checkbox], select")).length < 3;
   }
   function submitsTypedForm(el) {
@@ -3308,7 +3824,7 @@
   }
   function offerIn(message) {
     const box = lineage(message).slice(0, 3).findLast(
-      (at) => isShort(at) && !at.querySelector(FIELDS) && sourceText(at).length < sourceText(message).length + 40
+      (at) => isShort(at) && !at.querySelector(FIELDS2) && sourceText(at).length < sourceText(message).length + 40
     );
     const controls = [...box?.querySelectorAll(`${BUTTONS}, a`) ?? []];
     return controls.find((control) => /\p{L}{2}/u.test(sourceText(control)) && isShown(control));
@@ -3356,13 +3872,14 @@
 
   // js/receipt/page.js
   function pageKind() {
-    const fields = [...document.querySelectorAll(FIELDS)].slice(0, 50).filter((field) => isShown(field) && !matches(field, "[type=checkbox], [type=radio], [type=search], select"));
+    const fields = [...document.querySelectorAll(FIELDS2)].slice(0, 50).filter((field) => isShown(field) && !matches(field, "[type=checkbox], [type=radio], [type=search], select"));
     const passwords = fields.filter((field) => matches(field, "[type=password]"));
     return {
       title: squeeze(document.title).slice(0, 500),
       heading: squeeze(document.querySelector("h1")?.textContent).slice(0, 500),
       fields: fields.length,
       passwords: passwords.length,
+      links: [...document.links].slice(0, 200).filter(isShown).length,
       newPassword: passwords.some((field) => matches(field, "[autocomplete=new-password]"))
     };
   }
@@ -4059,7 +4576,7 @@
   }
   function readableTree(ref) {
     const pieceOf = /* @__PURE__ */ new Map();
-    const walk = new Walk({ role: "", name: "", onText: (node, piece) => pieceOf.set(node, piece) });
+    const walk = new Walk({ role: "", name: "", onText: (node, piece) => pieceOf.set(node, piece) }, null, false);
     dropBuriedText(walk);
     const texts = [...pieceOf].filter(([, piece]) => walk.text.pieces[piece]).map(([node]) => node);
     const root = ref ? controlOf(ref)?.el : document.documentElement;

@@ -95,6 +95,7 @@
   }
   intercept(Element.prototype, "attachShadow", (native, self, args) => {
     const root = apply(native, self, args);
+    tell("attached");
     if (root.mode === "closed") {
       const courier = document.createComment("");
       tell("courier", 0, courier);

@@ -54,6 +54,7 @@ for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.proto
 // A courier crosses the bus while detached, and then shows the way by standing in the root.
 intercept(Element.prototype, "attachShadow", (native, self, args) => {
   const root = apply(native, self, args);
+  tell("attached");
   if (root.mode === "closed") {
     const courier = document.createComment("");
     tell("courier", 0, courier);

@@ -4,8 +4,8 @@ import { showsIn } from "./sight.js";
 import { lineage } from "./tree.js";
 
 /**
- * An element's background, read only when text needs it.
- * @typedef {{style: CSSStyleDeclaration, behind: Backdrop | null, colour?: string}} Backdrop
+ * An element's background, read only when text needs it. One that is not painted has the colours of what is behind it.
+ * @typedef {{style: CSSStyleDeclaration, behind: Backdrop | null, painted: boolean, colour?: string, blends?: boolean}} Backdrop
  */
 
 const LEAST_CONTRAST = 20;
@@ -42,7 +42,7 @@ function colourOf(backdrop) {
   if (!backdrop)
     return getComputedStyle(document.documentElement).colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)";
   if (backdrop.colour === undefined) {
-    const own = backdrop.style.backgroundColor;
+    const own = backdrop.painted ? backdrop.style.backgroundColor : "rgba(0, 0, 0, 0)";
     backdrop.colour = own === "rgba(0, 0, 0, 0)" ? colourOf(backdrop.behind) : own;
   }
   return backdrop.colour;
@@ -61,6 +61,13 @@ function coloursBlend(inkColour, paperColour) {
   return blend;
 }
 
+/** @param {Backdrop} backdrop @returns {boolean} */
+function inkBlends(backdrop) {
+  if (!backdrop.painted && backdrop.behind) return inkBlends(backdrop.behind);
+  backdrop.blends ??= coloursBlend(backdrop.style.webkitTextFillColor, colourOf(backdrop));
+  return backdrop.blends;
+}
+
 /**
  * Whether text is transparent, or of the colour behind it.
  * @param {Element} el @param {Backdrop} backdrop its own @param {import("./sight.js").Edges} box
@@ -68,8 +75,8 @@ function coloursBlend(inkColour, paperColour) {
 export function blendsIn(el, backdrop, box) {
   const { style } = backdrop;
   if (el instanceof SVGElement) return el instanceof SVGTextContentElement && isUnpainted(style);
+  if (!inkBlends(backdrop) || style.textShadow !== "none") return false;
   const ink = style.webkitTextFillColor;
-  if (!coloursBlend(ink, colourOf(backdrop)) || style.textShadow !== "none") return false;
   const styles = lineage(el).map((at) => getComputedStyle(at));
   // Gradient text has a transparent colour.
   if (channelsOf(ink)[3] < 0.05) return !styles.some(({ backgroundClip }) => backgroundClip === "text");

@@ -22,6 +22,7 @@ import { parentOf } from "./tree.js";
  * @property {import("./scopes.js").Scope | null} scope
  * @property {boolean} kept false for a clickable that turned out to be a wrapper
  * @property {number} ref
+ * @property {{state: number, href: string} | undefined} settled set if these and its name depend on nothing outside it
  */
 
 /** Mirrored by decodeState in wire.go. */

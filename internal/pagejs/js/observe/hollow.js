@@ -27,9 +27,8 @@ function takesRoomWithNothing(el) {
   return sizedByContent && getComputedStyle(el).position !== "absolute";
 }
 
-/** Notes an element with no known root that is the first of its custom kind, or looks hollow. @param {Element} el */
-export function suspectHost(el) {
-  const tag = tagOf(el);
+/** Notes an element with no known root that is the first of its custom kind, or looks hollow. @param {Element} el @param {string} tag */
+export function suspectHost(el, tag) {
   const isCustom = tag.includes("-");
   if (suspects.length >= MAX_SUSPECTS || !(isCustom || /^(div|span|section|article)$/.test(tag))) return;
   if (isCustom && !triedTags.has(tag)) {

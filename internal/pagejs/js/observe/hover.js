@@ -1,5 +1,6 @@
 // What the style sheets show on hover: menus, and the buttons of a row.
 import { parentElementOf } from "./dom.js";
+import { matching } from "./sheets.js";
 
 const REVEALING = ["display", "visibility", "opacity", "max-height", "left"];
 const HOVER_THEN_CHILD = /^(.*[^\s>+~(]):hover(?:[.:[][^\s>+~]*)?[\s>+~]+\S/;
@@ -32,16 +33,6 @@ function selectorsOf(sheet) {
     return known.selectors;
   } catch {
     // The rules of another origin's sheet cannot be read.
-    return [];
-  }
-}
-
-/** @param {string} selector @returns {Iterable<Element>} */
-function matching(selector) {
-  try {
-    return document.querySelectorAll(selector);
-  } catch {
-    // Cutting ":hover" out can leave a selector that is not valid.
     return [];
   }
 }

@@ -7,9 +7,13 @@ import { contains, matches, tagOf } from "./dom.js";
 import { describeField, fieldValue, isField } from "./field.js";
 import { codeName, guessName, pictureName } from "./guess.js";
 import { countSuspects, forgetSuspects } from "./hollow.js";
-import { accessibleName, forgetLabels } from "./name.js";
+import { accessibleName, forgetLabels, labelsOf } from "./name.js";
+import { pack } from "./pack.js";
 import { encodeCollections } from "./records.js";
 import { assignRefs } from "./refs.js";
+import { beginReuse } from "./reuse.js";
+import { readSheets } from "./sheets.js";
+import { findStale, markFresh } from "./stale.js";
 import { focusedElement, referredTo, squeeze } from "./tree.js";
 import { Walk } from "./walk.js";
 
@@ -18,6 +22,8 @@ import { Walk } from "./walk.js";
 const DOCUMENT_ID = Math.random().toString(36).slice(2);
 /** Mirrored by inTableBit in wire.go. */
 const IN_TABLE = 8;
+const FIELDS = "input, select, textarea";
+const HUGE_PAGE = 30_000;
 const MAX_ELEMENTS = 1_000_000;
 
 /** @type {WeakMap<Element, number>} */
@@ -26,6 +32,7 @@ const frameIds = new WeakMap();
 let framesById = new Map();
 let lastFrameId = 0;
 let nextRef = 1;
+let lastShape = "";
 
 /** @param {number} id */
 export function frameElement(id) {
@@ -39,6 +46,8 @@ function nameControls(controls, text) {
   for (const control of controls) {
     const { el, role } = control;
     if (role === "clickable" && tagOf(el) === "a") control.role = "link";
+    if (control.settled && !isLabelled(el)) continue;
+    if (control.settled) Object.assign(control, { name: "", settled: undefined });
     const field = isField(el, role);
     const shown = field ? "" : text.between(control.at, control.textEnd);
     if (!control.name && !(role === "clickable" && shown && !matches(el, "[aria-label], [aria-labelledby]"))) {
@@ -64,7 +73,18 @@ function nameControls(controls, text) {
         (alias) => alias && alias !== control.name,
       ) ?? "";
     if (field) lastField = control;
+    else if (
+      !(control.bits & StateBit.nameGuessed) &&
+      !isLabelled(el) &&
+      !(el.firstElementChild && el.querySelector(FIELDS))
+    )
+      control.settled = { state: stateOf(el, control.role), href: destinationOf(el) };
   }
+}
+
+/** @param {Element} el */
+function isLabelled(el) {
+  return "labels" in el && labelsOf(el).length > 0;
 }
 
 /** The address of a link; "" for one that only runs a script. @param {Element} el */
@@ -84,13 +104,15 @@ function encodeControls({ controls, drawnValues }) {
   /** @type {string[]} */
   const roles = [];
   const numbers = [];
+  const names = new Map();
   const extras = [];
   for (const [index, control] of controls.entries()) {
     const { el, role, alias } = control;
     const { form } = /** @type {HTMLInputElement} */ (el);
     if (!forms.has(form)) forms.set(form, forms.size);
+    if (!names.has(control.name)) names.set(control.name, names.size);
     if (!roles.includes(role)) roles.push(role);
-    const bits = control.bits | stateOf(el, role) | (el === focused ? StateBit.focused : 0);
+    const bits = control.bits | (control.settled?.state ?? stateOf(el, role)) | (el === focused ? StateBit.focused : 0);
     numbers.push(
       control.ref,
       roles.indexOf(role),
@@ -99,21 +121,21 @@ function encodeControls({ controls, drawnValues }) {
       control.scope?.id ?? 0,
       control.heading,
       forms.get(form),
+      names.get(control.name),
     );
-    const href = destinationOf(el);
+    const href = control.settled?.href ?? destinationOf(el);
     const former = control.former === control.name ? undefined : control.former;
-    const value = fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el);
-    if (isField(el, role))
+    if (!control.settled && isField(el, role))
       extras.push({
         index,
         alias,
         former,
-        value,
+        value: fieldValue(role === "textbox" ? control.face : el, role) || drawnValues.get(el),
         field: describeField(el),
       });
     else if (alias || href || former) extras.push({ index, alias: alias || undefined, former, href });
   }
-  return { roles, names: controls.map((control) => control.name), controls: numbers, extras };
+  return { roles, names: [...names.keys()], controls: pack(numbers, 8), extras };
 }
 
 /** @param {Control[]} controls @returns {number[]} for each, its index once the wrappers are dropped */
@@ -143,7 +165,7 @@ function encodeScopes({ scopes }, keptBefore) {
     );
     if (label) scopeLabels[id] = label;
   }
-  return { scopes: numbers, scopeLabels };
+  return { scopes: pack(numbers, 6), scopeLabels };
 }
 
 /** @param {Walk} walk */
@@ -157,18 +179,38 @@ function encodeFrames({ frames }) {
   });
 }
 
+/** @param {import("./walk.js").Query} query @param {number} elements */
+function walkPage(query, elements) {
+  const sheets = readSheets(elements);
+  const animated = sheets ? animatedElements() : [];
+  sheets?.beginWalk(animated);
+  query.brief &&= elements > HUGE_PAGE;
+  // A query adds or leaves out controls, so such a walk neither takes rows over nor hands them on.
+  if (query.role || query.name || query.brief) return new Walk(query, sheets, false);
+  beginReuse(findStale(sheets, animated) && (query.shape ?? "") === lastShape);
+  lastShape = query.shape ?? "";
+  const walk = new Walk(query, sheets, !!sheets);
+  markFresh(walk.reused + walk.remembered ? sheets : null, animated);
+  return walk;
+}
+
+function animatedElements() {
+  return document.getAnimations().flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []);
+}
+
 /**
  * @param {import("./walk.js").Query} query
  * @param {string} top the top document that the caller knows, or "" when this is a frame below it
  * @param {number} next the next free ref under that document
  */
 export function read(query, top, next) {
-  if (document.getElementsByTagName("*").length > MAX_ELEMENTS) return { tooLarge: true };
+  const elements = document.getElementsByTagName("*").length;
+  if (elements > MAX_ELEMENTS) return { tooLarge: true };
   refreshListeners();
   forgetLabels();
   forgetSuspects();
   markWalked();
-  const walk = new Walk(query);
+  const walk = walkPage(query, elements);
   const keptBefore = countKept(walk.controls);
   const scopes = encodeScopes(walk, keptBefore);
   const collections = encodeCollections(walk, keptBefore);
@@ -188,8 +230,9 @@ export function read(query, top, next) {
     scrollMax: scroller ? Math.max(0, scroller.scrollHeight - innerHeight) : 0,
     nextRef,
     suspects: countSuspects(),
-    text: walk.text.pieces,
-    textBits: walk.text.bits,
+    text: walk.text.pieces.join("\n"),
+    unread: walk.unread,
+    textBits: pack(walk.text.bits),
     headings: Object.fromEntries([...walk.headings].map(([heading, { above }]) => [heading, above])),
     dialogs: walk.dialogs.map(({ name, modal }) => ({ name, modal })),
     messages: walk.messages.slice(0, 20),

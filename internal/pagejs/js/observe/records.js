@@ -4,6 +4,7 @@ import { StateBit } from "./controls.js";
 import { childElements, closest, contains, parentElementOf, sourceText, tagOf } from "./dom.js";
 import { isHeaderRow, joinRows, joinTables, layOut } from "./grid.js";
 import { authoredName } from "./name.js";
+import { pack } from "./pack.js";
 import { setOf } from "./role.js";
 
 /**
@@ -224,7 +225,7 @@ export function encodeCollections({ records, controls }, keptBefore) {
       partial: isPartial(collection),
       pane: pane ? 1 + keptBefore[controls.indexOf(pane)] : 0,
       shape: kind === "cards" ? shapeOf(last) : "",
-      rows: encodeRows(collection, keptBefore),
+      rows: pack(encodeRows(collection, keptBefore)),
     };
   });
 }

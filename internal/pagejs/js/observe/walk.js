@@ -4,14 +4,16 @@ import { noteShadowRoot } from "./changes.js";
 import { clickableBits, comboboxUnder, delegatedItems, isWrapper } from "./clickable.js";
 import { blendsIn } from "./colour.js";
 import { isPlainlyShown, StateBit, standInFor, stateOf } from "./controls.js";
-import { closest, contains, matches, tagOf } from "./dom.js";
+import { childNodesOf, closest, contains, matches, parentElementOf, tagOf } from "./dom.js";
 import { suspectHost } from "./hollow.js";
 import { hoverEffects } from "./hover.js";
 import { areasOf, boxOfArea, imageOf } from "./imagemap.js";
 import { authoredName } from "./name.js";
 import { CELL_ROLES, Records } from "./records.js";
+import { FEWEST_ROWS, readOrReuse } from "./reuse.js";
 import { CHECKABLE_ROLES, FIELD_ROLES, isControlRole, isTextEntry, roleOf, setOf } from "./role.js";
 import { messageKind, ScopeKind, scopeKindOf, scopeLabel } from "./scopes.js";
+import { Styled } from "./sheets.js";
 import { boxOf, FAINTEST, pageSight, showsIn } from "./sight.js";
 import { Hears } from "./signals.js";
 import { PageText, PieceBit } from "./text.js";
@@ -23,7 +25,8 @@ import { enterElement, paneBits, topOfPage } from "./visit.js";
 /**
  * Elements to read although they are no controls. onText hears of each visible text node, and its piece.
  * shape is that of a list's cards, which then count even where only one is left.
- * @typedef {{role: string, name: string, shape?: string, onText?: (node: Text, piece: number) => void}} Query
+ * brief passes over the rows that are many screens away.
+ * @typedef {{role: string, name: string, shape?: string, brief?: boolean, onText?: (node: Text, piece: number) => void}} Query
  */
 /** @typedef {import("./visit.js").Inherited} Inherited */
 /** @typedef {import("./visit.js").Visit} Visit */
@@ -35,7 +38,11 @@ import { enterElement, paneBits, topOfPage } from "./visit.js";
 const SKIPPED_TAGS = setOf("head script style noscript template title desc defs metadata symbol datalist area");
 const LEAF_TAGS = setOf("input select textarea iframe frame img canvas video audio object embed");
 const EMPHASIS_TAGS = setOf("b i em strong mark u s small sub sup code abbr font");
+/** In pixels. More rows lie within it than a default observation shows. */
+const BRIEF_REACH = 12_000;
 const MAX_MESSAGE_PIECES = 12;
+/** @type {string[]} */
+const NONE = [];
 
 /** Pictures and PDFs have no controls to read. @param {HTMLObjectElement} object */
 function embedsPage({ contentWindow, type, data }) {
@@ -45,6 +52,18 @@ function embedsPage({ contentWindow, type, data }) {
 /** Some plain grids call themselves a treegrid; their rows have no level. @param {Element} row */
 function isTreeRow(row) {
   return matches(row, "[aria-expanded], [aria-level]") && !!closest(row, "[role=treegrid]");
+}
+
+/** @param {Element} el @param {string} tag @param {string[]} attributes @param {CSSStyleDeclaration | null} style */
+function dependsOnMore(el, tag, attributes, style) {
+  if (attributes.some((name) => name === "aria-labelledby" || name === "popover" || name === "usemap")) return true;
+  return !!style && (!!shadowOf(el) || style.position === "fixed" || (tag.includes("-") && !matches(el, ":defined")));
+}
+
+/** @param {Element} el */
+function isScreensAway(el) {
+  const { top, bottom } = el.getBoundingClientRect();
+  return top > BRIEF_REACH || bottom < -BRIEF_REACH;
 }
 
 export class Walk {
@@ -68,13 +87,21 @@ export class Walk {
   /** What is drawn over a combobox whose own value is empty. @type {Map<Element, string>} */
   drawnValues = new Map();
 
+  /** Counts what a row cannot take from one walk into the next, as it depends on more than the row. */
+  irregular = 0;
+  /** How many rows were taken from the last walk, and how many are kept for the next. */
+  reused = 0;
+  remembered = 0;
+  /** How many rows a brief walk has passed over. */
+  unread = 0;
+
   #hasCombobox = !!document.querySelector("input[role=combobox]");
-  #heading = 0;
-  #kept = 0;
+  heading = 0;
+  kept = 0;
   /** Those whose scope, or parent scope, is still to come. @type {Control[]} */
-  #loose = [];
+  loose = [];
   /** @type {Scope[]} */
-  #orphans = [];
+  orphans = [];
   /** @type {Set<Element>} */
   #delegated = new Set();
   /** The last editor that draws its own text. @type {Element | null} */
@@ -89,9 +116,14 @@ export class Walk {
   };
   #query;
 
-  /** @param {Query} query */
-  constructor(query) {
+  #sheets;
+  #reuses;
+
+  /** @param {Query} query @param {import("./sheets.js").Sheets | null} sheets @param {boolean} reuses */
+  constructor(query, sheets, reuses) {
     this.#query = query;
+    this.#sheets = sheets;
+    this.#reuses = reuses;
     this.records = new Records(this, query.shape ?? "");
     const root = document.documentElement;
     if (!root) return;
@@ -106,8 +138,14 @@ export class Walk {
     const style = getComputedStyle(el);
     const { display } = style;
     const role = roleOf(el);
+    const attributes = el.hasAttributes() ? el.getAttributeNames() : NONE;
+    const root = shadowOf(el);
+    const indexed = this.#sheets?.stylesOf(el, tag, attributes) ?? Styled.anyhow;
+    const styled = root || outer.inShadow ? Styled.anyhow : indexed;
+    const plain = !(styled & Styled.rarely);
+    if (this.#reuses && dependsOnMore(el, tag, attributes, plain ? null : style)) this.irregular++;
     if (display === "none") return this.#hiddenField(el, role, outer);
-    const visit = enterElement(el, style, display, role, outer, this.#notes);
+    const visit = enterElement({ el, tag, root, style, display, role, attributes, styled }, outer, this.#notes);
     const isBlock = (display !== "contents" && !display.startsWith("inline")) || CELL_ROLES.has(role);
     const marksPieces = isBlock || visit.inner.pieceBits !== outer.pieceBits || LEAF_TAGS.has(tag);
     if (marksPieces) this.text.cut(isBlock);
@@ -115,14 +153,14 @@ export class Walk {
 
     const start = this.#mark();
     const control = this.#openControl(visit, outer);
-    const keptBefore = this.#kept;
+    const keptBefore = this.kept;
     if (control) this.text.cut();
     if (tag === "iframe" || tag === "frame" || (el instanceof HTMLObjectElement && embedsPage(el))) this.#frame(visit);
     else if (el instanceof HTMLImageElement) this.#imageMap(el, visit);
     else if (!LEAF_TAGS.has(tag)) this.#content(visit);
     else if (control && role === "button")
       this.text.add(el.getAttribute("value") ?? "", control.box, visit.inner.pieceBits);
-    if (control) this.#closeControl(control, this.#kept - keptBefore);
+    if (control) this.#closeControl(control, this.kept - keptBefore);
 
     if (marksPieces || control) this.text.cut(isBlock);
     else if (!EMPHASIS_TAGS.has(tag)) this.text.offerCut();
@@ -135,11 +173,11 @@ export class Walk {
     return {
       text: this.text.pieces.length,
       controls: this.controls.length,
-      kept: this.#kept,
-      loose: this.#loose.length,
-      orphans: this.#orphans.length,
+      kept: this.kept,
+      loose: this.loose.length,
+      orphans: this.orphans.length,
       messages: this.messages.length,
-      heading: this.#heading,
+      heading: this.heading,
       cells: this.records.cells.length,
       rows: this.records.rows.length,
       blocks: this.records.blocks.length,
@@ -149,17 +187,30 @@ export class Walk {
   /** @param {Visit} visit */
   #content(visit) {
     const { el, inner } = visit;
-    if (visit.style.contentVisibility === "hidden") return;
-    const root = shadowOf(el);
+    if (!visit.plain && visit.style.contentVisibility === "hidden") return;
+    const { root } = visit;
     if (root) noteShadowRoot(root);
-    else suspectHost(el);
-    const folded = el instanceof HTMLDetailsElement && !el.open;
+    else suspectHost(el, visit.tag);
+    const folded = !visit.plain && el instanceof HTMLDetailsElement && !el.open;
 
-    for (const child of childrenOf(el)) {
+    const children = visit.plain ? childNodesOf(el) : childrenOf(el);
+    const isLong = children.length >= FEWEST_ROWS && !inner.inShadow && !(inner.pieceBits & PieceBit.inControl);
+    const holdsRows = this.#reuses && isLong && !contains(this.#editor, el);
+    for (const child of children) {
       if (folded && tagOf(child) !== "summary") continue;
       if (child instanceof Text) this.#textNode(child, visit);
+      else if (isLong && this.#query.brief && child instanceof Element && isScreensAway(child)) this.unread++;
+      else if (child instanceof Element && holdsRows) this.#row(child, inner);
       else if (child instanceof Element) this.#visit(child, inner);
     }
+  }
+
+  /** @param {Element} el @param {Inherited} outer */
+  #row(el, outer) {
+    readOrReuse(this, el, outer, this.#delegated.has(el), () => {
+      this.#visit(el, outer);
+      return !/^(inline|contents|none)/.test(getComputedStyle(el).display) && !SKIPPED_TAGS.has(tagOf(el));
+    });
   }
 
   /** @param {Text} node @param {Visit} visit */
@@ -221,14 +272,15 @@ export class Walk {
       bits,
       at,
       textEnd: at,
-      heading: this.#heading,
+      heading: this.heading,
       scope: null,
       kept: true,
+      settled: undefined,
       ref: 0,
     };
     this.controls.push(control);
-    this.#loose.push(control);
-    this.#kept++;
+    this.loose.push(control);
+    this.kept++;
     return control;
   }
 
@@ -237,6 +289,7 @@ export class Walk {
     if (!(FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role))) return;
     const face = standInFor(el, role);
     if (!face || (outer.opacity <= FAINTEST && !face.checkVisibility({ opacityProperty: true }))) return;
+    if (role === "textbox" || !contains(parentElementOf(parentElementOf(el) ?? el), face)) this.irregular++;
     if (role === "textbox") this.#editor = face;
     const box = face.getBoundingClientRect();
     const area = showsIn(box, outer.area.reach) ? outer.area : pageSight().area;
@@ -302,13 +355,14 @@ export class Walk {
     }
     if ((control.role !== "clickable" && control.role !== "gridcell") || control.bits & StateBit.incidental) return;
     const under = !inside && this.#hasCombobox && control.textEnd > control.at && comboboxUnder(control.el);
+    if (under) this.irregular++;
     if (under) this.drawnValues.set(under, this.text.between(control.at, control.textEnd));
     else if (!isWrapper(control, inside, this.text)) {
       if (!inside) this.text.markFrom(control.at, PieceBit.inControl | PieceBit.inLink);
       return;
     }
     control.kept = false;
-    this.#kept--;
+    this.kept--;
     const first =
       inside &&
       control.bits & StateBit.hoverable &&
@@ -324,14 +378,14 @@ export class Walk {
     link.role = "tab";
     link.bits |= stateOf(tab.el, "tab");
     tab.kept = false;
-    this.#kept--;
+    this.kept--;
   }
 
   /** @param {Visit} visit @param {Mark} start @param {Inherited} outer */
   #leave({ el, role, display, isRoot, inner }, start, outer) {
     const pieces = this.text.pieces.length - start.text;
     if (role === "heading" && pieces) return this.#headingEnded(el, start.text);
-    const holdsControls = this.#kept > start.kept + (isControlRole(role) ? 1 : 0);
+    const holdsControls = this.kept > start.kept + (isControlRole(role) ? 1 : 0);
     const opensDialog =
       inner.stateBits & StateBit.inDialog && (role.endsWith("dialog") || !(outer.stateBits & StateBit.inDialog));
     let kind = ScopeKind.none;
@@ -343,7 +397,7 @@ export class Walk {
     }
     if (kind !== ScopeKind.none) this.#closeScope(el, role, kind, start);
     // A heading titles what follows it in its container; a short header only wraps it.
-    if (pieces > 3 || (kind !== ScopeKind.none && kind !== ScopeKind.box)) this.#heading = start.heading;
+    if (pieces > 3 || (kind !== ScopeKind.none && kind !== ScopeKind.box)) this.heading = start.heading;
     if (pieces && pieces <= MAX_MESSAGE_PIECES && (role === "status" || el.hasAttributes())) {
       const message = messageKind(el, role);
       if (message && !(this.messages.length > start.messages && message !== "error")) {
@@ -353,21 +407,26 @@ export class Walk {
     }
   }
 
+  /** The heading that one of this level would stand under. @param {number} level */
+  headingOver(level) {
+    let above = this.heading;
+    while (above && (this.headings.get(above)?.level ?? 0) >= level) above = this.headings.get(above)?.above ?? 0;
+    return above;
+  }
+
   /** @param {Element} el @param {number} piece */
   #headingEnded(el, piece) {
     const level = Number(el.getAttribute("aria-level") ?? tagOf(el)[1]) || 2;
-    let above = this.#heading;
-    while (above && (this.headings.get(above)?.level ?? 0) >= level) above = this.headings.get(above)?.above ?? 0;
-    this.#heading = piece + 1;
-    this.headings.set(this.#heading, { level, above });
+    const above = this.headingOver(level);
+    this.heading = piece + 1;
+    this.headings.set(this.heading, { level, above });
   }
 
   /** @param {Element} el @param {string} role @param {number} kind @param {Mark} start */
   #closeScope(el, role, kind, start) {
     const label = scopeLabel(el, kind, this.text, start.text);
     const [textFrom, textTo] = [start.text, this.text.pieces.length];
-    const only =
-      this.#orphans.length === start.orphans + 1 && this.#loose.length === start.loose && this.#orphans.at(-1);
+    const only = this.orphans.length === start.orphans + 1 && this.loose.length === start.loose && this.orphans.at(-1);
     if (kind === ScopeKind.box && !label && only && only.textFrom === textFrom && only.textTo === textTo) return;
     /** @type {Scope} */
     const scope = {
@@ -381,9 +440,9 @@ export class Walk {
       end: this.controls.length,
       id: 0,
     };
-    for (const control of this.#loose.splice(start.loose)) control.scope = scope;
-    for (const child of this.#orphans.splice(start.orphans)) child.parent = scope;
-    this.#orphans.push(scope);
+    for (const control of this.loose.splice(start.loose)) control.scope = scope;
+    for (const child of this.orphans.splice(start.orphans)) child.parent = scope;
+    this.orphans.push(scope);
     this.scopes.push(scope);
   }
 }

@@ -120,7 +120,7 @@ function ownParts(node, shown) {
 export function readableTree(ref) {
   /** @type {Map<Node, number>} */
   const pieceOf = new Map();
-  const walk = new Walk({ role: "", name: "", onText: (node, piece) => pieceOf.set(node, piece) });
+  const walk = new Walk({ role: "", name: "", onText: (node, piece) => pieceOf.set(node, piece) }, null, false);
   dropBuriedText(walk);
   const texts = [...pieceOf].filter(([, piece]) => walk.text.pieces[piece]).map(([node]) => node);
   const root = ref ? controlOf(ref)?.el : document.documentElement;
