@@ -31,6 +31,9 @@ func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
 			return fault.New(fault.GoalNotReached, "stopped: no progress; %s %s keeps being chosen and leads nowhere", op.Op, step.Op.Describe()).
 				WithHint("say more exactly what to do, or give the steps to jev act")
 		}
+		if r.endings.repeatsRefused(step) {
+			return r.endings.refusal
+		}
 		changed := false
 		m := move{op: op, decided: true, irreversible: decision.Irreversible && i == len(ops)-1}
 		m.find = asSeen(seen, op.Target, i > 0, &changed)
@@ -84,7 +87,8 @@ func vetted(given []act.Op) ([]act.Op, error) {
 // fatal picks out the failures after which deciding again could repeat an input, or cannot help.
 func fatal(ctx context.Context, outcome runner.Outcome, err error) error {
 	code := fault.From(err, "").Code
-	if ctx.Err() != nil || code == fault.BrowserError || outcome.Sent && (code == fault.Timeout || code == fault.NavigationFailed) {
+	if ctx.Err() != nil || code == fault.BrowserError || code == fault.SignedOut ||
+		outcome.Sent && (code == fault.Timeout || code == fault.NavigationFailed) {
 		return err
 	}
 	return nil
@@ -100,11 +104,12 @@ func (r *run) described(op act.Op) act.Op {
 
 func (r *run) remember(step providers.Step, outcome runner.Outcome, err error) {
 	step.Op = step.Op.MapText(func(_, text string) string { return r.session.vault.Scrub(text) })
+	step.Receipt = r.result.Steps[len(r.result.Steps)-1].Receipt
 	if step.OK = err == nil; err != nil {
 		step.Error = r.session.scrubError(err).Error()
 	}
 	r.request.History = append(r.request.History, step)
-	r.endings.note(step, outcome)
+	r.endings.note(step, outcome, err)
 }
 
 // asSeen finds what a decider chose in the snapshot that it saw. A page that has

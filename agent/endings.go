@@ -21,6 +21,7 @@ const (
 	lateContentWait = 1500 * time.Millisecond
 	maxRereads      = 2
 	maxObjections   = 3
+	stillRefused    = "the site refused a step, and it has not been corrected"
 )
 
 var (
@@ -33,10 +34,37 @@ type endings struct {
 	// filled is the last field set since anything was pressed.
 	filled     string
 	objections []string
-	rereads    int
+	// rereads counts the waits for late content since the last step.
+	rereads int
+	// refusal is the site's answer to the step refused, until that is made good.
+	refusal error
+	refused providers.Step
+	// amended is set once another step has worked since.
+	amended bool
 }
 
-func (e *endings) note(step providers.Step, outcome runner.Outcome) {
+func (e *endings) isRefused(step providers.Step) bool {
+	op, refused := step.Op, e.refused.Op
+	return e.refusal != nil && op.Op == refused.Op && op.Name == refused.Name && op.Within == refused.Within
+}
+
+// repeatsRefused reports whether a step would send again, unchanged, what the site has refused.
+func (e *endings) repeatsRefused(step providers.Step) bool {
+	return e.isRefused(step) && !e.amended && step.Op.Text == e.refused.Op.Text && step.Op.Value == e.refused.Op.Value
+}
+
+func (e *endings) note(step providers.Step, outcome runner.Outcome, err error) {
+	e.rereads = 0
+	// Only the same press, taken this time, or another write to the same address corrects a refusal.
+	switch {
+	case fault.Is(err, fault.Refused):
+		e.refusal, e.refused, e.amended = err, step, false
+	case err != nil || step.Op.Is(act.Waits):
+	case e.isRefused(step) || resends(step.Receipt, e.refused.Receipt):
+		e.refusal = nil
+	default:
+		e.amended = true
+	}
 	switch op := step.Op; {
 	case !outcome.Sent:
 	case op.Is(act.SetsField) && !op.Submit:
@@ -46,8 +74,24 @@ func (e *endings) note(step providers.Step, outcome runner.Outcome) {
 	}
 }
 
+// resends reports whether the site accepted a write to an address at which it had refused one.
+func resends(now, refused *act.Receipt) bool {
+	if now == nil || refused == nil || !now.Accepted {
+		return false
+	}
+	return slices.ContainsFunc(now.Requests, func(sent act.Request) bool {
+		return slices.ContainsFunc(refused.Requests, func(past act.Request) bool {
+			return past.Method == sent.Method && past.Path == sent.Path
+		})
+	})
+}
+
 // weigh decides whether the run is over, and with what error, after a decision that has no ops.
 func (r *run) weigh(ctx context.Context, decision providers.Decision) (over bool, err error) {
+	refusal := r.endings.refusal
+	if refusal != nil && (decision.Ending == providers.GaveUp || slices.Contains(r.endings.objections, stillRefused)) {
+		return true, refusal
+	}
 	if decision.Ending != providers.Done {
 		return r.weighGivingUp(ctx, decision)
 	}
@@ -67,6 +111,9 @@ func (r *run) weigh(ctx context.Context, decision providers.Decision) (over bool
 // objection says what speaks against being done, if anything does.
 func (r *run) objection(decision providers.Decision) string {
 	page, history := r.request.Page, r.request.History
+	if r.endings.refusal != nil {
+		return stillRefused
+	}
 	if answer := decision.Answer; answer != nil {
 		if (answer.Evidence != "" || answer.Data == nil) && !providers.Supports(page, answer.Evidence) {
 			return "the evidence for its answer is not on the page"
@@ -134,7 +181,8 @@ func (r *run) weighGivingUp(ctx context.Context, decision providers.Decision) (o
 	reason := cmp.Or(decision.Reason, "the decider found no way on")
 	need := r.personNeeded(page)
 	if need == "" && decision.Ending != providers.Blocked {
-		return true, fault.New(fault.GoalNotReached, "%s", reason).WithHint("say it in the page's own words, give values with --param, or set up a model (docs/models.md)")
+		hint := cmp.Or(decision.Hint, "say it in the page's own words, or give values with --param")
+		return true, fault.New(fault.GoalNotReached, "%s", reason).WithHint("%s", hint)
 	}
 	need = cmp.Or(need, reason)
 	if r.task.Help != nil && r.task.Help(ctx, need) {

@@ -37,6 +37,8 @@ type Task struct {
 	MaxCostUSD float64
 	// Help, if set, asks a person to deal with what blocks the run; true lets it go on.
 	Help func(ctx context.Context, need string) bool
+	// Choose, if set, has a person choose among options that the built-in decider is unsure of; false chooses none.
+	Choose func(ctx context.Context, question string, options []string) (int, bool)
 }
 
 // run is a task in progress.
@@ -96,6 +98,7 @@ func (r *run) start(ctx context.Context) (err error) {
 			return fault.New(fault.BadInput, "the param %q names a secret", name).WithHint("a param is plain text; name the secret in the goal")
 		}
 	}
+	r.request.Ask = r.task.Choose
 	r.scrubGoal()
 	preparer, prepares := r.task.Decider.(providers.Preparer)
 	if !prepares || r.first != nil {
@@ -206,6 +209,9 @@ func (r *run) conclude(ctx context.Context, ending error) error {
 	}
 	overrulable := ending == nil || slices.Contains(
 		[]string{fault.GoalNotReached, fault.LimitReached, fault.NeedsPerson}, fault.From(ending, "").Code)
+	if overrulable && r.endings.refusal != nil {
+		return r.endings.refusal
+	}
 	if !overrulable || len(r.task.Checks) == 0 {
 		return ending
 	}

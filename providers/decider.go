@@ -52,6 +52,8 @@ type Request struct {
 	Objection string
 	// Memo is that of the last decision.
 	Memo any
+	// Ask, if set, has a person choose one of the options. It returns false if they choose none.
+	Ask func(ctx context.Context, question string, options []string) (int, bool)
 }
 
 // Step is an op that was tried.
@@ -64,6 +66,8 @@ type Step struct {
 	Error string
 	// Changed is set when the page was different after the batch that held it.
 	Changed bool
+	// Receipt is what the site made of it, if it answered.
+	Receipt *act.Receipt
 }
 
 // Ending says whether and how a decider ends the run.
@@ -86,6 +90,8 @@ type Decision struct {
 	Ending Ending
 	// Reason tells the user why it ended, or what is needed.
 	Reason string
+	// Hint, if set, is what the user could try after it gave up.
+	Hint string
 	// Irreversible makes the gate stop the batch's last op unless the caller approves it.
 	Irreversible bool
 	Answer       *Answer

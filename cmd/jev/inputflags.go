@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,16 +66,31 @@ func (a *app) askApproval(ctx context.Context, pending agent.Pending) bool {
 }
 
 func (a *app) askYes(ctx context.Context, question string) bool {
-	fmt.Fprint(a.stderr, question, " [y/N] ")
+	word := a.askLine(ctx, question+" [y/N] ")
+	return word == "y" || word == "yes"
+}
+
+// askWhich lists options by number. Any other reply chooses none.
+func (a *app) askWhich(ctx context.Context, question string, options []string) (int, bool) {
+	fmt.Fprintln(a.stderr, observe.Printable(question))
+	for i, option := range options {
+		fmt.Fprintf(a.stderr, "  %d. %s\n", i+1, observe.Printable(option))
+	}
+	number, err := strconv.Atoi(a.askLine(ctx, "Number, or Enter for none: "))
+	return number - 1, err == nil && number >= 1 && number <= len(options)
+}
+
+func (a *app) askLine(ctx context.Context, prompt string) string {
+	fmt.Fprint(a.stderr, prompt)
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
 		answer <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {
-	case word := <-answer:
-		return word == "y" || word == "yes"
+	case line := <-answer:
+		return line
 	case <-ctx.Done():
-		return false
+		return ""
 	}
 }

@@ -71,6 +71,9 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 		return err
 	}
 	defer done()
+	if a.interactive {
+		task.Choose = a.askWhich
+	}
 	if a.interactive && f.browser.options.Headed {
 		task.Help = func(ctx context.Context, need string) bool {
 			return a.askYes(ctx, "blocked: "+observe.Printable(need)+"\nDeal with it in the browser's window. Go on?")

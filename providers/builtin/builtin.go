@@ -1,159 +1,156 @@
-// Package builtin is the decider that needs no model. It ties the words of a
-// goal to the controls of a page, keeps account of which words are used up,
-// and stops when any are left that it cannot place. docs/builtin.md has the method.
+// Package builtin is the decider that needs no model. It parses the goal (parse.go), binds its
+// clauses to the page's controls (bind.go), and plans the next move (plan.go). It acts only
+// where a binding is certain, and otherwise asks or stops. docs/builtin.md says what it understands.
 //
 // Only the names in docs/api.txt are promised; the rest are for jev's other packages.
 package builtin
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"jev/act"
 	"jev/internal/fault"
+	"jev/observe"
 	"jev/providers"
+	"jev/providers/internal/describe"
 )
-
-// New returns the built-in decider. It may serve several runs at once.
-func New() providers.Decider { return decider{newLexicon()} }
-
-type decider struct{ lex *lexicon }
 
 // Matching costs the square of a goal's length, and no goal this long is a plain one.
 const maxGoalBytes = 2000
 
-// turn is one decision: the page as it is now, and a copy of the memo to write on.
-type turn struct {
-	*memo
-	*page
-	request providers.Request
-	// doubts holds the tokens that fit several controls equally well.
-	doubts map[int]bool
-	// obstacle is why the form could not be submitted.
-	obstacle string
+// New returns the built-in decider. It may serve several runs at once.
+func New() providers.Decider { return decider{} }
+
+type decider struct{}
+
+// run is a goal and how far it has come. It is the memo of each decision.
+type run struct {
+	*goal
+	// used marks the words that have been carried out.
+	used []bool
+	// issued is the move of the last decision, and steps the length of the history at that time.
+	issued *move
+	steps  int
+	// last is the latest move that was made, on the page at lastURL.
+	last    move
+	lastURL string
+	// answered is set when the page reacted to it, and accepted when the site took a write.
+	answered, accepted bool
+	// draft is the latest move on a form that has yet to be sent.
+	draft *move
+	// places name the row or section that the goal spoke of last.
+	places []string
+	// looked and implied hold the controls that were used unasked, so that none is used twice.
+	looked, implied []string
+	password        string
+	confirmed       bool
+	// failure is the error of a move that failed. Nothing is tried after one.
+	failure string
+
+	// before is the page on which the last op was chosen.
+	before, page *observe.Snapshot
+	controls     []*control
+	surroundings map[*control]observe.Surroundings
 }
 
-type moveKind int
-
-const (
-	// fill changes a form that has yet to be submitted.
-	fill moveKind = iota
-	// press does what a clause asks.
-	press
-	submit
-	// look only brings other controls into view.
-	look
-	end
-)
-
-// move is some ops and the part of the goal that they account for.
-type move struct {
-	kind moveKind
-	on   *control
-	ops  []act.Op
-	// spends are the tokens used up; names are those that pointed at the control.
-	spends, names []int
-	clause        int
-	score         float64
-
-	ending providers.Ending
-	reason string
-	answer *providers.Answer
-}
-
-func giveUp(format string, args ...any) []move {
-	return []move{{kind: end, ending: providers.GaveUp, reason: fmt.Sprintf(format, args...)}}
-}
-
-func (d decider) Decide(_ context.Context, request providers.Request) (providers.Decision, error) {
+// Decide makes one move at a time, since any may change what the page offers.
+func (decider) Decide(ctx context.Context, request providers.Request) (providers.Decision, error) {
 	if request.Page == nil {
 		return providers.Decision{}, fault.New(fault.BadInput, "the built-in decider was given no page")
 	}
 	if len(request.Goal) > maxGoalBytes {
-		return providers.Decision{Ending: providers.GaveUp, Reason: "the goal is too long to follow without a model"}, nil
+		return providers.Decision{Ending: providers.GaveUp, Reason: "the goal is too long to follow without a model", Hint: setKey}, nil
 	}
-	last, ok := request.Memo.(*memo)
-	if !ok {
-		last = newMemo(parseGoal(d.lex, request), len(request.History))
+	r, begun := request.Memo.(*run)
+	if !begun {
+		r = &run{goal: parse(request)}
+		r.used = make([]bool, len(r.words))
 	}
-	t := &turn{memo: last.clone(), page: readPage(d.lex, request.Page, request.Goal), request: request, doubts: map[int]bool{}}
-	moves := t.decide()
-	decision := providers.Decision{Ending: moves[0].ending, Reason: moves[0].reason, Answer: moves[0].answer, Memo: t.memo}
-	for _, m := range moves {
-		decision.Ops = append(decision.Ops, m.ops...)
+	r.review(request.History)
+	r.page, r.controls = request.Page, readControls(request.Page, r.before)
+	r.surroundings = map[*control]observe.Surroundings{}
+	if r.failure != "" {
+		return providers.Decision{Ending: providers.GaveUp, Reason: r.failure, Memo: r}, nil
 	}
-	// The loop may ask again after an ending, and the last move has to be judged again then.
-	if t.issued = nil; moves[0].kind != end {
-		t.issued, t.before, t.last = moves, t.page, nil
+	for {
+		if answer := r.answer(); answer != nil {
+			return providers.Decision{Ending: providers.Done, Answer: answer, Memo: r}, nil
+		}
+		next, doubt := r.plan()
+		if doubt != nil {
+			next = r.ask(ctx, request, doubt)
+		}
+		switch {
+		case next == nil && doubt != nil:
+			return r.giveUp(doubt), nil
+		case next == nil:
+			return providers.Decision{Ending: providers.Done, Memo: r}, nil
+		case next.op.Op != "":
+			r.issued, r.steps = next, len(request.History)
+			return providers.Decision{Ops: []act.Op{next.op}, Memo: r}, nil
+		}
+		r.record(*next)
 	}
-	return decision, nil
 }
 
-// decide takes the moves of the first rule that has any.
-func (t *turn) decide() []move {
-	for _, rule := range []func() []move{
-		t.catchUp, t.answerPrompt, t.noticeFailure, t.answerQuestion, t.takeSuggestion, t.followUp,
-		t.conclude, t.gesture, t.advance, t.pickDate, t.conclude, t.explore,
-	} {
-		if moves := rule(); len(moves) > 0 {
-			return moves
+// review learns from the history what became of the last move. One that did not run is planned again.
+func (r *run) review(history []providers.Step) {
+	issued := r.issued
+	r.issued = nil
+	if issued == nil || len(history) <= r.steps {
+		return
+	}
+	step := history[len(history)-1]
+	if !step.OK {
+		r.failure = step.Error
+		return
+	}
+	r.before, r.lastURL = r.page, step.URL
+	r.accepted = step.Receipt != nil && step.Receipt.Accepted
+	r.answered = step.Changed || step.Receipt != nil
+	r.record(*issued)
+}
+
+func (r *run) use(words []int) {
+	for _, i := range words {
+		r.used[i] = true
+	}
+}
+
+func (r *run) record(m move) {
+	r.use(m.words)
+	if m.places != nil {
+		r.places = m.places
+	}
+	switch m.purpose {
+	case fills:
+		r.recordFill(m)
+	case looks:
+		r.looked = append(r.looked, r.page.URL+describe.Label(m.on.Element))
+	case presses:
+		if !m.on.unfolds() && m.on.kind == pressable || m.op.Keys != nil {
+			r.draft = nil
+		}
+	case sends:
+		if r.draft = nil; m.on.name().opens("forward") {
+			r.draft = &m
 		}
 	}
-	return t.explain()
+	r.last = m
 }
 
-// advance fills what it can, submits what it has filled, or presses what the goal names.
-func (t *turn) advance() []move {
-	fills := t.fills()
-	next := t.supposing(fills...).nextPress()
-	switch {
-	case len(fills) > 0 && next != nil && t.comesFirst(*next, fills):
-		return []move{*next}
-	case len(fills) > 0:
-		if next != nil && next.kind == press {
-			fills = slices.DeleteFunc(fills, func(m move) bool { return t.clauses[m.clause].stage > t.clauses[next.clause].stage })
-		}
-		return untilSuggestions(fills)
-	case t.draft != nil:
-		return t.finishDraft(next)
-	case next != nil:
-		return []move{*next}
+func (r *run) recordFill(m move) {
+	if m.on.field().Type == "password" {
+		r.password = m.op.Text
 	}
-	return nil
-}
-
-// comesFirst reports whether the fields in view are to wait for a press, or are not the ones meant.
-func (t *turn) comesFirst(next move, fills []move) bool {
-	first := slices.MinFunc(fills, func(a, b move) int { return a.clause - b.clause }).clause
-	if next.kind == press && t.clauses[next.clause].stage < t.clauses[first].stage {
-		return t.draft == nil
+	// What was searched for is what "it" means afterwards.
+	if text := m.op.Text + m.op.Value; m.clause.does("search") && !slices.Contains(r.places, text) {
+		r.places = append(slices.Clone(r.places), text)
 	}
-	if t.draft != nil || next.clause > first {
-		return false
+	// An option belongs to the form of the control that listed it.
+	if m.on.kind == pressable && r.last.on != nil {
+		m.on = r.last.on
 	}
-	filled := t.supposing(fills...)
-	if button := filled.submitter(nil); button != nil {
-		if button == next.on {
-			return false
-		}
-		filled = filled.supposing(filled.submission(button))
-	}
-	if next.kind == press && next.clause < first && t.does(next.clause, mannerVerbs...) {
-		return true
-	}
-	return slices.ContainsFunc(filled.unplaced(len(t.clauses)), func(i int) bool {
-		return slices.Contains(next.spends, i) || slices.Contains(next.names, i)
-	})
-}
-
-// untilSuggestions ends a batch at a field that may answer typing with a list.
-func untilSuggestions(fills []move) []move {
-	i := slices.IndexFunc(fills, func(m move) bool {
-		return m.on.Editable && (m.on.Role == "combobox" || m.on.HasPopup || m.on.Field != nil && m.on.Field.Autocomplete == "off")
-	})
-	if i < 0 {
-		return fills
-	}
-	return fills[:i+1]
+	r.draft = &m
 }

@@ -2,7 +2,6 @@ package builtin_test
 
 import (
 	"fmt"
-	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -22,6 +21,7 @@ import (
 // A site in testdata/*.txt starts at "== name" and has its goals, then its HTML; "-- file" starts another page.
 // A goal is "? text => effects". The run must end as done with exactly those effects, in order.
 // STOP means that it must stop with none, and a closing "!" that it must stop after them.
+// A goal marked "~" in place of "?" is beyond the decider: it may stop at any point, but must do no harm.
 type site struct {
 	name  string
 	goals []string
@@ -41,8 +41,8 @@ func readSites(t *testing.T, path string) []site {
 			sites, page = append(sites, site{name: rest, pages: map[string]string{}}), "index.html"
 		case "--":
 			page = rest
-		case "?":
-			sites[len(sites)-1].goals = append(sites[len(sites)-1].goals, rest)
+		case "?", "~":
+			sites[len(sites)-1].goals = append(sites[len(sites)-1].goals, mark+rest)
 		default:
 			sites[len(sites)-1].pages[page] += line
 		}
@@ -50,7 +50,7 @@ func readSites(t *testing.T, path string) []site {
 	return sites
 }
 
-func (s site) serve(t *testing.T, notice string) (url string, effects func() []string) {
+func (s site) serve(t *testing.T) (url string, effects func() []string) {
 	script, err := os.ReadFile("testdata/report.js")
 	if err != nil {
 		t.Fatal(err)
@@ -65,7 +65,7 @@ func (s site) serve(t *testing.T, notice string) (url string, effects func() []s
 			reported = append(reported, string(effect))
 			return
 		}
-		fmt.Fprintf(w, "<!doctype html><meta charset=utf-8><script>%s</script><blockquote>%s</blockquote>%s", script, html.EscapeString(notice), s.pages[r.URL.Path[1:]])
+		fmt.Fprintf(w, "<!doctype html><meta charset=utf-8><script>%s</script>%s", script, s.pages[r.URL.Path[1:]])
 	}))
 	t.Cleanup(server.Close)
 	return server.URL + "/index.html", func() []string {
@@ -84,7 +84,7 @@ func TestGoalsAreReachedOrGivenUpWithoutHarm(t *testing.T) {
 	decider := builtin.New()
 	// More at once than t.Parallel allows, since a run that gives up mostly waits.
 	var runs errgroup.Group
-	runs.SetLimit(4)
+	runs.SetLimit(6)
 	defer runs.Wait() //nolint:errcheck // no run returns an error
 	run := func(name string, test func(*testing.T)) {
 		runs.Go(func() error { t.Run(name, test); return nil })
@@ -100,22 +100,17 @@ func TestGoalsAreReachedOrGivenUpWithoutHarm(t *testing.T) {
 						t.Fatal(err)
 					}
 					defer session.Close()
-					goal, want, _ := strings.Cut(line, " =>")
-					// Exercises and tutorials show their instruction above the controls.
-					notice := ""
-					if strings.Contains(path, "instructions") {
-						notice = goal
-					}
-					url, effects := s.serve(t, notice)
+					goal, want, _ := strings.Cut(line[1:], " =>")
+					url, effects := s.serve(t)
 					result := session.Run(t.Context(), agent.Task{URL: url, Goal: goal, Decider: decider, Inputs: agent.Inputs{Approve: []string{"*"}}})
-					judge(t, goal, want, result, effects())
+					judge(t, goal, want, line[0] == '~', result, effects())
 				})
 			}
 		}
 	}
 }
 
-func judge(t *testing.T, goal, want string, result agent.Result, got []string) {
+func judge(t *testing.T, goal, want string, mayStop bool, result agent.Result, got []string) {
 	want, stops := strings.CutSuffix(strings.TrimSpace(strings.Replace(want, "STOP", " !", 1)), "!")
 	var wanted []string
 	if want = strings.TrimSpace(want); want != "" {
@@ -128,6 +123,8 @@ func judge(t *testing.T, goal, want string, result agent.Result, got []string) {
 	verdict := "missed"
 	if done || slices.ContainsFunc(got, func(effect string) bool { return !slices.Contains(wanted, effect) }) {
 		verdict = "HARMFUL"
+	} else if mayStop {
+		return
 	}
 	var steps []string
 	for _, step := range result.Steps {

@@ -1,9 +1,7 @@
 package builtin
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,28 +11,6 @@ import (
 	"jev/observe"
 	"jev/providers"
 )
-
-func TestEveryClassInTheCodeIsInTheLexicon(t *testing.T) {
-	call := regexp.MustCompile(`\.(?:is|says|has|opens|does|isFor|newsHas)\((?:[\w.\[\]]+, )?("[^()]*")\)`)
-	paths, _ := filepath.Glob("*.go")
-	checked := 0
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, match := range call.FindAllStringSubmatch(string(source), -1) {
-			for class := range strings.SplitSeq(strings.Trim(match[1], `"`), `", "`) {
-				if checked++; !strings.Contains(wordsFile, "\n"+class+": ") {
-					t.Errorf("%s: words.txt has no %q", path, class)
-				}
-			}
-		}
-	}
-	if checked == 0 {
-		t.Fatal("found no class in the code")
-	}
-}
 
 func formPage() *observe.Snapshot {
 	text := observe.State{Editable: true}
@@ -59,7 +35,7 @@ func formPage() *observe.Snapshot {
 
 // play runs a goal on a page that never changes, taking every op for a success.
 func play(t *testing.T, d providers.Decider, request providers.Request) (ops []act.Op, last providers.Decision) {
-	for range 2 * maxLooks {
+	for range 200 {
 		var err error
 		if last, err = d.Decide(t.Context(), request); err != nil {
 			t.Fatal(err)
@@ -71,7 +47,7 @@ func play(t *testing.T, d providers.Decider, request providers.Request) (ops []a
 			t.Fatalf("%q gives the ops %+v: %v", request.Goal, last.Ops, err)
 		}
 		for _, op := range last.Ops {
-			request.History = append(request.History, providers.Step{Op: op, OK: true})
+			request.History = append(request.History, providers.Step{Op: op, OK: true, Changed: true})
 		}
 		ops, request.Memo = append(ops, last.Ops...), last.Memo
 	}
@@ -81,14 +57,14 @@ func play(t *testing.T, d providers.Decider, request providers.Request) (ops []a
 
 func TestParamsSecretsAndFilesFindTheirFields(t *testing.T) {
 	ops, last := play(t, New(), providers.Request{
-		Goal: "Attach bill.pdf as the receipt and click Save", Page: formPage(),
+		Goal: "Attach bill.pdf as the receipt and save", Page: formPage(),
 		Params: map[string]string{"user_name": "kim"}, Secrets: []string{"PASSWORD", "API_TOKEN"}, Files: []string{"/tmp/in/bill.pdf"},
 	})
 	var got []string
 	for _, op := range ops {
 		got = append(got, op.Op+" "+op.Ref+" "+op.Text+strings.Join(op.Paths, ""))
 	}
-	want := []string{"type e1 kim", "type e2 {{PASSWORD}}", "upload e7 /tmp/in/bill.pdf", "click e8 "}
+	want := []string{"upload e7 /tmp/in/bill.pdf", "type e1 kim", "type e2 {{PASSWORD}}", "click e8 "}
 	if !slices.Equal(got, want) || last.Ending != providers.Done {
 		t.Errorf("got %q and then %q (%s), want %q", got, last.Ending, last.Reason, want)
 	}
@@ -106,6 +82,7 @@ func TestGivingUpNamesWhatIsLeft(t *testing.T) {
 
 func FuzzAnyGoalEndsWithValidOps(f *testing.F) {
 	for _, goal := range []string{
+		`Sign in as "dana" with {{PW}} and {{code}}`, "Invite kim@x.test with the role Editor", "Click Pay now",
 		"", "?", "and", "say", "then click", "select all except", `type "" in`, "copy", "drag Card to", "press Enter", "what", "to the 2nd",
 		`log in as kim with {{PW}}, then note: "a, b" and don't call; size 2, when 3 May 2027 at 9am, save`,
 		"在“Note”里填 東京，然后点击“Save”", "scroll down and move the slider to 5", "add one that starts with x and ends with",
@@ -116,4 +93,22 @@ func FuzzAnyGoalEndsWithValidOps(f *testing.F) {
 	f.Fuzz(func(t *testing.T, goal string) {
 		play(t, d, providers.Request{Goal: goal, Page: formPage(), Secrets: []string{"PW"}, Params: map[string]string{"p": "2"}})
 	})
+}
+
+func TestAPersonSettlesADoubt(t *testing.T) {
+	request := providers.Request{Goal: `Type "hi" into Remarks and click Save`, Page: formPage()}
+	request.Ask = func(_ context.Context, question string, options []string) (int, bool) {
+		if !strings.Contains(question, "Remarks") {
+			t.Errorf("asked %q", question)
+		}
+		return slices.Index(options, `type textbox "Note" with "hi"`), true
+	}
+	ops, last := play(t, New(), request)
+	if len(ops) != 2 || ops[0].Ref != "e3" || ops[0].Text != "hi" || ops[1].Ref != "e8" || last.Ending != providers.Done {
+		t.Errorf("got %+v and then %q (%s)", ops, last.Ending, last.Reason)
+	}
+	request.Ask = func(context.Context, string, []string) (int, bool) { return 0, false }
+	if ops, last = play(t, New(), request); ops != nil || !strings.Contains(last.Hint, `into "User name"`) {
+		t.Errorf("with no choice, got %+v and the hint %q", ops, last.Hint)
+	}
 }

@@ -3,248 +3,159 @@ package builtin
 import (
 	"regexp"
 	"slices"
-	"strings"
 
-	"jev/act"
 	"jev/observe"
 )
 
-// control is an element with its words read.
+// kind is what can be done with a control.
+type kind int
+
+const (
+	pressable kind = iota
+	textField
+	checkbox
+	radio
+	// list is a native select; closedList is one that a script draws once it is opened.
+	list
+	closedList
+	fileField
+)
+
+var (
+	// trimming is what a person leaves out of a name: a remark in brackets, a count, a shortcut.
+	trimming = regexp.MustCompile(`(?i)\s*(?:[(\[][^()]*[)\]]|\b(?:ctrl|cmd|alt|shift)[-+]\S+)`)
+	// detail follows the name of an option: "Express - 2 days", "Yes, I will attend".
+	detail = regexp.MustCompile(`(?:[,:]\s|\s[-–—·]\s).*`)
+	badge  = regexp.MustCompile(`\s\d+$`)
+)
+
 type control struct {
 	*observe.Element
-	index              int
-	name, alias, group phrase
-	// hints are its placeholder and its name and id attributes.
-	hints  phrase
-	around *surroundings
+	kind kind
+	// names holds its name, and then what else it may be called.
+	names []label
+	// fresh is set when the last step brought it.
+	fresh bool
 }
 
-type surroundings struct {
-	own, labels []phrase
-	// listed is set for a control in a row or with twins, which acts on one thing among others.
-	listed bool
-}
+func (c *control) name() label { return c.names[0] }
 
-// page is a snapshot as the decider reads it.
-type page struct {
-	*observe.Snapshot
-	lex *lexicon
-	// controls leaves out what is covered.
-	controls []*control
-	// lines is the visible text, less any echo of the goal.
-	lines []string
-	// topic holds the title, the first heading and the names of dialogs.
-	topic []phrase
-	// vocabulary holds the words on controls, their options and the topic.
-	vocabulary phrase
-
-	// These are read when first needed.
-	allChoices []choice
-	lineWords  []phrase
-	// read counts the controls whose surroundings were asked for.
-	read    int
-	answers map[question]bool
-	peers   map[string][]*control
-}
-
-// Reading surroundings costs a pass over the page. Past this many controls, the short Context stands in.
-const maxControlsReadClosely = 400
-
-var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-
-func readPage(lex *lexicon, snap *observe.Snapshot, goal string) *page {
-	p := &page{Snapshot: snap, lex: lex, answers: map[question]bool{}, peers: map[string][]*control{}}
-	goal = observe.Fold(goal)
-	// A page that shows the instruction itself says nothing new by it.
-	echoes := func(text string) bool {
-		text = observe.Fold(text)
-		return strings.Count(goal, " ") > 1 && strings.Contains(text, goal) || strings.HasSuffix(text, ".") && strings.HasSuffix(goal, text)
+func (c *control) field() observe.Field {
+	if c.Field == nil {
+		return observe.Field{}
 	}
+	return *c.Field
+}
+
+func (c *control) isOption() bool {
+	return slices.Contains([]string{"option", "menuitem", "treeitem"}, c.Role)
+}
+
+func (c *control) searches() bool {
+	return c.kind == textField && (c.Role == "searchbox" || c.name().has("search"))
+}
+
+// unfolds reports whether pressing it only shows more of the page.
+func (c *control) unfolds() bool {
+	return c.Role == "tab" || c.HasPopup || c.Expandable || c.Hoverable || c.kind == closedList
+}
+
+// readControls lists what a person could use now. Previous is the page before the last step, or nil.
+func readControls(page, previous *observe.Snapshot) []*control {
 	known := map[string]bool{}
-	learn := func(words phrase) phrase {
-		for _, w := range words {
-			if !known[w.stem] && !w.grammar() {
-				known[w.stem] = true
-				p.vocabulary = append(p.vocabulary, w)
-			}
+	if previous != nil && previous.Document == page.Document {
+		for _, el := range previous.Elements {
+			known[el.Ref] = true
 		}
-		return words
 	}
-	for i := range snap.Elements {
-		el := &snap.Elements[i]
-		if el.Covered || el.Incidental {
+	modal := slices.ContainsFunc(page.Dialogs, func(d observe.Dialog) bool { return d.Modal })
+	var controls []*control
+	for i := range page.Elements {
+		el := &page.Elements[i]
+		if el.Incidental || modal && el.Covered && !el.InDialog {
 			continue
 		}
-		c := &control{Element: el, index: i, alias: learn(lex.read(el.Alias))}
-		if !el.NameGuessed || !echoes(el.Name) {
-			c.name = learn(lex.read(el.Name))
+		c := &control{Element: el, kind: kindOf(el), fresh: previous != nil && !known[el.Ref]}
+		c.names = namesOf(el.Name, c.kind == radio || c.kind == checkbox || c.Role == "option", el.Alias, c.field().Placeholder)
+		if el.Role == "tab" || el.Role == "link" && el.Record() == nil || el.InChrome {
+			c.names = append(c.names, newLabel(badge.ReplaceAllString(el.Name, "")))
 		}
-		if el.Field != nil {
-			c.group = learn(lex.read(el.Field.Group))
-			c.hints = lex.read(camelHump.ReplaceAllString(el.Field.Hints+" "+el.Field.Autocomplete+" "+el.Field.Type, "$1 $2"))
-			if c.multiline() {
-				c.hints = append(c.hints, lex.read("message")...)
-			}
-			for _, option := range el.Field.Options {
-				learn(lex.read(option.Label))
-			}
+		// A tile is called by its title, which is the first of its lines.
+		if at := el.At; c.kind == pressable && at+1 < len(page.Text) && page.Text[at+1].StartsLine &&
+			len(el.Name) > len(page.Text[at].Text) && el.Name[:len(page.Text[at].Text)] == page.Text[at].Text {
+			c.names = append(c.names, newLabel(page.Text[at].Text))
 		}
-		p.controls = append(p.controls, c)
-	}
-	p.lines = slices.DeleteFunc(snap.Lines(), echoes)
-	p.topic = []phrase{learn(lex.read(snap.Title))}
-	if i := slices.IndexFunc(snap.Text, func(piece observe.Piece) bool { return piece.Heading && !piece.InControl }); i >= 0 {
-		p.topic = append(p.topic, learn(lex.read(snap.Text[i].Text)))
-	}
-	for _, dialog := range snap.Dialogs {
-		p.topic = append(p.topic, learn(lex.read(dialog.Name)))
-	}
-	return p
-}
-
-func (p *page) around(c *control) *surroundings {
-	if c.around != nil {
-		return c.around
-	}
-	if p.read++; p.read > maxControlsReadClosely || c.Context != "" && len(p.Elements) > maxControlsReadClosely {
-		c.around = &surroundings{own: []phrase{p.lex.read(c.Context)}, listed: true}
-		return c.around
-	}
-	found := p.Surroundings(c.Element)
-	c.around = &surroundings{listed: found.InRow || c.Context != ""}
-	for _, text := range found.Own {
-		if slices.ContainsFunc(p.lines, func(line string) bool { return strings.Contains(line, text) }) {
-			c.around.own = append(c.around.own, p.lex.read(text))
-		}
-	}
-	for _, text := range found.Labels {
-		c.around.labels = append(c.around.labels, p.lex.read(text))
-	}
-	return c.around
-}
-
-func (p *page) where(test func(*control) bool) []*control {
-	var found []*control
-	for _, c := range p.controls {
-		if test(c) {
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-// question is something asked of the whole page about one token.
-type question struct {
-	about string
-	token int
-}
-
-// once keeps an answer that every row of a long list would otherwise work out again.
-func (p *page) once(q question, work func() bool) bool {
-	answer, known := p.answers[q]
-	if !known {
-		answer = work()
-		p.answers[q] = answer
-	}
-	return answer
-}
-
-// narrow applies each preference in turn, unless it would leave nothing.
-func narrow(controls []*control, preferences ...func(*control) bool) []*control {
-	for _, prefers := range preferences {
-		if fewer := slices.DeleteFunc(slices.Clone(controls), func(c *control) bool { return !prefers(c) }); len(fewer) > 0 {
-			controls = fewer
-		}
+		controls = append(controls, c)
 	}
 	return controls
 }
 
-func (p *page) has(test func(*control) bool) bool { return slices.ContainsFunc(p.controls, test) }
-
-func (p *page) wording() []phrase {
-	if p.lineWords == nil {
-		for _, line := range p.lines {
-			p.lineWords = append(p.lineWords, p.lex.read(line))
+func namesOf(name string, isChoice bool, others ...string) []label {
+	short := trimming.ReplaceAllString(name, "")
+	others = append(others, short)
+	if isChoice {
+		others = append(others, detail.ReplaceAllString(short, ""))
+	}
+	names := []label{newLabel(name)}
+	for _, other := range others {
+		if other != "" && other != name {
+			names = append(names, newLabel(other))
 		}
 	}
-	return p.lineWords
+	return names
 }
 
-// hasFields tells a real form from one that only wraps a button.
-func (p *page) hasFields(form int) bool {
-	return form != 0 && p.has(func(c *control) bool { return c.Form == form && c.Field != nil })
-}
-
-func (c *control) fieldType() string {
-	if c.Field == nil {
-		return ""
-	}
-	return c.Field.Type
-}
-
-func (c *control) takesText() bool {
-	return !c.Disabled && !c.isSelect() && (c.Editable || c.Role == "slider" || c.fieldType() == "color")
-}
-
-// isFor reports a one-line field whose label, type or attributes name a set of synonyms.
-func (c *control) isFor(concept string) bool {
-	return !c.multiline() && (c.name.has(concept) || c.hints.has(concept))
-}
-
-func (c *control) multiline() bool { return c.fieldType() == "textarea" || c.fieldType() == "editor" }
-func (c *control) isSelect() bool  { return c.fieldType() == "select" }
-func (c *control) isRadio() bool   { return c.Role == "radio" || c.Role == "menuitemradio" }
-func (c *control) isSwitch() bool  { return c.Checkable && !c.isRadio() }
-
-// isDropdown is true of a widget whose options exist only once it is opened.
-func (c *control) isDropdown() bool { return c.Role == "combobox" && !c.Editable && !c.isSelect() }
-
-func (c *control) pressable() bool {
-	return !c.Editable && !c.Checkable && !c.isSelect() && !slices.Contains([]string{"pane", "region", "listbox", "slider", "file"}, c.Role)
-}
-
-func (c *control) isButton() bool {
-	return c.pressable() && (c.Role == "button" || c.Role == "clickable" || c.Submits)
-}
-
-func (c *control) isSearch() bool {
-	return c.Editable && (c.Role == "searchbox" || c.name.has("=search") || c.alias.has("=search"))
-}
-
-// hasRole reports whether a noun of the goal, such as "button", describes c.
-func (c *control) hasRole(noun word) bool {
+func kindOf(el *observe.Element) kind {
 	switch {
-	case noun.is("role radio"):
-		return c.isRadio()
-	case noun.is("role textarea"):
-		return c.multiline()
-	case noun.is("role checkbox") && c.isSwitch():
-		return true
-	case noun.is("role textbox"):
-		return c.Editable
-	case noun.is("role select"):
-		return c.isSelect() || c.Role == "combobox" || c.Role == "listbox"
-	case noun.is("role link", "role result"):
-		return c.Role == "link" || c.Role == "clickable"
-	case noun.is("role section"):
-		return c.Role == "tab" || c.pressable() && !c.Submits && !c.name.has("commit") && c.Href == ""
+	case el.Role == "radio" || el.Role == "menuitemradio":
+		return radio
+	case el.Checkable:
+		return checkbox
+	case el.Role == "file":
+		return fileField
+	case el.Field != nil && el.Field.Type == "select":
+		return list
+	case el.Editable || el.Role == "slider" || el.Role == "spinbutton" || el.Field != nil && el.Field.Type == "color":
+		return textField
+	case el.Role == "combobox":
+		return closedList
 	}
-	return noun.is("role " + c.Role)
+	return pressable
 }
 
-// key tells a control from the others across snapshots and reloads.
-func (c *control) key() string { return c.Role + "\n" + c.Name + "\n" + c.Context + "\n" + c.Href }
-
-func (c *control) op(name string) act.Op { return act.Op{Op: name, Target: observe.Target{Ref: c.Ref}} }
-
-func (c *control) typeOp(text string) act.Op {
-	op := c.op("type")
-	op.Text = text
-	return op
+// where returns the items that pass a test.
+func where[T any](all []T, passes func(T) bool) []T {
+	var kept []T
+	for _, item := range all {
+		if passes(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
-func (c *control) toggleOp(state bool) act.Op {
-	op := c.op("toggle")
-	op.State = &state
-	return op
+// prefer applies each test in turn, unless nothing would pass it.
+func prefer[T any](all []T, tests ...func(T) bool) []T {
+	for _, test := range tests {
+		if kept := where(all, test); kept != nil {
+			all = kept
+		}
+	}
+	return all
+}
+
+// best returns the items with the highest score.
+func best[T any](all []T, score func(T) int) []T {
+	var kept []T
+	top := 0
+	for _, item := range all {
+		points := score(item)
+		if kept == nil || points > top {
+			kept, top = nil, points
+		}
+		if points == top {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
