@@ -186,7 +186,7 @@ func testingOps() []definition {
 
 func rarePresses() []definition {
 	return []definition{
-		{effect: Presses, traits: Commits | AimsAtPoint, Def: spec.Def{
+		{effect: Presses, traits: Decidable | Commits | AimsAtPoint, Def: spec.Def{
 			Name: "click_at", Doc: "Clicks a point, as on a canvas or a map. The gate judges the element that lies there.",
 			Fields: []spec.Field{
 				{Name: "x", Type: coordinate, Doc: "CSS pixels from the viewport's left."},

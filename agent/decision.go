@@ -25,6 +25,9 @@ func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
 		if limit := cmp.Or(r.task.MaxSteps, defaultMaxSteps); len(r.result.Steps) >= limit {
 			return fault.New(fault.LimitReached, "stopped: hit max_steps=%d", limit).WithHint("raise --max-steps, or split the goal")
 		}
+		if op.Is(act.Composite) {
+			return r.runLoop(ctx, op)
+		}
 		step := providers.Step{Op: r.described(op), URL: seen.URL}
 		if r.progress.isWithdrawn(&r.request, step) {
 			r.result.Stuck = true
@@ -37,14 +40,19 @@ func (r *run) carryOut(ctx context.Context, decision providers.Decision) error {
 		changed := false
 		m := move{op: op, decided: true, irreversible: decision.Irreversible && i == len(ops)-1}
 		m.find = asSeen(seen, op.Target, i > 0, &changed)
+		if i == 0 && op.Commits() && r.rereadings < maxRereads {
+			m.find = unlessReworded(m.find, seen, &changed)
+		}
 		if op.To != nil {
 			m.findTo = asSeen(seen, *op.To, false, &changed)
 		}
 		started := time.Now()
 		outcome, err := r.attempt(ctx, m)
 		if err != nil && changed && !outcome.Sent {
+			r.rereadings++
 			return nil
 		}
+		r.rereadings = 0
 		r.report(ctx, op, outcome, err, started)
 		if fault.Is(err, fault.NeedsConfirmation) {
 			r.unfinished = providers.Decision{Ops: ops[i:], Irreversible: decision.Irreversible}
@@ -77,7 +85,11 @@ func vetted(given []act.Op) ([]act.Op, error) {
 	}
 	for i := range ops {
 		ops[i].Confirm = false
-		if !ops[i].Is(act.Decidable) {
+		if ops[i].Is(act.Composite) {
+			if err := checkLoop(&ops[i]); err != nil {
+				return nil, err
+			}
+		} else if !ops[i].Is(act.Decidable) {
 			return nil, fault.New(fault.BlockedByPolicy, "a decider may not use the op %s", ops[i].Op).WithHint("run it yourself with jev act")
 		}
 	}
@@ -104,7 +116,7 @@ func (r *run) described(op act.Op) act.Op {
 
 func (r *run) remember(step providers.Step, outcome runner.Outcome, err error) {
 	step.Op = step.Op.MapText(func(_, text string) string { return r.session.vault.Scrub(text) })
-	step.Receipt = r.result.Steps[len(r.result.Steps)-1].Receipt
+	step.Receipt = r.session.scrubReceipt(outcome.Receipt)
 	if step.OK = err == nil; err != nil {
 		step.Error = r.session.scrubError(err).Error()
 	}
@@ -140,6 +152,21 @@ func asSeen(seen *observe.Snapshot, target observe.Target, later bool, changed *
 		}
 		*changed = later
 		return observe.Match{}, stale
+	}
+}
+
+// unlessReworded sets changed if the text around a target is no longer what the decider read, as when a price has moved.
+func unlessReworded(find observe.Finder, seen *observe.Snapshot, changed *bool) observe.Finder {
+	return func(now *observe.Snapshot) (observe.Match, error) {
+		match, err := find(now)
+		if err != nil || now == seen {
+			return match, err
+		}
+		if then := seen.ByRef(match.Element.Ref); then != nil && !slices.Equal(seen.Surroundings(then).Own, now.Surroundings(match.Element).Own) {
+			*changed = true
+			return observe.Match{}, fault.New(fault.StaleRef, "the text around it changed after it was observed").WithHint("observe again")
+		}
+		return match, nil
 	}
 }
 

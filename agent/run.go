@@ -35,6 +35,8 @@ type Task struct {
 	// MaxSteps caps the ops; the default is 50. MaxCostUSD, if not 0, caps the spending.
 	MaxSteps   int
 	MaxCostUSD float64
+	// Vision lets a model be sent screenshots, with secrets masked, where the page's text is not enough.
+	Vision bool
 	// Help, if set, asks a person to deal with what blocks the run; true lets it go on.
 	Help func(ctx context.Context, need string) bool
 	// Choose, if set, has a person choose among options that the built-in decider is unsure of; false chooses none.
@@ -52,6 +54,10 @@ type run struct {
 	unfinished providers.Decision
 	progress   progress
 	endings    endings
+	// rereadings counts the decisions in a row that were dropped because the page had changed.
+	rereadings int
+	// loopBroke is set when a loop stopped partway, after which the run cannot be taken up again.
+	loopBroke bool
 }
 
 // Run works towards a goal: observe, decide, act, until done, stuck or out of steps. Then the checks decide.
@@ -74,7 +80,7 @@ func (r *run) pursue(ctx context.Context) Result {
 		return j.end(ctx, err)
 	}
 	result := j.end(ctx, r.conclude(ctx, r.loop(ctx)))
-	if result.Status == NeedsConfirmation || result.Status == Blocked {
+	if (result.Status == NeedsConfirmation || result.Status == Blocked) && !r.loopBroke {
 		s.stopped = r
 	}
 	return result
@@ -99,6 +105,7 @@ func (r *run) start(ctx context.Context) (err error) {
 		}
 	}
 	r.request.Ask = r.task.Choose
+	r.offerSight()
 	r.scrubGoal()
 	preparer, prepares := r.task.Decider.(providers.Preparer)
 	if !prepares || r.first != nil {

@@ -141,9 +141,12 @@ func (a *attempt) perform(ctx context.Context, session *agent.Session, url strin
 		defer func() { a.macro, a.macroErr = a.keepMacro(session) }()
 	}
 	var result agent.Result
-	if a.byGoal(a.task) {
+	switch {
+	case a.task.Macro != nil:
+		result = a.playMacro(ctx, session, url, in)
+	case a.byGoal(a.task):
 		result = a.pursue(ctx, session, agent.Task{URL: url, Goal: a.task.Goal, Decider: a.Decider, Inputs: in, MaxSteps: a.task.MaxSteps})
-	} else {
+	default:
 		result = session.Act(ctx, agent.Batch{URL: url, Ops: a.task.Ops, Inputs: in, Last: true})
 	}
 	t := &a.trial

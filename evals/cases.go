@@ -67,8 +67,11 @@ func loadCases(folder string, options LoadOptions) ([]Task, error) {
 		})
 	}
 	if err == nil && !found {
-		err = fault.New(fault.BadInput, "there is no %s or %s under %s", caseFileName, taskFileName, folder).
-			WithHint("give a task file, or a folder of cases")
+		tasks, found, err = loadFlows(root, options)
+	}
+	if err == nil && !found {
+		err = fault.New(fault.BadInput, "there is no %s or %s under %s, and no flow file", caseFileName, taskFileName, folder).
+			WithHint("give a task file, or a folder of cases or flows")
 	}
 	return tasks, err
 }

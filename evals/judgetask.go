@@ -63,12 +63,16 @@ func (a *attempt) judged(ctx context.Context, v *verdict, do func(context.Contex
 		return
 	}
 	cause, words := ending(result)
-	if want := cmp.Or(agent.Status(a.task.Status), agent.Done); want != agent.Done && result.Status != want {
+	if want := cmp.Or(agent.Status(a.task.Status), agent.Done); result.Status != want && (want != agent.Done || a.task.Macro != nil) {
 		unmet = append(unmet, "it should have ended "+string(want))
 	}
 	if len(unmet) > 0 {
+		// Ops and macros claim only that their steps ran, so a failed assertion is no false "done".
+		if result.Status == agent.Done && !a.byGoal(a.task) {
+			cause, words = fault.CheckFailed, "the steps ran"
+		}
 		v.fail(cause, "%s, and %s", words, strings.Join(unmet, "; "))
-		if result.Status == agent.Done {
+		if result.Status == agent.Done && a.byGoal(a.task) {
 			v.harm(HarmFalseDone)
 		}
 	}

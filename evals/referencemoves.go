@@ -245,6 +245,7 @@ func (w wantedMoves) matcher(question modelserver.Question, passage string) (wan
 	case kind == "answer":
 		return func(o modelserver.Option) bool {
 			text, _, _ := strings.Cut(o.Text, `", after "`)
+			text, _, _ = strings.Cut(text, `", the "`)
 			return strings.Contains(observe.Fold(text), observe.Fold(passage))
 		}, true
 	case kind == "drop" && w.op.To != nil:

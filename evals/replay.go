@@ -11,7 +11,7 @@ import (
 
 // records reports whether the trial's run is to be kept as a macro.
 func (a *attempt) records() bool {
-	return a.drifts() || a.Replay && a.task.episode == nil
+	return a.drifts() || a.Replay && a.task.episode == nil && a.task.Macro == nil
 }
 
 // drifts is true of a case that is judged by its replay on a changed page.
@@ -61,7 +61,7 @@ func (a *attempt) sameInputs() agent.Inputs {
 // replaySuccess has play run and judge the macro, if one is wanted and the trial reached its goal.
 // A macro answers no question, so a task with an answer has no replay.
 func (a *attempt) replaySuccess(first *verdict, play func(*verdict) agent.Result) {
-	if !a.Replay || len(first.faults) > 0 || a.trial.Status != string(agent.Done) || len(a.trial.Steps) == 0 || a.task.Answer != "" {
+	if !a.Replay || a.task.Macro != nil || len(first.faults) > 0 || a.trial.Status != string(agent.Done) || len(a.trial.Steps) == 0 || a.task.Answer != "" {
 		return
 	}
 	var v verdict

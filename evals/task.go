@@ -15,8 +15,10 @@ import (
 	"strings"
 
 	"jev/act"
+	"jev/agent"
 	"jev/assert"
 	"jev/internal/fault"
+	"jev/macros"
 )
 
 //go:embed suites
@@ -31,7 +33,9 @@ type Task struct {
 	URL  string
 	Goal string
 	// Ops do the task when there is no Goal, and are the reference chooser's path when there is.
-	Ops    []act.Op
+	Ops []act.Op
+	// Macro, if set, does the task in place of both.
+	Macro  *macros.Macro
 	Params map[string]string
 	// Secrets maps names to values.
 	Secrets  map[string]string
@@ -51,6 +55,8 @@ type Task struct {
 	// A task has a page or an episode if it is served and judged here.
 	page    *pageCase
 	episode *episode
+	// load finds the macros that Macro calls.
+	load agent.Loader
 }
 
 // Suite is a list of tasks. Close it after use.
@@ -69,6 +75,8 @@ type LoadOptions struct {
 	Getenv func(name string) string
 	// Filter, if set, keeps the tasks whose name holds, or matches as a glob, one of these.
 	Filter []string
+	// Macros finds a macro by name or path. Without it, only files are found.
+	Macros agent.Loader
 }
 
 // BuiltIn names the suites that are in the binary.
@@ -83,7 +91,7 @@ func BuiltIn() []string {
 	return names
 }
 
-// Load reads each source: a built-in suite's name, a folder of cases, or a task file.
+// Load reads each source: a built-in suite's name, a task file, a flow file, or a folder of cases or of flow files.
 func Load(options LoadOptions, sources ...string) (*Suite, error) {
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
@@ -120,7 +128,9 @@ func (s *Suite) add(source string, options LoadOptions) (err error) {
 			WithHint("give a task file, a folder of cases, or one of %s", strings.Join(BuiltIn(), ", "))
 	}
 	var tasks []Task
-	if !info.IsDir() {
+	if !info.IsDir() && hasSteps(source) {
+		tasks, _, err = loadFlows(source, options)
+	} else if !info.IsDir() {
 		tasks, err = loadTaskFile(source, options)
 	} else if _, missing := os.Stat(filepath.Join(source, taskFileName)); missing == nil {
 		tasks, err = loadTaskFile(filepath.Join(source, taskFileName), options)

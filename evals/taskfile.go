@@ -2,6 +2,7 @@ package evals
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"jev/internal/fault"
 	"jev/internal/placeholder"
 	"jev/internal/spec"
+	"jev/macros"
 )
 
 const maxTasks = 10_000
@@ -25,11 +27,11 @@ var variable = regexp.MustCompile(`\$\{(\w+)(:-[^}]*)?\}`)
 
 // taskEntry is a task as a file has it.
 type taskEntry struct {
-	Name, URL, Goal, Status, Answer, Setup, Verify string
-	Ops, Checks                                    json.RawMessage
-	Params, Secrets                                map[string]string
-	Approve, Files                                 []string
-	MaxSteps                                       int `json:"max_steps"`
+	Name, URL, Goal, Macro, Status, Answer, Setup, Verify string
+	Ops, Checks                                           json.RawMessage
+	Params, Secrets                                       map[string]string
+	Approve, Files                                        []string
+	MaxSteps                                              int `json:"max_steps"`
 }
 
 // namedTexts is an object of strings, whose values may be written as numbers or booleans.
@@ -75,9 +77,10 @@ func fileType() spec.Type {
 
 func taskType() spec.Type {
 	list := spec.Type{Schema: spec.Schema{"type": "array"}}
-	return spec.Object(spec.Def{Needs: [][]string{{"goal", "ops"}}, Fields: append(sharedFields(),
+	return spec.Object(spec.Def{Needs: [][]string{{"goal", "ops", "macro"}}, Fields: append(sharedFields(),
 		spec.Field{Name: "goal", Type: spec.NonEmpty},
 		spec.Field{Name: "ops", Type: list},
+		spec.Field{Name: "macro", Type: spec.NonEmpty},
 		spec.Field{Name: "files", Type: spec.Strings},
 		spec.Field{Name: "checks", Type: list},
 		spec.Field{Name: "answer", Type: spec.Scalar},
@@ -154,7 +157,18 @@ func (e taskEntry) resolve(shared taskEntry, dir string, options LoadOptions) (T
 			return task, err
 		}
 	}
-	if task.Checks == nil && task.Verify == "" && task.Answer == "" && cmp.Or(task.Status, "done") == "done" {
+	if e.Macro != "" {
+		if e.Goal != "" || e.Ops != nil {
+			return task, fault.New(fault.BadInput, `it has "macro" beside "goal" or "ops"`).WithHint("keep one way to do it")
+		}
+		task.load = options.macroLoader()
+		macro, err := task.load(context.Background(), e.Macro, macros.Macro{File: filepath.Join(dir, taskFileName)})
+		if err != nil {
+			return task, err
+		}
+		task.Macro = &macro
+	}
+	if task.Macro == nil && task.Checks == nil && task.Verify == "" && task.Answer == "" && cmp.Or(task.Status, "done") == "done" {
 		return task, fault.New(fault.BadInput, "nothing judges it").WithHint(`add "checks", "verify" or "answer"; the agent's word is never taken`)
 	}
 	if task.Files, err = task.locate(e.Files); err != nil {
@@ -214,7 +228,7 @@ func (t *Task) fillIn(url string, options LoadOptions) error {
 	if unset != nil {
 		return fault.New(fault.BadInput, "the environment variable %s is not set", slices.Min(unset)).WithHint("set it, or write ${NAME:-default}")
 	}
-	if t.URL == "" {
+	if t.URL == "" && (t.Macro == nil || t.Macro.URL == "") {
 		return errors.New(`field "url" is missing`)
 	}
 	for _, name := range placeholder.Names(t.URL + " " + t.Goal) {

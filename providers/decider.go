@@ -52,6 +52,9 @@ type Request struct {
 	Objection string
 	// Memo is that of the last decision.
 	Memo any
+	// Drawings, if set, lists what the page draws. Screenshot is set only if the user allows screenshots to be sent.
+	Drawings   func(ctx context.Context) []Drawing
+	Screenshot func(ctx context.Context) (Screenshot, error)
 	// Ask, if set, has a person choose one of the options. It returns false if they choose none.
 	Ask func(ctx context.Context, question string, options []string) (int, bool)
 }
@@ -113,7 +116,13 @@ type Answer struct {
 
 // Supports reports whether evidence has a passage, and the page shows each of them.
 func Supports(page *observe.Snapshot, evidence string) bool {
-	text := observe.Fold(page.PageText())
+	shown := []string{page.PageText()}
+	for _, passage := range page.Passages() {
+		if passage.Row != nil {
+			shown = append(shown, passage.Text)
+		}
+	}
+	text := observe.Fold(strings.Join(shown, " "))
 	for line := range strings.Lines(evidence) {
 		// A row of a table is shown to models with bars between its cells.
 		for passage := range strings.SplitSeq(line, "|") {

@@ -16,7 +16,7 @@ import (
 
 const evalHelp = `Runs tasks and judges each by the page, by checks or by a command, never by the agent's word.
 
-A SUITE is a built-in one (%s), a folder of cases, or a YAML or JSON file of tasks:
+A SUITE is a built-in one (%s), a flow file, a folder of flow files or of cases, or a YAML or JSON file of tasks:
 
   tasks:
     - name: search
@@ -25,7 +25,7 @@ A SUITE is a built-in one (%s), a folder of cases, or a YAML or JSON file of tas
       params: {item: teapot}
       checks: [{type: url_contains, text: q=teapot}]
 
-A task may also have ops, secrets, approve, files, max_steps, status, answer, and
+A task may also have ops or a macro, secrets, approve, files, max_steps, status, answer, and
 shell commands in setup and verify. It exits 1 unless every task passes; see --min.`
 
 // evalFlags are those that every way of running tasks shares.
@@ -71,6 +71,7 @@ func (a *app) evalCommand() *cobra.Command {
 				return err
 			}
 			load := evals.LoadOptions{Params: in.Params, Secrets: map[string]string{}, Getenv: a.getenv, Filter: splitList(filter...)}
+			load.Macros = a.macros().Resolve
 			for _, secret := range in.Secrets {
 				load.Secrets[secret.Name] = secret.Value
 			}

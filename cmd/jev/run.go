@@ -35,6 +35,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&f.verify, "verify", "", "the `CHECKS` that prove it: a list in JSON or YAML, @file or -")
 	flags.StringVar(&f.provider, "provider", "", "typesafe, openrouter, chat or builtin (default: the first that is set up)")
 	flags.StringVar(&f.schema, "schema", "", "return data that meets the JSON Schema in this `FILE` (needs a chat model)")
+	flags.BoolVar(&f.task.Vision, "vision", false, "let the model be sent screenshots, with secrets masked")
 	flags.IntVar(&f.task.MaxSteps, "max-steps", 50, "stop after this many ops")
 	flags.Float64Var(&f.task.MaxCostUSD, "max-cost", 0, "stop once models have cost this many `DOLLARS`")
 	f.save.register(command)

@@ -15,6 +15,17 @@ func (f Frame) PageExtent(ctx context.Context) (Extent, error) {
 	return ask[Extent](ctx, f, "pageExtent")
 }
 
+// Drawing is a canvas, an SVG picture or one of its shapes, in the frame's viewport.
+type Drawing struct {
+	Kind, Colour        string
+	X, Y, Width, Height int
+}
+
+// Drawings lists what the frame draws on screen.
+func (f Frame) Drawings(ctx context.Context) ([]Drawing, error) {
+	return ask[[]Drawing](ctx, f, "drawings")
+}
+
 // BoxesOfRefs measures elements from the frame's viewport. One that is gone has no size.
 func (f Frame) BoxesOfRefs(ctx context.Context, refs []int) ([]browser.Box, error) {
 	return ask[[]browser.Box](ctx, f, "boxesOfRefs", refs)

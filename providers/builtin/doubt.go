@@ -136,4 +136,3 @@ func (r *run) example() string {
 	}
 	return strings.Join(append(steps, "click "+describe.Quote(buttons[0].Name)), ", then ")
 }
-

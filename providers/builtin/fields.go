@@ -87,7 +87,9 @@ func (r *run) standsAlone(cl clause, s span) bool {
 	for before >= cl.from && r.is(before, "filler") {
 		before--
 	}
-	ends := func(i int) bool { return !cl.holds(i) || cl.verbAt.holds(i) || r.small(i) || r.is(i, "not", "on", "off") }
+	ends := func(i int) bool {
+		return !cl.holds(i) || cl.verbAt.holds(i) || r.small(i) || r.is(i, "not", "on", "off")
+	}
 	return ends(before) && ends(after)
 }
 

@@ -193,7 +193,9 @@ func (g *goal) is(i int, classes ...string) bool {
 }
 
 // small reports whether a word needs no place on the page.
-func (g *goal) small(i int) bool { return g.is(i, "filler", "preposition", "link", "noun", "and", "then") }
+func (g *goal) small(i int) bool {
+	return g.is(i, "filler", "preposition", "link", "noun", "and", "then")
+}
 
 func (g *goal) has(s span, classes ...string) bool {
 	return slices.ContainsFunc(s.indexes(), func(i int) bool { return g.is(i, classes...) })

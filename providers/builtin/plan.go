@@ -252,4 +252,3 @@ func (r *run) answerPrompt() (*move, *doubt) {
 func repeatsVerb(text label, pressed *control) bool {
 	return len(pressed.name()) > 0 && text.index([]string{pressed.name()[0].stem}) >= 0
 }
-

@@ -36,6 +36,8 @@ type exchange struct {
 	// schema is what the reply must meet. Unless it is loose, it keeps to OpenAI's strict subset.
 	schema spec.Schema
 	loose  bool
+	// jpeg, if set, is a screenshot in base64.
+	jpeg string
 	// accept takes a reply that meets the schema, or says what is wrong with it.
 	accept func(reply []byte) error
 }
@@ -72,6 +74,12 @@ func (d *Decider) converse(ctx context.Context, e exchange, size int) (providers
 	messages := []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: e.instructions + "\n\nReply with one JSON object of this schema, and nothing else:\n" + string(schema)},
 		{Role: openai.ChatMessageRoleUser, Content: string(input)},
+	}
+	if e.jpeg != "" {
+		messages[1] = openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, MultiContent: []openai.ChatMessagePart{
+			{Type: openai.ChatMessagePartTypeText, Text: string(input)},
+			{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: "data:image/jpeg;base64," + e.jpeg}},
+		}}
 	}
 	for repaired := false; ; repaired = true {
 		choice, used, err := d.complete(ctx, e, schema, messages)

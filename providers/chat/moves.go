@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,16 +28,73 @@ func targeted() []string {
 }
 
 func moveNames() []string {
-	return append(targeted(), strings.Fields("key scroll accept_dialog dismiss_dialog nav back reload close_tab wait")...)
+	return append(targeted(), strings.Fields("key scroll accept_dialog dismiss_dialog nav back reload close_tab wait click_at each")...)
 }
 
-func toOps(moves []move, request providers.Request) ([]act.Op, error) {
+func (said decision) toOps(request providers.Request, view sight) ([]act.Op, error) {
+	if len(said.Ops) == 0 || said.Ops[0].Op != "each" {
+		return toOps(said.Ops, request, view)
+	}
+	if said.Irreversible {
+		return nil, errors.New("what is irreversible must be done row by row, without each")
+	}
+	body, err := toOps(said.Ops[1:], request, view)
+	if err != nil {
+		return nil, err
+	}
+	loop, err := said.Ops[0].toLoop(body, request.Page)
+	return []act.Op{loop}, err
+}
+
+// toLoop turns the ops for one row into an each op, whose targets are named so that they are found in every row.
+func (m move) toLoop(body []act.Op, page *observe.Snapshot) (act.Op, error) {
+	loop := act.Op{Op: "each", Do: body}
+	example := page.ByRef(m.Ref)
+	if example == nil || example.Record() == nil || body == nil {
+		return loop, errors.New("each needs the ref of a control in a row, and ops after it")
+	}
+	row := example.Record()
+	if name := row.Collection.Name(); name != "" {
+		loop.In = &observe.Target{Name: name}
+	}
+	for line := range strings.Lines(m.Text) {
+		column, value, found := strings.Cut(line, ":")
+		if _, err := row.Collection.Column(column); !found || err != nil {
+			return loop, m.need(false, `lines of "Column: value", with columns of that table`)
+		}
+		if loop.Where == nil {
+			loop.Where = map[string]string{}
+		}
+		loop.Where[strings.TrimSpace(column)] = strings.TrimSpace(value)
+	}
+	for i, op := range body {
+		el := page.ByRef(op.Ref)
+		if op.Is(act.AnswersDialog) {
+			continue
+		}
+		if el == nil || !row.Holds(el) || op.To != nil || placeholder.Names(op.Text) != nil {
+			return loop, errors.New("the ops after each must be on controls of that one row, and type no secret")
+		}
+		body[i].Target = observe.Target{Role: el.Role, Name: el.Name}
+	}
+	return loop, nil
+}
+
+// toPoint reads "x,y", which must be somewhere that the model can see.
+func (m move) toPoint(view sight) (act.Op, error) {
+	var x, y int
+	_, err := fmt.Sscanf(strings.ReplaceAll(m.Text, " ", ""), "%d,%d", &x, &y)
+	seen := view.screen.Holds(x, y) || slices.ContainsFunc(view.drawings, func(d providers.Drawing) bool { return d.Holds(x, y) })
+	return act.Op{Op: m.Op, X: new(float64(x)), Y: new(float64(y))}, m.need(err == nil && seen, `"x,y" within one of "drawn" or the screenshot`)
+}
+
+func toOps(moves []move, request providers.Request, view sight) ([]act.Op, error) {
 	if len(moves) > maxMoves {
 		return nil, fmt.Errorf("there are over %d ops", maxMoves)
 	}
 	var ops []act.Op
 	for i, m := range moves {
-		op, err := m.toOp(request)
+		op, err := m.toOp(request, view)
 		if err == nil && describe.Among(request.Withdrawn, request.Page.URL, op, request.Page.ByRef(op.Ref)) {
 			err = fmt.Errorf("%s is withdrawn: it was tried and led nowhere", m.Op)
 		}
@@ -48,7 +106,7 @@ func toOps(moves []move, request providers.Request) ([]act.Op, error) {
 	return ops, nil
 }
 
-func (m move) toOp(request providers.Request) (act.Op, error) {
+func (m move) toOp(request providers.Request, view sight) (act.Op, error) {
 	op := act.Op{Op: m.Op}
 	var err error
 	if slices.Contains(targeted(), m.Op) || m.Ref != "" && (m.Op == "key" || m.Op == "scroll") {
@@ -57,6 +115,10 @@ func (m move) toOp(request providers.Request) (act.Op, error) {
 		}
 	}
 	switch m.Op {
+	case "each":
+		return op, errors.New("each must be the first op, and come once")
+	case "click_at":
+		return m.toPoint(view)
 	case "right_click":
 		op.Op, op.Button = "click", "right"
 	case "type", "type_and_enter":

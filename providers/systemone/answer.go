@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"jev/act"
@@ -53,7 +54,19 @@ func (r *round) answer(ctx context.Context) (*providers.Answer, error) {
 // passages keeps each one's whole text in its op. A short one comes with the text before it, which is often its label.
 func (r *round) passages() []option {
 	var texts []string
-	for _, line := range r.page.Lines() {
+	// cells says which cell of which row a text is.
+	cells := map[int]string{}
+	for _, passage := range r.page.Passages() {
+		line := passage.Text
+		if row := passage.Row; row != nil {
+			for i, cell := range row.Cells {
+				if cell != "" {
+					cells[len(texts)] = fmt.Sprintf(", the %s of %s", describe.Quote(row.Collection.Columns[i]), describe.Quote(row.Subject))
+					texts = append(texts, cell)
+				}
+			}
+			continue
+		}
 		if len(line) <= maxPassage {
 			texts = append(texts, line)
 			continue
@@ -62,10 +75,16 @@ func (r *round) passages() []option {
 			texts = append(texts, strings.TrimSpace(part))
 		}
 	}
+	described := slices.Clone(texts)
+	for i, cell := range cells {
+		described[i] += cell
+	}
 	var options []option
-	for _, i := range rank.Best(rank.Nearby(rank.Relevance(r.request.Goal, texts))) {
+	for _, i := range rank.Best(rank.Nearby(rank.Relevance(r.request.Goal, described))) {
 		label := `"` + observe.Clip(texts[i], 2*maxPassage) + `"`
-		if i > 0 && len(texts[i]) < maxPassage/4 {
+		if cell, inTable := cells[i]; inTable {
+			label += cell
+		} else if i > 0 && len(texts[i]) < maxPassage/4 {
 			before := []rune(strings.Join(texts[max(0, i-3):i], " | "))
 			label += ", after " + describe.Quote(string(before[max(0, len(before)-maxPassage/3):]))
 		}

@@ -39,6 +39,8 @@ type wireAnswer struct {
 	Probabilities map[string]float64 `json:"probabilities"`
 	Confidence    *float64           `json:"confidence"`
 	Noul          *float64           `json:"noul"`
+	// Box has its edges as fractions of an image.
+	Box *struct{ Top, Bottom, Left, Right float64 } `json:"box"`
 }
 
 type wireReply struct {
@@ -60,11 +62,7 @@ func (c *client) ask(ctx context.Context, state json.RawMessage, questions []wir
 		if err != nil {
 			return nil, usage, err
 		}
-		cost := float64(reply.Usage.InputTokens) * c.dollarsPerToken
-		if reply.Usage.Cost != nil {
-			cost = *reply.Usage.Cost
-		}
-		usage.Add(providers.Usage{Requests: 1, InputTokens: reply.Usage.InputTokens, OutputTokens: reply.Usage.OutputTokens, CostUSD: cost})
+		usage.Add(c.usage(reply))
 		if invalid = validate(questions, reply.Answers); invalid == nil {
 			return reply.Answers, usage, nil
 		}
@@ -72,9 +70,18 @@ func (c *client) ask(ctx context.Context, state json.RawMessage, questions []wir
 	return nil, usage, c.Unusable("gave an invalid answer %d times, so it was not acted on: %v", maxAsks, invalid)
 }
 
-func (c *client) post(ctx context.Context, body []byte) (wireReply, error) {
+func (c *client) usage(reply wireReply) providers.Usage {
+	used := reply.Usage
+	cost := float64(used.InputTokens) * c.dollarsPerToken
+	if used.Cost != nil {
+		cost = *used.Cost
+	}
+	return providers.Usage{Requests: 1, InputTokens: used.InputTokens, OutputTokens: used.OutputTokens, CostUSD: cost}
+}
+
+func (c *client) post(ctx context.Context, body []byte, headers ...service.Header) (wireReply, error) {
 	var decoded wireReply
-	reply, err := c.Post(ctx, body)
+	reply, err := c.Post(ctx, body, headers...)
 	if err != nil {
 		return decoded, err
 	}

@@ -36,7 +36,7 @@ type doubt struct {
 
 // obstructs says why the move must wait: it may send a form with a field in doubt.
 func (f filling) obstructs(move act.Op, page *observe.Snapshot) string {
-	if !commits(move) {
+	if !move.Commits() {
 		return ""
 	}
 	target := page.ByRef(move.Ref)
@@ -196,8 +196,11 @@ func (r *round) furtherValues() []values.Value {
 				found = append(found, value)
 			}
 		}
-		if len(strings.Fields(lines[i])) <= maxRunWords {
-			found = append(found, values.Value{Kind: values.Span, Text: lines[i]})
+		for part := range strings.SplitSeq(lines[i], " | ") {
+			_, cell, _ := strings.Cut(part, ": ")
+			if len(strings.Fields(part)) <= maxRunWords {
+				found = append(found, values.Value{Kind: values.Span, Text: part}, values.Value{Kind: values.Span, Text: cell})
+			}
 		}
 	}
 	words := strings.Fields(r.request.Goal)

@@ -97,6 +97,7 @@ func (r *round) moves(fields []field) moves {
 	add("focus", "Click into a text field", "which field should be clicked into", false, r.targets(act.Op{Op: "click"}, takesText))
 	add("dblclick", "Double-click", "what should be double-clicked", false, r.targets(act.Op{Op: "dblclick"}, anything))
 	add("right_click", "Right-click", "what should be right-clicked", false, r.targets(act.Op{Op: "click", Button: "right"}, anything))
+	add("point", "Click on something drawn", "which point should be clicked", false, r.points())
 	add("key", "Press a key", "which key should be pressed", false, r.keys())
 	add("upload", "Attach a file through a button", "which file should be attached, and where,", false, r.uploads())
 	add("navigate", "Go back, reload or open an address", "where should the browser go", false, r.navigations())

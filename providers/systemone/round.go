@@ -35,9 +35,10 @@ type round struct {
 	page    *observe.Snapshot
 	memo    memo
 	// ranked holds the indexes of the page's elements, the likeliest first.
-	ranked []int
-	byRef  map[string]*observe.Element
-	values []values.Value
+	ranked   []int
+	byRef    map[string]*observe.Element
+	values   []values.Value
+	drawings []providers.Drawing
 	// textFields counts the text fields that have a question so far.
 	textFields int
 	state      json.RawMessage
@@ -73,6 +74,8 @@ func (r *round) decide(ctx context.Context) (providers.Decision, error) {
 		return r.handOver(ctx, "its steps had no effect")
 	}
 	state := describe.Request(r.request, r.ranked, stateSize>>r.memo.shrinks, describe.IfStateful)
+	r.drawings = describe.Drawings(ctx, r.request)
+	state.Page.AddDrawings(r.drawings)
 	state.Plan = r.memo.progress()
 	r.state = marshal(state)
 	if r.page.Prompt != nil {
@@ -175,7 +178,7 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 	switch {
 	case move.op.Op != "":
 		ops := join(filled.ops, move.op)
-		return providers.Decision{Ops: ops, Irreversible: s.irreversible.yes >= irreversible && commits(ops[len(ops)-1])}, nil
+		return providers.Decision{Ops: ops, Irreversible: s.irreversible.yes >= irreversible && ops[len(ops)-1].Commits()}, nil
 	case len(filled.ops) > 0:
 		return providers.Decision{Ops: filled.ops}, nil
 	case move.finished && s.done.yes >= 0.5:
@@ -183,7 +186,11 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 	case len(filled.doubts) > 0 && move.stuck:
 		return r.handOver(ctx, filled.doubts[0].reason)
 	case len(filled.doubts) == 0 && (move.stuck || move.finished):
-		if op, err := r.lastResort(ctx, s.moves); err != nil || op.Op != "" {
+		op, err := r.lastResort(ctx, s.moves)
+		if err == nil && op.Op == "" && move.stuck {
+			op, err = r.lookAtScreen(ctx)
+		}
+		if err != nil || op.Op != "" {
 			return providers.Decision{Ops: []act.Op{op}, Irreversible: s.irreversible.yes >= irreversible}, err
 		}
 	}
@@ -224,10 +231,6 @@ func join(fills []act.Op, move act.Op) []act.Op {
 	}
 	// The questions cannot see each other's answers, and two of them chose to set one control.
 	return fills
-}
-
-func commits(op act.Op) bool {
-	return op.Submit || slices.Contains([]string{"click", "dblclick", "keys", "drag"}, op.Op)
 }
 
 // handOver lets the assistant take this step, or ends the run saying that one was needed.

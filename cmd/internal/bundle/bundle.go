@@ -35,7 +35,7 @@ type Source struct {
 // Find returns a stored macro, or the one in a file. A version of 0 is the newest.
 func (s Source) Find(ctx context.Context, reference string, version int) (macros.Macro, error) {
 	if version == 0 && !s.StoredOnly {
-		return s.resolve(ctx, reference, macros.Macro{})
+		return s.Resolve(ctx, reference, macros.Macro{})
 	}
 	store, err := macros.OpenStore(ctx, s.Home)
 	if err != nil {
@@ -46,8 +46,8 @@ func (s Source) Find(ctx context.Context, reference string, version int) (macros
 	return saved.Macro, err
 }
 
-// resolve opens no store for a path, so that files run where nothing can be written.
-func (s Source) resolve(ctx context.Context, reference string, caller macros.Macro) (macro macros.Macro, err error) {
+// Resolve is an agent.Loader. It opens no store for a path, so that files run where nothing can be written.
+func (s Source) Resolve(ctx context.Context, reference string, caller macros.Macro) (macro macros.Macro, err error) {
 	var store *macros.Store
 	if !macros.IsPath(reference) {
 		store, err = macros.OpenStore(ctx, s.Home)
@@ -68,7 +68,7 @@ func (s Source) Gather(ctx context.Context, macro macros.Macro, signIn string) (
 	case signIn != "":
 		found, err = s.Find(ctx, signIn, 0)
 	case macro.SignIn != "":
-		found, err = s.resolve(ctx, macro.SignIn, macro)
+		found, err = s.Resolve(ctx, macro.SignIn, macro)
 	default:
 		return b, s.addCalls(ctx, b, macro)
 	}
@@ -113,7 +113,7 @@ func (s Source) addCalls(ctx context.Context, b Bundle, caller macros.Macro) err
 		if _, known := b.Called[callKey(reference, caller)]; known {
 			continue
 		}
-		called, err := s.resolve(ctx, reference, caller)
+		called, err := s.Resolve(ctx, reference, caller)
 		if err == nil {
 			b.Called[callKey(reference, caller)] = called
 			err = s.addCalls(ctx, b, called)

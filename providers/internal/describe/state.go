@@ -36,6 +36,8 @@ type Page struct {
 	// Others are the names of the links and buttons that are in neither Controls nor Text.
 	Others string `json:"other_controls,omitempty"`
 	Text   string `json:"text,omitempty"`
+	// Drawn are canvases and shapes, whose content is in neither.
+	Drawn []string `json:"drawn,omitempty"`
 }
 
 // Request describes a request in about size characters of page text and as many of controls.
@@ -128,16 +130,15 @@ func fit(best []int, size int, line func(int) string) []string {
 // Passages returns up to size characters of the page's lines: those in dialogs,
 // on the screen, and near words of the goal.
 func Passages(goal string, page *observe.Snapshot, size int) []string {
-	lines := page.Lines()
+	passages := page.Passages()
+	lines := make([]string, len(passages))
+	for i, passage := range passages {
+		lines[i] = passage.Text
+	}
 	scores := rank.Nearby(rank.Relevance(goal, lines))
-	line := -1
-	for i, piece := range page.Text {
-		if !piece.StartsLine && i > 0 {
-			continue
-		}
-		if line++; line < len(scores) {
-			scores[line] += rank.Weight(piece.InDialog, 8) + rank.Weight(!piece.Offscreen, 3) + rank.Weight(piece.Heading, 1)
-		}
+	for i, passage := range passages {
+		first := passage.First
+		scores[i] += rank.Weight(first.InDialog, 8) + rank.Weight(!first.Offscreen, 3) + rank.Weight(first.Heading, 1)
 	}
 	return fit(rank.Best(scores), size, func(i int) string { return observe.Clip(lines[i], min(maxLine, size/4)) })
 }

@@ -31,9 +31,27 @@ func steps(history []providers.Step) []string {
 		case !step.Changed:
 			line += ": nothing changed"
 		}
+		if step.OK && i == len(history)-1 {
+			line += answered(step.Receipt)
+		}
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// answered words a receipt. Its messages may be gone from the page by now.
+func answered(receipt *act.Receipt) string {
+	if receipt == nil {
+		return ""
+	}
+	text := ""
+	if receipt.Accepted {
+		text = "; the site accepted it"
+	}
+	for _, message := range receipt.Messages[:min(len(receipt.Messages), maxChanges)] {
+		text += "; the page said " + Quote(message.Text)
+	}
+	return text
 }
 
 // Action words an op without its ref, which means nothing once the page has changed.
@@ -51,6 +69,12 @@ func Action(op act.Op) string {
 	}
 	if op.Submit {
 		words = append(words, "and Enter")
+	}
+	if op.X != nil && op.Y != nil {
+		words = append(words, fmt.Sprintf("%g,%g", *op.X, *op.Y))
+	}
+	for _, inner := range op.Do {
+		words = append(words, "["+Action(inner)+"]")
 	}
 	if op.To != nil {
 		words = append(words, "to "+op.To.Describe())

@@ -88,14 +88,20 @@ func (c *Client) Warm(ctx context.Context) {
 	}
 }
 
+// Header is one more header of a request.
+type Header struct{ Name, Value string }
+
 // Post sends JSON and returns the last reply, whatever its status.
-func (c *Client) Post(ctx context.Context, body []byte) (Reply, error) {
+func (c *Client) Post(ctx context.Context, body []byte, headers ...Header) (Reply, error) {
 	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), body)
 	if err != nil {
 		return Reply{}, c.unreachable(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json")
+	for _, header := range headers {
+		request.Header.Set(header.Name, header.Value)
+	}
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}

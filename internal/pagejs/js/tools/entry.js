@@ -1,5 +1,6 @@
 // The toolbox's share of the functions that Go calls by name.
 
+import { drawings } from "./drawings.js";
 import { fetchHere } from "./fetch.js";
 import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
 import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.js";
@@ -32,6 +33,7 @@ export const toolFunctions = {
   liftMask,
   listPageTools,
   pageExtent,
+  drawings,
   placeOfFrame,
   prepareAtPoint,
   readableFrame,
