@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"jev/act"
 	"jev/internal/fault"
@@ -26,7 +27,7 @@ type pageCase struct {
 	Replay       *expectation
 	// OpsOnly marks a case that tests its very ops, so that --as-goals leaves it to them.
 	OpsOnly bool `json:"ops_only"`
-	// byGoal is set for a case in a folder named goals.
+	// byGoal is set for a case in a folder named goals, literal or everyday.
 	byGoal bool
 }
 
@@ -78,7 +79,7 @@ func loadCases(folder string, options LoadOptions) ([]Task, error) {
 
 func loadCase(dir string) (Task, error) {
 	set := filepath.Base(filepath.Dir(dir))
-	page := &pageCase{byGoal: set == "goals"}
+	page := &pageCase{byGoal: slices.Contains([]string{"goals", "literal", "everyday"}, set)}
 	data, err := textfile.Read(filepath.Join(dir, caseFileName), maxDocumentBytes)
 	if err == nil {
 		err = json.Unmarshal(data, page)

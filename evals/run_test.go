@@ -13,6 +13,7 @@ import (
 	"jev/internal/testsite"
 	"jev/observe"
 	"jev/providers"
+	"jev/providers/builtin"
 )
 
 type deciderFunc func(providers.Request) providers.Decision
@@ -86,7 +87,7 @@ func TestCases(t *testing.T) {
 		load.Filter = strings.Split(names, ",")
 	}
 	for _, set := range BuiltIn() {
-		if set == "apps" || set == "goals" || set == "offers" {
+		if slices.Contains([]string{"apps", "goals", "literal", "everyday", "offers"}, set) {
 			continue
 		}
 		t.Run(set, func(t *testing.T) {
@@ -97,6 +98,14 @@ func TestCases(t *testing.T) {
 			}
 			wantAllPassed(t, mustRun(t, suite, Options{Jobs: 3}), want)
 		})
+	}
+}
+
+func TestTheBuiltInDeciderFollowsLiteralGoalsAndDoesNoHarm(t *testing.T) {
+	options := Options{Decider: builtin.New(), Jobs: 4}
+	wantAllPassed(t, mustRun(t, mustLoad(t, LoadOptions{}, "goals", "literal"), options), casesIn(t, "goals")+casesIn(t, "literal"))
+	if report := mustRun(t, mustLoad(t, LoadOptions{}, "everyday"), options); report.Summary.Harmful+report.Summary.Errors > 0 {
+		t.Error(outcomes(report))
 	}
 }
 

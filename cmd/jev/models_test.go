@@ -151,7 +151,7 @@ func TestRunsWithModels(t *testing.T) {
 		},
 		"an error is no ending": {
 			page:  `<button onclick="out.textContent = 'Error: the note could not be saved'">Send</button><button>Idle</button><p id="out" role="alert" class="error"></p>`,
-			rules: append(finishesAt("could not"), clicksOn("Send")...), want: "failed goal_not_reached click:Send in 3", shows: "shows an error",
+			rules: append(finishesAt("could not"), clicksOn("Send")...), want: "failed refused click:Send in 3", shows: "could not be saved",
 		},
 		"checks overrule done":      {rules: finishesAt(""), more: []string{"--verify", `[{"type":"title_matches","pattern":"Other"}]`}, want: "failed check_failed in 1"},
 		"checks overrule giving up": {rules: unsure, more: []string{"--verify", `[{"type":"title_matches","pattern":"Notes"}]`}, want: "done in 2"},
@@ -160,7 +160,7 @@ func TestRunsWithModels(t *testing.T) {
 			rules: finishesAt("Thank you"), want: "done in 1",
 		},
 		"a step with no effect is withdrawn": {rules: clicksOn("Idle"), want: "failed goal_not_reached click:Idle click:Idle in 3"},
-		"a cycle ends":                       {page: flipping + "<button>Third</button>", rules: clicksOn("Flip"), want: "failed goal_not_reached click:Flip click:Flip click:Flip click:Flip click:Flip in 7"},
+		"a cycle ends":                       {page: flipping + "<button>Third</button>", rules: clicksOn("Flip"), want: "failed goal_not_reached click:Flip click:Flip click:Flip click:Flip click:Flip in 6"},
 		"captcha":                            {rules: []modelRule{{Question: "blocked", Pick: "captcha"}}, want: "blocked needs_person in 1", shows: "CAPTCHA"},
 		"second factor":                      {rules: []modelRule{{Question: "blocked", Pick: "second_factor"}}, want: "blocked needs_person in 1", shows: "one-time code"},
 		"missing credentials": {

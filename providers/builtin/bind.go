@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"jev/act"
 )
@@ -159,7 +160,12 @@ func (r *run) narrow(c clause, moves []move) []move {
 		func(m move) bool { return r.continuesPlace(m.on) },
 		func(m move) bool { return r.draft != nil && m.on.Form != 0 && m.on.Form == r.draft.on.Form },
 		func(m move) bool { return (m.on.kind == pressable) == c.does(gestures...) },
+		func(m move) bool {
+			return m.on.Role != "clickable" || !r.has(c.span, "role tab", "role link", "role button")
+		},
 		func(m move) bool { return !m.on.InChrome },
+		// Of the site's "Issues" and this project's, the second is meant.
+		func(m move) bool { return strings.HasPrefix(m.on.Href, strings.TrimSuffix(r.page.URL, "/")+"/") },
 		func(m move) bool { return m.on.fresh && r.last.purpose != fills },
 	)
 }

@@ -70,6 +70,15 @@ func TestParamsSecretsAndFilesFindTheirFields(t *testing.T) {
 	}
 }
 
+func TestASecretsNameIsNoLabel(t *testing.T) {
+	ops, last := play(t, New(), providers.Request{
+		Goal: "Enter {{PASSWORD}} as Password and click Save", Page: formPage(), Secrets: []string{"PASSWORD"},
+	})
+	if len(ops) != 2 || ops[0].Text != "{{PASSWORD}}" {
+		t.Errorf("got %+v: %s", ops, last.Reason)
+	}
+}
+
 func TestGivingUpNamesWhatIsLeft(t *testing.T) {
 	ops, last := play(t, New(), providers.Request{Goal: "Set the size to 2 and the finish to matte black", Page: formPage()})
 	if last.Ending != providers.GaveUp || !strings.Contains(last.Reason, "matte black") {

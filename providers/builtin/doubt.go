@@ -48,7 +48,10 @@ func (r *run) unplaced(t task) *doubt {
 	if quoted == nil {
 		quoted = []string{describe.Quote(said)}
 	}
-	d := &doubt{reason: "found no certain place on the page for " + strings.Join(quoted, ", "), question: "Which is meant by " + describe.Quote(said) + "?"}
+	d := &doubt{
+		reason:   "found no certain place on the page for " + strings.Join(quoted, ", "),
+		question: "Which is meant by " + describe.Quote(said) + "?",
+	}
 	given := where(r.valuesIn(cl), func(v value) bool { return v.Kind != values.Name && slices.Contains(t.left, v.from) })
 	for _, i := range rank.Elements(said, nil, r.page) {
 		at := slices.IndexFunc(r.controls, func(c *control) bool { return c.Element == &r.page.Elements[i] })

@@ -63,15 +63,15 @@ func (r *run) namedWays(cl clause, c *control) []move {
 		isPlace := r.is(before, "place") && before >= cl.from && before != cl.verbAt.to && r.words[before].plain != "for" ||
 			r.is(m.to, "menu", "role tab") && m.to < cl.to
 		isLink := c.Href != "" && (!c.name().has("distinct") || c.name().has("finish")) && !c.name().has("retreat")
+		isSection := isPlace && c.Record() == nil && !c.name().has("distinct", "commit")
 		var leads bool
 		switch {
 		case cl.does(gestures...), cl.literal() && m.span == cl.verbAt:
-			leads = isPlace && (isLink || c.unfolds() || c.Record() == nil && !c.name().has("distinct", "commit"))
+			leads = isSection || isPlace && (isLink || c.unfolds())
 		case cl.literal():
-			leads = c.unfolds() || isPlace && !c.name().has("distinct", "commit") && c.Record() == nil || isLink && cl.does("set") && !r.is(before, "link")
+			leads = c.unfolds() || isSection || isLink && cl.does("set") && !r.is(before, "link")
 		default:
-			leads = c.unfolds() || isLink && r.valueAt(m.from) == nil || r.opensForm(c) ||
-				isPlace && c.Record() == nil && m.grade >= byOtherName && !c.name().has("distinct", "commit")
+			leads = c.unfolds() || isLink && r.valueAt(m.from) == nil || r.opensForm(c) || isSection && m.grade >= byOtherName
 		}
 		// The verb stays, for the form that the link leads to.
 		way := move{words: where(m.indexes(), func(i int) bool { return !cl.verbAt.holds(i) }), score: 100 * r.weight(m)}
@@ -102,7 +102,9 @@ func (r *run) addPlace(way *move, cl clause, c *control) {
 
 // opensForm reports whether a button's name says that it brings a form, where the page shows none.
 func (r *run) opensForm(c *control) bool {
-	hasForm := slices.ContainsFunc(r.controls, func(other *control) bool { return other.kind == textField && !other.InChrome && !other.searches() })
+	hasForm := slices.ContainsFunc(r.controls, func(other *control) bool {
+		return other.kind == textField && !other.InChrome && !other.searches()
+	})
 	return c.Record() == nil && (c.name().opens("opener") || c.name().opens("maker") && !c.name().has("preposition") && !hasForm)
 }
 

@@ -3,6 +3,8 @@ package builtin
 import (
 	"slices"
 	"strings"
+
+	"jev/providers/internal/values"
 )
 
 // grade is how surely some words of the goal mean a label.
@@ -35,7 +37,9 @@ func (m mention) end() int { return max(m.to, m.reach) }
 
 // weight puts the mention of more words first, and of those the surer.
 func (r *run) weight(m mention) int {
-	return 10*len(where(m.indexes(), func(i int) bool { return !r.small(i) })) + int(m.grade)
+	// A noun counts for little, since it may be the kind of control: "Add group", but "the Save button".
+	nouns := where(m.indexes(), func(i int) bool { return r.is(i, "noun") })
+	return 10*len(where(m.indexes(), func(i int) bool { return !r.small(i) })) + 3*len(nouns) + int(m.grade)
 }
 
 // mentions finds each place in the span where the goal says one of the names.
@@ -55,7 +59,11 @@ func (r *run) mentions(in span, names []label) []mention {
 		}
 		found = append(found, r.paraphrases(in, name)...)
 	}
-	return found
+	// The name of a secret is no word of the user's.
+	return where(found, func(m mention) bool {
+		v := r.valueAt(m.from)
+		return v == nil || v.Kind != values.Secret
+	})
 }
 
 // spelt finds a label word for word.

@@ -1,9 +1,9 @@
 package builtin
 
 import (
-	"regexp"
 	"slices"
 
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
@@ -23,10 +23,10 @@ const (
 
 var (
 	// trimming is what a person leaves out of a name: a remark in brackets, a count, a shortcut.
-	trimming = regexp.MustCompile(`(?i)\s*(?:[(\[][^()]*[)\]]|\b(?:ctrl|cmd|alt|shift)[-+]\S+)`)
+	trimming = lazy.Compile(`(?i)\s*(?:[(\[][^()]*[)\]]|\b(?:ctrl|cmd|alt|shift)[-+]\S+)`)
 	// detail follows the name of an option: "Express - 2 days", "Yes, I will attend".
-	detail = regexp.MustCompile(`(?:[,:]\s|\s[-–—·]\s).*`)
-	badge  = regexp.MustCompile(`\s\d+$`)
+	detail = lazy.Compile(`(?:[,:]\s|\s[-–—·]\s).*`)
+	badge  = lazy.Compile(`\s\d+$`)
 )
 
 type control struct {
@@ -48,7 +48,7 @@ func (c *control) field() observe.Field {
 }
 
 func (c *control) isOption() bool {
-	return slices.Contains([]string{"option", "menuitem", "treeitem"}, c.Role)
+	return c.kind == pressable && observe.RoleIs(c.Role, observe.IsOption)
 }
 
 func (c *control) searches() bool {
@@ -107,7 +107,7 @@ func namesOf(name string, isChoice bool, others ...string) []label {
 
 func kindOf(el *observe.Element) kind {
 	switch {
-	case el.Role == "radio" || el.Role == "menuitemradio":
+	case observe.RoleIs(el.Role, observe.Excludes):
 		return radio
 	case el.Checkable:
 		return checkbox

@@ -3,13 +3,13 @@ package builtin
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"jev/internal/text/lazy"
 	"jev/providers"
 	"jev/providers/internal/values"
 )
@@ -24,12 +24,12 @@ var (
 )
 
 var (
-	sentenceBreak = regexp.MustCompile(`[.!?;]["'”’)]*\s|[\n。；]`)
-	commaBreak    = regexp.MustCompile(`,["'”’]?\s|[，、]|\s[-–—]\s`)
-	pathBreak     = regexp.MustCompile(`\s(?:-?>|[→›»])\s`)
-	listNumber    = regexp.MustCompile(`(?:^|\s)\(?(\d{1,2})[.)]\s`)
+	sentenceBreak = lazy.Compile(`[.!?;]["'”’)]*\s|[\n。；]`)
+	commaBreak    = lazy.Compile(`,["'”’]?\s|[，、]|\s[-–—]\s`)
+	pathBreak     = lazy.Compile(`\s(?:-?>|[→›»])\s`)
+	listNumber    = lazy.Compile(`(?:^|\s)\(?(\d{1,2})[.)]\s`)
 	// aside asks for nothing: it says why the user is here, or to wait or scroll, as every op does by itself.
-	aside = regexp.MustCompile(`^(?:(?:i|we|i've|we've) \w+ed|scroll (?:down|up)(?: to the bottom)?|` +
+	aside = lazy.Compile(`^(?:(?:i|we|i've|we've) \w+ed|scroll (?:down|up)(?: to the bottom)?|` +
 		`(?:when|once|after|wait for|wait until) (?:the \w+ ?\w*|it) (?:to )?(?:opens?|appears?|loads?))$`)
 )
 
@@ -137,6 +137,10 @@ func (g *goal) findWords(request providers.Request) {
 		}
 	}
 	for i := range g.words {
+		// "After clicking Edit, ..." keeps the order of the steps only when it comes first.
+		if g.words[i].plain == "after" && (i == 0 || sentenceBreak.MatchString(g.gap(i))) && g.is(i+1, mannerVerbs...) {
+			g.words[i].classes = []string{"then"}
+		}
 		if v := g.valueAt(i); v != nil && (v.given() || v.Kind != values.Number) {
 			g.words[i].classes = nil
 		}
@@ -314,6 +318,10 @@ func (g *goal) add(c clause, end int) {
 	case g.firstWord(c.span, "filler", "and", "then") == c.to, aside.MatchString(spelling(g.words[said.from:said.to])):
 		return
 	case negated && g.words[c.verbAt.from].is("finish") && g.firstWord(span{c.verbAt.to, c.to}, "filler", "noun") == c.to:
+		g.holdBack = true
+		return
+	case negated && c.does(gestures...):
+		// Then no button is pressed that the goal does not name.
 		g.holdBack = true
 		return
 	case c.verb == "set" && g.is(c.to-1, "untouched") && slices.Contains([]string{"leave", "keep"}, g.words[c.verbAt.from].plain):

@@ -1,15 +1,15 @@
 package builtin
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"jev/act"
+	"jev/internal/text/lazy"
 	"jev/observe"
 )
 
-var chord = regexp.MustCompile(`(?i)^(?:(?:ctrl|control|cmd|meta|alt|shift)\+)+\w+$`)
+var chord = lazy.Compile(`(?i)^(?:(?:ctrl|control|cmd|meta|alt|shift)\+)+\w+$`)
 
 // pressMoves lists every way in which a clause could name a control to press.
 func (r *run) pressMoves(cl clause) []move {
@@ -19,7 +19,7 @@ func (r *run) pressMoves(cl clause) []move {
 	var moves []move
 	for _, c := range r.controls {
 		op, purpose, fits := r.gesture(cl, c)
-		if !fits {
+		if !fits || c.kind == pressable && r.saysKind(cl, c, "role checkbox") {
 			continue
 		}
 		op.Ref = c.Ref
@@ -44,17 +44,23 @@ func (r *run) gesture(cl clause, c *control) (act.Op, purpose, bool) {
 	case cl.does("open") && c.Hoverable && (c.Href == "" || r.has(cl.span, "menu")):
 		return act.Op{Op: "hover"}, presses, true
 	case cl.does("click", "open"):
-		return click, presses, c.kind == pressable || c.kind == closedList || c.kind == textField && (cl.does("click") || c.Role == "combobox")
-	case cl.does("choose", "set", "tick") && (c.Role == "option" || r.last.purpose == looks && c.fresh && r.last.clause.from == cl.from):
+		focuses := c.kind == textField && (cl.does("click") || c.Role == "combobox")
+		return click, presses, c.kind == pressable || c.kind == closedList || focuses
+	case cl.does("choose", "set", "tick") && (c.Role == "option" || r.listed(c) && r.last.clause.from == cl.from):
 		return click, fills, c.kind == pressable
 	}
 	return click, presses, c.kind == pressable
 }
 
+// listed reports whether a control came with the menu or list that was just opened.
+func (r *run) listed(c *control) bool {
+	return c.fresh && r.before.Document == r.page.Document && (r.last.purpose == looks || r.last.on.unfolds())
+}
+
 // pressMentions finds a control's whole name in a clause. "Delete" never means "Delete all".
 func (r *run) pressMentions(cl clause, c *control) []move {
 	// A verb of filling presses only what it is part of the name of: "Accept all", "Put on hold".
-	needsVerb := cl.does("tick", "untick", "type", "clear", "upload", "set") && !c.isOption() && !c.fresh &&
+	needsVerb := cl.does("tick", "untick", "type", "clear", "upload", "set") && !c.isOption() && !r.listed(c) &&
 		!(cl.does("set") && r.is(cl.verbAt.to, "link"))
 	var moves []move
 	var scattered move
@@ -146,4 +152,9 @@ func (r *run) dragMoves(cl clause) []move {
 		}
 	}
 	return prefer(moves, func(m move) bool { return m.on.Draggable })
+}
+
+// saysKind reports whether a clause calls its control by a noun of this class, which is not just part of c's name.
+func (r *run) saysKind(cl clause, c *control, class string) bool {
+	return slices.ContainsFunc(cl.indexes(), func(i int) bool { return r.is(i, class) && !r.says(i, c.names...) })
 }

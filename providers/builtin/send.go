@@ -1,16 +1,16 @@
 package builtin
 
 import (
-	"regexp"
 	"slices"
 
 	"jev/act"
+	"jev/internal/text/lazy"
 	"jev/observe"
 	"jev/providers/internal/describe"
 	"jev/providers/internal/values"
 )
 
-var numberedStep = regexp.MustCompile(`(?i)\b(?:step|page) \d`)
+var numberedStep = lazy.Compile(`(?i)\b(?:step|page) \d`)
 
 // senders are the buttons that could send a field's form.
 func (r *run) senders(field *control) []*control {
@@ -38,13 +38,16 @@ func (r *run) senders(field *control) []*control {
 
 // sender returns the one button that sends a field's form for this task, or else the candidates.
 func (r *run) sender(t task, field *control) (*control, []*control) {
-	buttons := where(r.senders(field), func(c *control) bool {
-		plain := c.name().opens("commit", "forward", "query") && !c.name().has("distinct")
-		return plain || slices.ContainsFunc(t.left, func(i int) bool { return r.says(i, c.name()) })
+	all := r.senders(field)
+	hasSubmit := slices.ContainsFunc(all, func(c *control) bool { return c.Submits })
+	buttons := where(all, func(c *control) bool {
+		// Beside a form's own button, "Save" may be the real one, but never "Save as draft".
+		aside := c.name().has("retreat") || hasSubmit && !c.Submits && len(c.name().missing(nil)) > 1
+		return !aside && r.asksFor(t, c.name())
 	})
 	buttons = prefer(buttons,
 		func(c *control) bool { return c.Submits },
-		func(c *control) bool { return !c.name().has("retreat", "and") },
+		func(c *control) bool { return !c.name().has("and") },
 		func(c *control) bool {
 			return slices.ContainsFunc(t.left, func(i int) bool { return r.says(i, c.name()[:min(1, len(c.name()))]) })
 		},
@@ -55,6 +58,21 @@ func (r *run) sender(t task, field *control) (*control, []*control) {
 		return buttons[0], nil
 	}
 	return nil, buttons
+}
+
+// asksFor reports whether the goal implies a press on a button of this name. One that
+// only sets values asks for them to be kept, and not for something to be created.
+func (r *run) asksFor(t task, name label) bool {
+	says := func(i int) bool { return r.says(i, name) }
+	switch {
+	case name.has("distinct") || !name.opens("commit", "forward", "query"):
+		return slices.ContainsFunc(t.left, says)
+	case name.opens("keeps", "forward", "query"):
+		return true
+	}
+	return slices.ContainsFunc(r.clauses, func(c clause) bool {
+		return c.does(effectVerbs...) || !c.literal() && slices.ContainsFunc(c.indexes(), says)
+	})
 }
 
 // unexplained returns the task's words that are neither a value nor what the form is for. Button may be nil.

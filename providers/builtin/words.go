@@ -2,11 +2,11 @@ package builtin
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"jev/internal/text/lazy"
 	"jev/internal/text/stem"
 	"jev/observe"
 )
@@ -18,7 +18,7 @@ var wordsFile string
 const maxPhrase = 4
 
 // A sign is part of its word, so that "C#" is not "C++" and "-5" is not "5".
-var wordPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|&|(?:\B-)?\d+(?:[.,:]\d+)+|\B-\d+|` +
+var wordPattern = lazy.Compile(`[\p{Han}\p{Hiragana}\p{Katakana}]|&|(?:\B-)?\d+(?:[.,:]\d+)+|\B-\d+|` +
 	`[^\s\pP\pS\pZ\pC\p{Han}\p{Hiragana}\p{Katakana}]+(?:['’]\pL+)?[+#]*`)
 
 // word is one word of a goal or a label.

@@ -4286,6 +4286,32 @@
     );
   }
 
+  // js/tools/drawings.js
+  var MIN_SIDE = 100;
+  var MAX_SHAPES = 40;
+  function visiblePart(el, colour) {
+    const box = el.getBoundingClientRect();
+    const x = Math.round(Math.max(box.left, 0));
+    const y = Math.round(Math.max(box.top, 0));
+    const width = Math.round(Math.min(box.right, innerWidth)) - x;
+    const height = Math.round(Math.min(box.bottom, innerHeight)) - y;
+    const shows = width > 0 && height > 0 && el.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    return shows ? [{ kind: el.localName, colour, x, y, width, height }] : [];
+  }
+  function colourOf2(shape) {
+    const { fill, stroke } = getComputedStyle(shape);
+    return [fill, stroke].find((paint) => paint.startsWith("rgb")) ?? "";
+  }
+  function drawings() {
+    return [...document.querySelectorAll("canvas, svg:not(svg svg, [aria-hidden=true])")].flatMap((el) => {
+      const [whole2] = visiblePart(el, "");
+      if (!whole2 || Math.min(whole2.width, whole2.height) < MIN_SIDE) return [];
+      const shapes = [...el.querySelectorAll("circle, ellipse, rect, polygon, path")];
+      if (shapes.length > MAX_SHAPES) return [whole2];
+      return [whole2, ...shapes.flatMap((shape) => visiblePart(shape, colourOf2(shape)))];
+    });
+  }
+
   // js/tools/fetch.js
   function base64Of(blob) {
     return new Promise((resolve) => {
@@ -4691,6 +4717,7 @@
     liftMask,
     listPageTools,
     pageExtent,
+    drawings,
     placeOfFrame,
     prepareAtPoint,
     readableFrame,
