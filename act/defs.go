@@ -23,7 +23,10 @@ var (
 	optionalField  = spec.Field{Name: "optional", Type: spec.Bool, Doc: "Skip the op if its target is not on the settled page."}
 	expectField    = spec.Field{Name: "expect", Type: spec.Enum("refusal"), Doc: "The op passes only if the site refuses it."}
 	modifiersField = spec.Field{Name: "modifiers", Type: modifierList, Doc: "Keys to hold: Shift, Control, Alt, Meta or ControlOrMeta."}
-	textList       = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "minItems": 1, "items": spec.Schema{"type": "string"}}}
+	distance       = spec.Type{Label: "[x, y]", Schema: spec.Schema{
+		"type": "array", "minItems": 2, "maxItems": 2, "items": spec.Schema{"type": "number", "minimum": -10_000, "maximum": 10_000},
+	}}
+	textList = spec.Type{Label: "list", Schema: spec.Schema{"type": "array", "minItems": 1, "items": spec.Schema{"type": "string"}}}
 )
 
 // Table defines the ops.
@@ -75,12 +78,13 @@ func pointerOps() []definition {
 			Needs: [][]string{needsTarget}, Example: `{"op": "hover", "role": "link", "name": "Products"}`,
 		}},
 		{effect: Presses, traits: Decidable | Commits, Def: spec.Def{
-			Name: "drag", Doc: "Drags one element onto another. Pointer drags and HTML5 drags both work.",
-			Fields: observe.TargetFields(spec.Field{
-				Name: "to", Doc: "Where to drop it.",
-				Type: targetType(),
-			}),
-			Needs: [][]string{needsTarget, {"to"}}, Example: `{"op": "drag", "name": "Write tests", "to": {"name": "Done"}}`,
+			Name: "drag", Doc: "Drags an element onto another, or by a distance. It fails if nothing moved.",
+			Fields: observe.TargetFields(
+				spec.Field{Name: "to", Type: targetType(), Doc: "Where to drop it. In a list, it takes that row's place."},
+				spec.Field{Name: "place", Type: spec.Enum("top", "bottom", "left", "right"), Doc: "The part of `to`."},
+				spec.Field{Name: "by", Type: distance, Doc: "Pixels to the right and down, from `to` or from where it is."},
+			),
+			Needs: [][]string{needsTarget, {"to", "by"}}, Example: `{"op": "drag", "name": "Write tests", "to": {"name": "Done"}}`,
 		}},
 		{effect: Reads, traits: Decidable, fits: scrolls, Def: spec.Def{
 			Name: "scroll", Doc: "Scrolls the pane that is or holds the target. With no target it scrolls the window, or the main pane if the window cannot scroll.",
@@ -96,7 +100,7 @@ func pointerOps() []definition {
 func fieldOps() []definition {
 	return []definition{
 		{effect: Types, traits: Decidable | SetsField | TypesText | TakesSecrets | Guarded, fits: takesText, Def: spec.Def{
-			Name: "type", Doc: "Types into a field or an editor and reads the value back. It also sets date, time, range and colour inputs, and follows the focus across code boxes.",
+			Name: "type", Doc: "Types into a field or an editor and reads the value back. It also sets date, time and colour inputs, sliders and steppers, and follows the focus across code boxes.",
 			Fields: observe.TargetFields(
 				spec.Field{Name: "text", Type: spec.Scalar, Doc: "Empty text clears the field. Dates are YYYY-MM-DD, times HH:MM."},
 				spec.Field{Name: "clear", Type: spec.Bool, Doc: "Replace what is there. Default: true."},
@@ -109,7 +113,7 @@ func fieldOps() []definition {
 			Name: "select", Doc: "Chooses an option of a select or of an ARIA combobox or listbox.",
 			Fields: observe.TargetFields(
 				spec.Field{Name: "value", Aliases: []string{"label"}, Type: spec.Scalar, Doc: "The option's whole label, or its value."},
-				spec.Field{Name: "values", Type: textList, Doc: "The options of a select that takes several."},
+				spec.Field{Name: "values", Type: textList, Doc: "All the options that a list of several choices should end with."},
 			),
 			Needs: [][]string{needsTarget, {"value", "values"}}, Example: `{"op": "select", "name": "Country", "value": "Norway"}`,
 		}},
@@ -132,7 +136,7 @@ func formOps() []definition {
 			Needs: [][]string{{"fields"}}, Example: `{"op": "fill_form", "fields": [{"name": "City", "text": "Oslo"}, {"name": "Gift", "state": true}]}`,
 		}},
 		{effect: Uploads, traits: Decidable | SetsField | Commits, fits: takesFiles, Def: spec.Def{
-			Name: "upload", Doc: "Gives files to a file input, or to the chooser that a label or a button opens.",
+			Name: "upload", Doc: "Gives files to a file input, to the chooser that a label or a button opens, or to a drop zone.",
 			Fields: observe.TargetFields(spec.Field{Name: "paths", Aliases: []string{"path"}, Type: spec.Strings, Doc: "The files."}),
 			Needs:  [][]string{needsTarget, {"paths"}}, Example: `{"op": "upload", "name": "Attach receipt", "path": "receipt.pdf"}`,
 		}},

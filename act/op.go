@@ -35,6 +35,9 @@ type Op struct {
 	Paths []string `json:"paths,omitempty"`
 	// To is where a drag ends.
 	To *observe.Target `json:"to,omitempty"`
+	// Place is the part of To where it is dropped, and By a distance to the right and down, in pixels.
+	Place string    `json:"place,omitempty"`
+	By    []float64 `json:"by,omitempty"`
 	// Fields are the type, select and toggle ops of a fill_form.
 	Fields []Op  `json:"fields,omitempty"`
 	Accept *bool `json:"accept,omitempty"`

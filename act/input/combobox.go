@@ -7,111 +7,236 @@ import (
 
 	"jev/act"
 	"jev/act/runner"
+	"jev/internal/browser"
 	"jev/internal/fault"
 	"jev/internal/pagejs"
 	"jev/observe"
 )
 
-// listWait is how long an opened list gets to show the option before it is searched by typing.
-const listWait = 400 * time.Millisecond
+const (
+	// listWait is how long an opened list gets to show the option before it is searched.
+	listWait = 400 * time.Millisecond
+	// seekWait is how long a list is scrolled through.
+	seekWait = 20 * time.Second
+)
 
 var optionRoles = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "gridcell", "radio"}
 
+func isOption(el *observe.Element) bool { return slices.Contains(optionRoles, el.Role) }
+
 // drawnList is a list of options that the page draws itself.
 type drawnList struct {
+	step  *runner.Step
 	owner *observe.Element
-	label string
-	// closed is the page before the list was opened, or nil for one that is always open.
+	state pagejs.ListState
+	// closed is the page before the op opened the list, or nil if that was open.
 	closed *observe.Snapshot
+	// offered is what the list showed at the last look, and clicked the last option that was clicked.
+	offered []*observe.Element
+	clicked *observe.Element
+	// holdsKey is set when a click adds to the choice only with Control.
+	holdsKey bool
 }
 
-// selectDrawn opens a combobox as a person would, searches it if need be, and clicks the option.
-func selectDrawn(ctx context.Context, s *runner.Step, target *runner.Located, label string) error {
+// selectDrawn works a combobox or a listbox as a person would.
+func selectDrawn(ctx context.Context, s *runner.Step, target *runner.Located, wanted []string) error {
 	el := target.Element
 	if el.Checkable {
 		return fault.New(fault.WrongTarget, "it is not a list (not_a_select)").WithHint("use toggle")
 	}
 	if s.DryRun {
-		_, err := s.Permit(ctx, act.Intent{Origin: target.Origin, Controls: []act.Control{{Role: "option", Name: label}}})
+		var options []act.Control
+		for _, label := range wanted {
+			options = append(options, act.Control{Role: "option", Name: label})
+		}
+		_, err := s.Permit(ctx, act.Intent{Origin: target.Origin, Controls: options})
 		return err
 	}
-	if !el.Editable && el.Role == "combobox" && observe.Normalize(el.Value) == observe.Normalize(label) {
-		return nil
+	state, err := s.Node(el).UseList(ctx)
+	if err != nil || state == nil {
+		return err
 	}
 	defer func(snap *observe.Snapshot) { s.Snapshot, s.Element = snap, el }(s.Snapshot)
-	list := drawnList{owner: el, label: label}
-	if !el.Expanded && !target.Snapshot.Encloses(el, func(inner *observe.Element) bool { return slices.Contains(optionRoles, inner.Role) }) {
-		list.closed = target.Snapshot
+	l := &drawnList{step: s, owner: el, state: *state}
+	if !el.Expanded && !target.Snapshot.Encloses(el, isOption) {
+		l.closed = target.Snapshot
+	}
+	label := wanted[0]
+	if s.Op.Values == nil && !el.Editable && el.Role == "combobox" && sameLabel(el.Value, label) {
+		return nil
+	}
+	// Only the open list may say that it takes several, and which of them are on.
+	if !l.state.Certain {
+		if err := l.open(ctx); err != nil {
+			return err
+		}
+	}
+	if l.state.Multiple || len(wanted) > 1 {
+		return browser.IgnoreMovedOn(l.chooseSet(ctx, wanted))
+	}
+	if err := l.click(ctx, label); err != nil {
+		return err
+	}
+	return browser.IgnoreMovedOn(l.checkChosen(ctx, label))
+}
+
+// look reads the list's state anew. It returns ErrGone once the list is.
+func (l *drawnList) look(ctx context.Context) error {
+	// The walk gives refs to new chips.
+	if _, err := l.step.Read(ctx, observe.Query{}); err != nil {
+		return err
+	}
+	state, err := l.step.Node(l.owner).ListState(ctx)
+	if err != nil {
+		return err
+	}
+	if state == nil {
+		return browser.ErrGone
+	}
+	l.state = *state
+	return nil
+}
+
+// open clicks the list's control, unless the list is open: a second click would close it.
+func (l *drawnList) open(ctx context.Context) error {
+	s := l.step
+	if l.state.Expanded || l.closed == nil && l.clicked == nil {
+		return nil
+	}
+	if !s.Sent {
 		if err := click(ctx, s); err != nil {
 			return err
 		}
+		return browser.IgnoreMovedOn(l.look(ctx))
 	}
-	option := runner.Search{Target: observe.Target{Name: label}, Find: list.find, Need: runner.ToPress}
-	if _, err := s.Await(ctx, runner.Search{Target: option.Target, Find: list.find}, listWait); fault.Is(err, fault.NoSuchOption) {
-		if err := searchList(ctx, s, label); err != nil {
+	snap, err := s.Read(ctx, observe.Query{})
+	if err != nil {
+		return err
+	}
+	if l.showsOptions(snap) {
+		return nil
+	}
+	l.closed = snap
+	if err := clickPart(ctx, s, l.owner, l.state.Ref); err != nil {
+		return err
+	}
+	return browser.IgnoreMovedOn(l.look(ctx))
+}
+
+// showsOptions tells whether a list that does not say so is open.
+func (l *drawnList) showsOptions(snap *observe.Snapshot) bool {
+	if l.clicked == nil {
+		return len(l.state.Crosses) == 0 && !l.state.Certain || slices.ContainsFunc(l.options(snap), isOption)
+	}
+	return slices.ContainsFunc(l.offered, func(el *observe.Element) bool { return snap.ByRef(el.Ref) != nil })
+}
+
+// click opens the list, searches it or scrolls through it if need be, and clicks an option.
+func (l *drawnList) click(ctx context.Context, label string) error {
+	s := l.step
+	if err := l.open(ctx); err != nil {
+		return err
+	}
+	option := runner.Search{Target: observe.Target{Name: label}, Find: l.finder(label)}
+	_, err := s.Await(ctx, option, listWait)
+	for _, seek := range []func(context.Context, string) error{l.search, l.scrollTo} {
+		if !fault.Is(err, fault.NoSuchOption) {
+			break
+		}
+		if err := seek(ctx, label); err != nil {
 			return err
 		}
+		_, err = s.Await(ctx, option, 0)
 	}
-	var chosen *observe.Element
-	err := press(ctx, s, func() (*runner.Located, error) {
+	option.Need, s.Op.Modifiers = runner.ToPress, l.modifiers()
+	defer func() { s.Op.Modifiers = nil }()
+	return press(ctx, s, func() (*runner.Located, error) {
 		found, err := s.Await(ctx, option, s.Limit(optionWait))
 		if err == nil {
-			chosen = found.Element
+			l.clicked = found.Element
 		}
 		return found, err
 	}, 1)
-	if err != nil {
-		return err
-	}
-	return checkChosen(ctx, s, el, chosen, label)
 }
 
-// find picks the option among what has a role for it, or else among what opening the list brought.
-func (l drawnList) find(snap *observe.Snapshot) (observe.Match, error) {
-	var labels []string
-	var exact, others []*observe.Element
+// isNew reports whether opening the list brought an element.
+func (l *drawnList) isNew(el *observe.Element) bool {
+	if l.closed == nil || l.closed.ByRef(el.Ref) != nil {
+		return false
+	}
+	return !el.Incidental || !slices.ContainsFunc(l.closed.Text, func(p observe.Piece) bool { return p.Text == el.Name })
+}
+
+// options lists what has a role for one, and what opening the list brought.
+func (l *drawnList) options(snap *observe.Snapshot) (options []*observe.Element) {
 	for i := range snap.Elements {
 		el := &snap.Elements[i]
-		isNew := l.closed != nil && l.closed.ByRef(el.Ref) == nil && (!el.Incidental || !slices.ContainsFunc(l.closed.Text, func(p observe.Piece) bool { return p.Text == el.Name }))
-		isOption := slices.Contains(optionRoles, el.Role)
-		if !isOption && (!isNew || el.Field != nil) || el.Covered && !el.Offscreen && !isNew {
-			continue
-		}
-		if labels = append(labels, el.Name); observe.Normalize(el.Name) != observe.Normalize(l.label) && observe.Normalize(el.Alias) != observe.Normalize(l.label) {
-			continue
-		}
-		if isNew || snap.Encloses(l.owner, func(inner *observe.Element) bool { return inner == el }) {
-			exact = append(exact, el)
-		} else if l.closed == nil {
-			others = append(others, el)
+		isNew := l.isNew(el)
+		isReachable := !el.Covered || el.Offscreen || isNew
+		if (isOption(el) || isNew && el.Field == nil) && isReachable {
+			options = append(options, el)
 		}
 	}
-	if exact == nil {
-		exact = others
-	}
-	if withRole := slices.DeleteFunc(slices.Clone(exact), func(el *observe.Element) bool { return !slices.Contains(optionRoles, el.Role) }); len(withRole) > 0 {
-		exact = withRole
-	}
-	switch len(exact) {
-	case 0:
-		return observe.Match{}, noSuchOption(l.label, labels)
-	case 1:
-		return observe.Match{Element: exact[0]}, nil
-	}
-	return observe.Match{}, fault.New(fault.Ambiguous, "%d options are labelled %q", len(exact), l.label).WithHint("open the list and click one by its ref")
+	return options
 }
 
-// searchList types the label into the list's search field, if that has the focus.
-func searchList(ctx context.Context, s *runner.Step, label string) error {
-	snap, err := s.Tabs.Read(ctx, observe.Query{})
-	if err != nil {
-		return err
+func (l *drawnList) finder(label string) observe.Finder {
+	return func(snap *observe.Snapshot) (observe.Match, error) {
+		var labels []string
+		var own, others []*observe.Element
+		l.offered = nil
+		for _, el := range l.options(snap) {
+			isOwn := l.isNew(el) || snap.Encloses(l.owner, func(inner *observe.Element) bool { return inner == el })
+			if !isOwn && l.closed != nil {
+				continue
+			}
+			l.offered, labels = append(l.offered, el), append(labels, el.Name)
+			switch {
+			case !sameLabel(el.Name, label) && !sameLabel(el.Alias, label):
+			case isOwn:
+				own = append(own, el)
+			default:
+				others = append(others, el)
+			}
+		}
+		if own == nil {
+			own = others
+		}
+		if slices.ContainsFunc(own, isOption) {
+			own = slices.DeleteFunc(own, func(el *observe.Element) bool { return !isOption(el) })
+		}
+		switch len(own) {
+		case 0:
+			return observe.Match{}, noSuchOption(label, labels)
+		case 1:
+			return observe.Match{Element: own[0]}, nil
+		}
+		return observe.Match{}, fault.New(fault.Ambiguous, "%d options are labelled %q", len(own), label).
+			WithHint("open the list and click one by its ref")
 	}
+}
+
+func focusedField(snap *observe.Snapshot) *observe.Element {
 	at := slices.IndexFunc(snap.Elements, func(el observe.Element) bool { return el.Focused && el.Editable })
 	if at < 0 {
 		return nil
 	}
-	field := observe.Target{Ref: snap.Elements[at].Ref}
+	return &snap.Elements[at]
+}
+
+// search types the label into the list's search field, if that has the focus.
+func (l *drawnList) search(ctx context.Context, label string) error {
+	s := l.step
+	snap, err := s.Tabs.Read(ctx, observe.Query{})
+	if err != nil {
+		return err
+	}
+	focused := focusedField(snap)
+	// A list that is always open has not moved the focus, which may be in any field.
+	if focused == nil || l.owner.Role == "listbox" {
+		return nil
+	}
+	field := observe.Target{Ref: focused.Ref}
 	target, err := s.Await(ctx, runner.Search{Target: field, Find: field.Find, Need: pagejs.Need{Typing: true}}, listWait)
 	if err != nil {
 		return err
@@ -120,16 +245,44 @@ func searchList(ctx context.Context, s *runner.Step, label string) error {
 	if err != nil {
 		return err
 	}
+	defer s.ForgetTyped()
 	return fill(ctx, s, permit, target, label)
 }
 
-// checkChosen accepts any sign that the widget took the option; widgets show it in many ways.
-func checkChosen(ctx context.Context, s *runner.Step, owner, option *observe.Element, label string) error {
+// scrollTo goes through a list that draws or loads its options on demand.
+func (l *drawnList) scrollTo(ctx context.Context, label string) error {
+	if len(l.offered) == 0 {
+		return nil
+	}
+	node := l.step.Node(l.offered[len(l.offered)/2])
+	for deadline := time.Now().Add(l.step.Limit(seekWait)); time.Now().Before(deadline); node.Ref = 0 {
+		if more, err := node.SeekOption(ctx, label); err != nil || !more {
+			return err
+		}
+	}
+	return fault.New(fault.Timeout, "it was scrolled through for %s, and %q did not come", l.step.Limit(seekWait), label).
+		WithHint("raise timeout_ms")
+}
+
+// checkChosen accepts any sign that the widget took the option, since widgets show it in many ways, but not another option.
+func (l *drawnList) checkChosen(ctx context.Context, label string) error {
+	s, owner := l.step, l.owner
+	state, err := s.Node(owner).ListState(ctx)
+	if err != nil || state == nil {
+		return err
+	}
+	// A menu of actions puts its select back to none.
+	if state.Certain && len(state.Chosen) > 0 && len(without([]string{label}, state.Chosen)) > 0 && !shows(state.Text, label) {
+		return otherChosen(state.Chosen[0])
+	}
 	// A widget that is gone, or a page that has moved on, has taken it.
 	shown, _ := s.Node(owner).WidgetText(ctx)
 	value, _ := s.Node(owner).Value(ctx)
-	if shown == nil || value == nil {
+	if shown == nil || value == nil || sameLabel(*value, label) {
 		return ctx.Err()
+	}
+	if *value != "" && slices.ContainsFunc(l.offered, func(el *observe.Element) bool { return sameLabel(el.Name, *value) && el != l.clicked }) {
+		return otherChosen(*value)
 	}
 	if shows(*value, label) || *value != owner.Value && *value != "" || shows(*shown, label) {
 		return nil
@@ -138,9 +291,14 @@ func checkChosen(ctx context.Context, s *runner.Step, owner, option *observe.Ele
 	if err != nil {
 		return err
 	}
-	now := snap.ByRef(option.Ref)
-	if now != nil && (now.Current || now.Checked) || now == nil && (owner.Role != "combobox" || snap.ByRef(owner.Ref) == nil || owner.Value == "") {
+	now := snap.ByRef(l.clicked.Ref)
+	showsNoValue := owner.Role != "combobox" || snap.ByRef(owner.Ref) == nil || owner.Value == ""
+	if now != nil && (now.Current || now.Checked) || now == nil && showsNoValue {
 		return nil
 	}
-	return fault.New(fault.NoEffect, "the option was clicked, and the list shows %q", *value).WithHint("observe the page to see why")
+	return otherChosen(*value)
+}
+
+func otherChosen(shown string) error {
+	return fault.New(fault.NoEffect, "the option was clicked, and the list shows %q", shown).WithHint("observe the page to see why")
 }

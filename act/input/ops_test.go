@@ -21,7 +21,7 @@ type scene struct {
 }
 
 func play(t *testing.T, scenes map[string]scene) {
-	browser := agenttest.Launch(t, agent.Options{})
+	browser := agenttest.Launch(t, agent.Options{Browser: os.Getenv("JEV_BROWSER")})
 	for name, scene := range scenes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

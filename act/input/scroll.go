@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"jev/act/runner"
+	"jev/internal/fault"
 	"jev/internal/pagejs"
 )
 
@@ -25,8 +26,11 @@ func scroll(ctx context.Context, s *runner.Step) error {
 	if err != nil {
 		return err
 	}
-	if distance < amount {
-		s.Output = fmt.Sprintf("reached the end after %d px", distance)
+	if distance == nil {
+		return fault.New(fault.NoEffect, "it has nothing to scroll that way").WithHint("name the list or pane itself, or no target for the page")
+	}
+	if *distance < amount {
+		s.Output = fmt.Sprintf("reached the end after %d px", *distance)
 	}
 	_, err = s.SettleAt(ctx, node.Frame.Node(0))
 	return err

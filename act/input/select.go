@@ -39,12 +39,7 @@ func selectOption(ctx context.Context, s *runner.Step) error {
 	if suggestions != nil {
 		return selectSuggestion(ctx, s, target, suggestions, wanted)
 	}
-	for _, label := range wanted {
-		if err := selectDrawn(ctx, s, target, label); err != nil {
-			return err
-		}
-	}
-	return nil
+	return selectDrawn(ctx, s, target, wanted)
 }
 
 // selectSuggestion types an option of a datalist, whose popup is the browser's and not the page's.
@@ -167,6 +162,10 @@ func matchOptions(options []observe.Option, wanted []string) ([]int, error) {
 }
 
 func noSuchOption(want string, labels []string) error {
+	if len(labels) == 0 {
+		return fault.New(fault.NoSuchOption, "it has no option %q, and shows no other", want).
+			WithHint("check the spelling, and fill in first the fields that its options depend on")
+	}
 	const shown = 12
 	list := strings.Join(labels[:min(shown, len(labels))], " | ")
 	if len(labels) > shown {

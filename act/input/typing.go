@@ -46,7 +46,11 @@ func typeInto(ctx context.Context, s *runner.Step, permit runner.Permit, target 
 			return err
 		}
 	}
-	if err := checkTypable(target); err != nil {
+	slider, err := sliderOf(ctx, s, target, text)
+	if err == nil && slider == nil {
+		err = checkTypable(target)
+	}
+	if err != nil {
 		return err
 	}
 	s.AssumeFocus(target.Element)
@@ -60,7 +64,12 @@ func typeInto(ctx context.Context, s *runner.Step, permit runner.Permit, target 
 	if s.DryRun {
 		return nil
 	}
-	if err := fill(ctx, s, permit, target, text); err != nil || !s.Op.Submit {
+	if slider != nil {
+		err = setSlider(ctx, s, permit, target.Element, *slider, text)
+	} else {
+		err = fill(ctx, s, permit, target, text)
+	}
+	if err != nil || !s.Op.Submit {
 		return err
 	}
 	// Pages cap and round numbers as the field is left, and Enter would send the form first.
@@ -76,17 +85,14 @@ func checkTypable(target *runner.Located) error {
 	switch method := target.Typing.Method; {
 	case method == "readonly":
 		return fault.New(fault.Disabled, "it is read-only").WithHint("click it if it opens a picker")
-	case method == "none" && target.Element.Role != "slider" && target.Element.Role != "spinbutton":
+	case method == "none":
 		return fault.New(fault.WrongTarget, "it takes no text").WithHint("use select for a list, toggle for a checkbox, and click for the rest")
 	}
 	return nil
 }
 
 func fill(ctx context.Context, s *runner.Step, permit runner.Permit, target *runner.Located, text string) error {
-	switch target.Typing.Method {
-	case "none":
-		return stepTo(ctx, s, permit, target.Element, text)
-	case "set":
+	if target.Typing.Method == "set" {
 		return setValue(ctx, s, permit, target.Element, text)
 	}
 	if !target.Typing.Multiline {
@@ -103,10 +109,13 @@ func fill(ctx context.Context, s *runner.Step, permit runner.Permit, target *run
 		s.LiftGuards(ctx, runner.FramesOf(target.Element))
 		return fault.New(fault.NoEffect, "it does not take the focus").WithHint("click it first, and type into the field that opens")
 	}
-	if (field.AmongFrames || len(target.Snapshot.Frames) > 0) && s.IsSecret(text) {
+	switch {
+	case (field.AmongFrames || len(target.Snapshot.Frames) > 0) && s.IsSecret(text):
 		// Keys go to whichever frame has the focus, and any frame can take it.
 		err = permit.Send(ctx, func(ctx context.Context, in runner.Input) error { return in.TypeHere(ctx, node, text) })
-	} else {
+	case needsPaste(s, target.Typing, text):
+		return paste(ctx, s, permit, target, text, replace)
+	default:
 		err = sendText(ctx, s, permit, target, text, replace, field.Filled)
 	}
 	if err != nil {
@@ -122,7 +131,7 @@ func sendText(ctx context.Context, s *runner.Step, permit runner.Permit, target 
 	}
 	if replace && target.Typing.Editor {
 		// An editor keeps its own selection, and may not follow the DOM's.
-		press(browser.Stroke{Key: "a", Modifiers: []string{act.ShortcutModifier()}})
+		press(selectAll)
 	}
 	if replace && text == "" && (filled || target.Typing.Editor) {
 		press(browser.Stroke{Key: "Backspace"})

@@ -35,6 +35,9 @@ func (s *Step) Typed(el *observe.Element, text string, stillHolds func(ctx conte
 	s.runner.typing = s.typed
 }
 
+// ForgetTyped is for text that only searched a list, and is not meant to stay.
+func (s *Step) ForgetTyped() { s.typed, s.runner.typing = nil, nil }
+
 // keepField remembers the field that the op has set.
 func (s *Step) keepField(ctx context.Context) {
 	r, field := s.runner, s.typed

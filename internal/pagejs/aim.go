@@ -91,7 +91,8 @@ func (f Frame) LiftGuard(ctx context.Context) (Guarded, error) {
 // BeginOp makes what the page starts from now on the op's doing.
 func (f Frame) BeginOp(ctx context.Context) error { return run(ctx, f, "beginOp") }
 
-// Scroll moves the pane that is or holds the element, or with Ref 0 the main one, and returns how far it went.
-func (n Node) Scroll(ctx context.Context, right, down int) (int, error) {
-	return ask[int](ctx, n.Frame, "scroll", n.Ref, right, down)
+// Scroll moves the pane that the element is, wraps or stands in, or with Ref 0 the main one, and returns how far it went.
+// That is nil if the element has no such pane.
+func (n Node) Scroll(ctx context.Context, right, down int) (*int, error) {
+	return ask[*int](ctx, n.Frame, "scroll", n.Ref, right, down)
 }

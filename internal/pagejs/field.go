@@ -7,6 +7,8 @@ type Typing struct {
 	// Method is "insert", "keys", "boxes", "set", "readonly" or "none".
 	Method            string
 	Multiline, Editor bool
+	// Code is set for an editor in which every character counts.
+	Code bool
 }
 
 // Focus gives the element the focus.

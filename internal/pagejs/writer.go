@@ -16,6 +16,8 @@ type Writer interface {
 	// ChooseOptions selects exactly these options of a native select.
 	ChooseOptions(ctx context.Context, n Node, indexes []int) error
 	SetFiles(ctx context.Context, n Node, paths []string) error
+	// SetFilesOver gives files to the input that lies over an element.
+	SetFilesOver(ctx context.Context, n Node, paths []string) error
 	// Eval awaits an expression in the page's own world.
 	Eval(ctx context.Context, f Frame, expression string) (json.RawMessage, error)
 	Fetch(ctx context.Context, f Frame, request Request, answer *Fetched) error
@@ -43,6 +45,10 @@ func (writer) ChooseOptions(ctx context.Context, n Node, indexes []int) error {
 
 func (writer) SetFiles(ctx context.Context, n Node, paths []string) error {
 	return n.frame.SetFiles(ctx, paths, "element", n.Ref)
+}
+
+func (writer) SetFilesOver(ctx context.Context, n Node, paths []string) error {
+	return n.frame.SetFiles(ctx, paths, "fileInputOver", n.Ref)
 }
 
 func (writer) Eval(ctx context.Context, f Frame, expression string) (json.RawMessage, error) {

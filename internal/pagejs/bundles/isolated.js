@@ -2,10 +2,10 @@
 "use strict";
 (() => {
   // js/observe/dom.js
-  function getterOf(owner, name) {
+  function getterOf(owner2, name) {
     return (
       /** @type {() => any} */
-      Object.getOwnPropertyDescriptor(owner, name)?.get
+      Object.getOwnPropertyDescriptor(owner2, name)?.get
     );
   }
   var ownLocalName = getterOf(Element.prototype, "localName");
@@ -423,9 +423,12 @@
   function fieldValue(el, role) {
     if (CHECKABLE_ROLES.has(role) || !isField(el, role)) return "";
     if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => squeeze(option.label)).join(", ");
+    const valueText2 = (role === "slider" || role === "spinbutton" && !isTextEntry(el)) && el.getAttribute("aria-valuetext");
+    if (valueText2) return valueText2;
     if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
     if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value.slice(0, MAX_VALUE);
-    if (role === "listbox") return squeeze(el.querySelector("[aria-selected=true]")?.textContent);
+    if (role === "listbox")
+      return [...el.querySelectorAll("[aria-selected=true]")].map((option) => squeeze(option.textContent)).join(", ");
     const declared = el.getAttribute("aria-valuenow") ?? el.getAttribute("aria-valuetext");
     return declared ?? drawnText(el).replaceAll("\u200B", "").trim().slice(0, MAX_VALUE);
   }
@@ -657,14 +660,14 @@
     if (tagOf(el) === "summary" && parentElementOf(el)?.hasAttribute("open")) bits |= StateBit.expanded;
     if (tagOf(el) === "summary" || el.hasAttribute("aria-expanded")) bits |= StateBit.expandable;
     if (!el.hasAttributes()) return bits;
-    const isOn = (name) => (el.getAttribute(name) || "false") !== "false";
+    const isOn2 = (name) => (el.getAttribute(name) || "false") !== "false";
     if (CHECKABLE_ROLES.has(role) || el.hasAttribute("aria-pressed")) {
       bits |= StateBit.checkable | (isChecked(el) ? StateBit.checked : 0);
     }
-    if (isOn("aria-selected") || isOn("aria-current")) bits |= StateBit.current;
-    if (isOn("aria-expanded")) bits |= StateBit.expanded;
-    if (isOn("aria-haspopup") || el.hasAttribute("popovertarget")) bits |= StateBit.hasPopup;
-    if (isOn("draggable")) bits |= StateBit.draggable;
+    if (isOn2("aria-selected") || isOn2("aria-current")) bits |= StateBit.current;
+    if (isOn2("aria-expanded")) bits |= StateBit.expanded;
+    if (isOn2("aria-haspopup") || el.hasAttribute("popovertarget")) bits |= StateBit.hasPopup;
+    if (isOn2("draggable")) bits |= StateBit.draggable;
     return bits;
   }
   function isPlainlyShown(el) {
@@ -680,12 +683,14 @@
     if (!el.checkVisibility({ visibilityProperty: true }) || el.getAttribute("aria-hidden") === "true") return null;
     const drivesEditor = role === "textbox" && !(el instanceof HTMLInputElement);
     if (!isChoice && !drivesEditor && role !== "combobox" && role !== "slider") return null;
+    if (matches(el, "select[tabindex='-1']") && el.nextElementSibling?.querySelector("[role=combobox]")) return null;
     const own = el.getBoundingClientRect();
-    if (own.width >= 8 && own.height >= 8 && !drivesEditor) return el;
+    const isParked = role === "combobox" && own.right < 0;
+    if (own.width >= 8 && own.height >= 8 && !drivesEditor && !isParked) return el;
     for (let wrapper = parentOf(el), depth = 0; wrapper && depth < 3; wrapper = parentOf(wrapper), depth++) {
       const box = wrapper.getBoundingClientRect();
       if (box.width < 8 || box.height < 8) continue;
-      const holdsIt = own.left >= box.left - 2 && own.left <= box.right && own.top >= box.top - 2;
+      const holdsIt = isParked || own.left >= box.left - 2 && own.left <= box.right && own.top >= box.top - 2;
       const fits = drivesEditor ? getComputedStyle(wrapper).position !== "static" : box.height < 100;
       return holdsIt && fits && wrapper !== document.body ? wrapper : null;
     }
@@ -2964,7 +2969,9 @@
       /** @type {string[]} */
       []
     ), confirms: false, question: "" };
-    const attributes = owners.flatMap((owner) => [...owner.attributes]);
+    const attributes = owners.flatMap(
+      (owner2) => owner2.getAttributeNames().map((name) => ({ name, value: owner2.getAttribute(name) ?? "" }))
+    );
     const named = attributes.filter(({ name }) => ADDRESS_ATTRIBUTE.test(name));
     const own = named.length > 1 ? named.filter(({ name }) => name.split("-").length === 2) : named;
     request.addresses = own.map(({ value }) => value.slice(0, 500));
@@ -3114,10 +3121,10 @@
       if (field instanceof HTMLSelectElement) return field.multiple ? [] : [...field.selectedOptions];
       return matches(field, "[type=radio]:checked") || matches(field, ":checked") && isChanged(field) ? [field] : [];
     });
-    const labelOf2 = (choice) => choice instanceof HTMLOptionElement ? squeeze(choice.label) : accessibleName(choice, "radio");
+    const labelOf3 = (choice) => choice instanceof HTMLOptionElement ? squeeze(choice.label) : accessibleName(choice, "radio");
     return {
-      chosen: choices.map(labelOf2),
-      changed: choices.filter(isChanged).map(labelOf2),
+      chosen: choices.map(labelOf3),
+      changed: choices.filter(isChanged).map(labelOf3),
       fields: fields.filter(isTextEntry).slice(0, 40).map(describeNamedField)
     };
   }
@@ -3516,6 +3523,37 @@
     return fieldValue(el, role);
   }
 
+  // js/input/editor.js
+  function isPlainTextArea(el) {
+    return el instanceof HTMLTextAreaElement && el.offsetHeight > 20 && el.offsetWidth > 20;
+  }
+  function editsCode(el) {
+    if (el instanceof HTMLInputElement || isPlainTextArea(el)) return false;
+    if (el instanceof HTMLTextAreaElement || /** @type {any} */
+    el.editContext) return true;
+    const { fontFamily, whiteSpace } = getComputedStyle(el);
+    return /mono/i.test(fontFamily) && whiteSpace !== "normal";
+  }
+  function copiedFrom(el) {
+    const init = { clipboardData: new DataTransfer(), dataType: "text/x-none", data: "" };
+    const event = new ClipboardEvent("copy", { ...init, bubbles: true, cancelable: true, composed: true });
+    el.dispatchEvent(event);
+    return event.clipboardData?.getData("text/plain") ?? "";
+  }
+  function editorText({ el, face }, allIsSelected) {
+    const held = (
+      /** @type {any} */
+      el.editContext?.text ?? (el instanceof HTMLTextAreaElement ? el.value : drawnText(el))
+    );
+    const focused = focusedElement();
+    const hasFocus = !!focused && encloses(el, focused);
+    return {
+      text: allIsSelected && hasFocus && copiedFrom(focused) || held,
+      drawn: face === el ? "" : shownText(face, { left: 5e3 }),
+      hasFocus
+    };
+  }
+
   // js/input/typing.js
   var typedInto = [];
   function entryOf(el) {
@@ -3531,12 +3569,12 @@
     else if (isInput && isCodeBox(el) && el.form?.length !== 1 && el.type !== "number") method = "boxes";
     else if (isInput && (!hooked || [window, document, ...lineage(el)].some((at) => hears(at) & Hears.keys)))
       method = "keys";
-    else if (el instanceof HTMLTextAreaElement && hears(el) & Hears.keys && el.offsetHeight > 20 && el.offsetWidth > 20)
-      method = "keys";
+    else if (isPlainTextArea(el) && hears(el) & Hears.keys) method = "keys";
     return {
       method,
       multiline: !isInput,
-      editor: !isInput && !(el instanceof HTMLTextAreaElement && el.offsetHeight > 20 && el.offsetWidth > 20)
+      editor: !isInput && !isPlainTextArea(el),
+      code: editsCode(el)
     };
   }
   function moveCaretToEnd(el) {
@@ -3772,13 +3810,20 @@
   }
 
   // js/input/scroll.js
+  var MAX_INSIDE = 3e3;
+  function overflowOf(el, sideways) {
+    return el instanceof HTMLTextAreaElement ? "auto" : getComputedStyle(el)[sideways ? "overflowX" : "overflowY"];
+  }
   function canScroll(el, sideways) {
     const extra = sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
     if (extra < 2) return false;
-    const overflowOf = (at) => getComputedStyle(at)[sideways ? "overflowX" : "overflowY"];
     if (el === document.scrollingElement)
-      return ![document.documentElement, document.body].some((at) => overflowOf(at) === "hidden");
-    return /auto|scroll/.test(overflowOf(el)) || overflowOf(el) === "hidden" && el !== document.body && extra > 100;
+      return ![document.documentElement, document.body].some((at) => overflowOf(at, sideways) === "hidden");
+    const overflow = overflowOf(el, sideways);
+    return /auto|scroll/.test(overflow) || overflow === "hidden" && el !== document.body && extra > 100;
+  }
+  function largest(panes) {
+    return panes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
   }
   function mainPane(sideways) {
     const root = document.scrollingElement;
@@ -3787,14 +3832,28 @@
     const spots = [0.1, 0.3, 0.5, 0.7, 0.9].flatMap(
       (x, _, all) => all.map((y) => elementAt(x * innerWidth, y * innerHeight))
     );
-    const panes = [...new Set(spots.flatMap((hit) => hit ? lineage(hit) : []))].filter(
-      (el) => el !== root && canScroll(el, sideways)
-    );
-    return panes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0] ?? root;
+    const around = new Set(spots.flatMap((hit) => hit ? lineage(hit) : []));
+    return largest([...around].filter((el) => el !== root && canScroll(el, sideways))) ?? root;
+  }
+  function partsOf(el) {
+    const parts = [el];
+    for (let i = 0; i < parts.length && parts.length < MAX_INSIDE; i++)
+      parts.push(...childrenOf(parts[i]).filter((child) => child instanceof Element));
+    return parts;
+  }
+  function paneOf(el, sideways) {
+    if (canScroll(el, sideways)) return el;
+    const parts = partsOf(el);
+    const scrolls = (part) => /auto|scroll/.test(overflowOf(part, sideways));
+    const panes = parts.filter((part) => canScroll(part, sideways));
+    const inside = largest(panes.filter(scrolls)) ?? largest(panes);
+    if (inside || parts.some(scrolls)) return inside;
+    const around = lineage(el).find((at) => canScroll(at, sideways) || scrolls(at) && !matches(at, "html, body"));
+    return around && canScroll(around, sideways) ? around : void 0;
   }
   async function scrollPane(from, left, top2) {
-    const pane = (from && lineage(from).find((el) => canScroll(el, !!left))) ?? mainPane(!!left);
-    if (!pane) return 0;
+    const pane = from ? paneOf(from, !!left) : mainPane(!!left);
+    if (!pane) return from ? null : 0;
     beginOp();
     const before = pane.scrollLeft + pane.scrollTop;
     pane.scrollBy({ left, top: top2, behavior: "instant" });
@@ -3802,6 +3861,312 @@
     await nextFrames(2);
     return Math.round(distance);
   }
+
+  // js/input/drag.js
+  var TO_EDGE = 0.35;
+  var PAST_MIDDLE = 0.1;
+  var DIRECTIONS = { top: [0, -1], bottom: [0, 1], left: [-1, 0], right: [1, 0] };
+  var LONGEST_HOLD = 1100;
+  function rowsOf(a, b) {
+    for (const row of lineage(a).slice(0, 4)) {
+      const other = lineage(b).slice(0, 4).find((at) => at !== row && at.parentNode === row.parentNode);
+      const inFlow = !/absolute|fixed/.test(getComputedStyle(row).position);
+      if (other)
+        return inFlow && other.tagName === row.tagName && other.classList[0] === row.classList[0] ? [row, other] : [];
+    }
+    return [];
+  }
+  function dropOffset(source, target, place) {
+    const [row, targetRow] = source ? rowsOf(source, target) : [];
+    const whole2 = target.getBoundingClientRect();
+    const reach = place ? TO_EDGE : PAST_MIDDLE;
+    let box = whole2;
+    if (row) {
+      const from = row.getBoundingClientRect();
+      box = targetRow.getBoundingClientRect();
+      const isColumn = Math.abs(box.top - from.top) > Math.abs(box.left - from.left);
+      const isLater = !!(row.compareDocumentPosition(targetRow) & Node.DOCUMENT_POSITION_FOLLOWING);
+      const ends = isColumn ? ["top", "bottom"] : ["left", "right"];
+      const [near, far] = isLater ? ends : ends.reverse();
+      const neighbour = isLater ? targetRow.previousElementSibling : targetRow.nextElementSibling;
+      if (place === near && neighbour) box = neighbour.getBoundingClientRect();
+      if (place === near || !place) place = far;
+    }
+    const [across, down] = DIRECTIONS[place] ?? [0, 0];
+    return {
+      x: across && box.left + box.width * (0.5 + across * reach) - (whole2.left + whole2.width / 2),
+      y: down && box.top + box.height * (0.5 + down * reach) - (whole2.top + whole2.height / 2)
+    };
+  }
+  function layoutOf(els) {
+    const placeOf2 = (el) => {
+      const { left, top: top2, width, height } = el.getBoundingClientRect();
+      return [left + scrollX, top2 + scrollY, width, height].map(Math.round);
+    };
+    const parts = els.flatMap((el) => [el, ...[...el.querySelectorAll("*")].slice(0, 20)]);
+    const values = [...document.querySelectorAll("input")].map((input) => input.value);
+    return JSON.stringify([
+      sourceText(document.body),
+      values,
+      els.map((el) => el.querySelectorAll("*").length),
+      parts.map(placeOf2)
+    ]);
+  }
+  var watched = null;
+  function watchDrag(els) {
+    watched?.listening.abort();
+    const watch = { els, layout: layoutOf(els), listening: new AbortController(), dropTaken: false };
+    watched = watch;
+    const signal = AbortSignal.any([watch.listening.signal, AbortSignal.timeout(2e4)]);
+    const swallow = (event) => {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("click", (event) => event.isTrusted && swallow(event), { capture: true, signal });
+    addEventListener("drop", () => watch.dropTaken = true, { capture: true, signal });
+    for (const type of ["dragover", "drop"]) {
+      const keepPage = (event) => {
+        if (event.defaultPrevented || !/** @type {DragEvent} */
+        event.dataTransfer?.types.includes("Files")) return;
+        if (type === "drop") watch.dropTaken = false;
+        event.preventDefault();
+      };
+      addEventListener(type, keepPage, { signal });
+    }
+  }
+  function endDragWatch() {
+    if (!watched) return { changed: true };
+    const { els, layout, listening, dropTaken } = watched;
+    watched = null;
+    listening.abort();
+    const isDrawn = els.some((el) => matches(el, "canvas, :has(canvas)"));
+    return { changed: isDrawn || layoutOf(els) !== layout, dropTaken };
+  }
+  async function holdDrag() {
+    await nextFrames(2);
+    await settle(LONGEST_HOLD);
+  }
+  function fileInputOver(face) {
+    face.scrollIntoView({ block: "nearest", behavior: "instant" });
+    const { left, top: top2, width, height } = face.getBoundingClientRect();
+    const hit = elementAt(left + width / 2, top2 + height / 2);
+    return hit instanceof HTMLInputElement && hit.type === "file" ? hit : null;
+  }
+  function uploadWays(face) {
+    const input = fileInputOver(face);
+    const near = lineage(face).filter((el) => !contains(el, document.body));
+    const listens = (kind) => near.slice(0, 3).some((el) => hears(el) !== Hears.all && hears(el) & kind);
+    const invites = getComputedStyle(face).cursor === "pointer" || near.some((el) => matches(el, "button, a, label, [role=button]"));
+    return {
+      hasInput: !!input,
+      multiple: !!input?.multiple,
+      takesPress: invites || listens(Hears.press) || !!face.querySelector("[type=file]"),
+      takesDrop: listens(Hears.drop)
+    };
+  }
+
+  // js/input/list.js
+  var OPTIONS = "[role=option], [role=menuitemcheckbox], [role=treeitem]";
+  var CROSS = /[×✕✖⨯]/g;
+  var SEEK_TIME = 2e3;
+  var owner = null;
+  function widgetBoxes(face) {
+    const isOnlyWidget = (box) => !matches(box, "body, main, form") && box.querySelectorAll("[role=combobox]:not([role=combobox] *)").length <= 1;
+    return lineage(face).slice(0, 6).filter(isOnlyWidget);
+  }
+  function backingSelect(boxes) {
+    for (const box of boxes) {
+      const select = [box, box.previousElementSibling, ...box.children].find(
+        (el) => el instanceof HTMLSelectElement && !isPlainlyShown(el)
+      );
+      if (select) return (
+        /** @type {HTMLSelectElement} */
+        select
+      );
+    }
+    return null;
+  }
+  function labelOf2(el) {
+    return squeeze(shownText(el, { left: 50 }).replace(CROSS, ""));
+  }
+  function crossOf(chip) {
+    const parts = [...chip.querySelectorAll("*")];
+    const isCross = (part) => !labelOf2(part) && (matches(part, "button, a, [role=button], svg") || !!sourceText(part).match(CROSS));
+    return parts.length < 15 ? parts.find(isCross) : void 0;
+  }
+  function chipsOf(el, boxes) {
+    for (const at of lineage(el).slice(0, 4)) {
+      if (!boxes.includes(
+        /** @type {Element} */
+        at.parentElement
+      )) continue;
+      const before = [];
+      for (let sibling = at.previousElementSibling; sibling; sibling = sibling.previousElementSibling)
+        before.unshift(...matches(sibling, "ul") ? sibling.children : [sibling]);
+      const chips = before.filter((chip) => !matches(chip, "label") && labelOf2(chip) && crossOf(chip));
+      if (chips.length) return chips;
+    }
+    return [];
+  }
+  function listboxOf(el) {
+    if (matches(el, "[role=listbox], [role=tree]")) return el;
+    const named = [el, focusedElement() ?? el].flatMap((at) => [
+      ...referredTo(at, "aria-controls"),
+      ...referredTo(at, "aria-owns")
+    ]);
+    const focusedList = closest(focusedElement(), "[role=listbox]");
+    return [...named, el, focusedList].map((at) => matches(at, "[role=listbox]") ? at : at?.querySelector("[role=listbox]")).find(Boolean);
+  }
+  function isOn(option) {
+    const box = option.querySelector("input[type=checkbox]");
+    if (box) return matches(box, ":checked");
+    return (option.getAttribute("aria-checked") ?? option.getAttribute("aria-selected")) === "true";
+  }
+  function useList(control) {
+    owner = control;
+    return listState();
+  }
+  function listState() {
+    if (!owner?.el.isConnected) return null;
+    const { el, face } = owner;
+    const boxes = widgetBoxes(face);
+    const [select, chips, listbox] = [backingSelect(boxes), chipsOf(el, boxes), listboxOf(el)];
+    const marksChoices = matches(listbox, "[aria-multiselectable=true], :has([type=checkbox], [aria-checked])");
+    const marked = marksChoices ? [...listbox?.querySelectorAll(OPTIONS) ?? []].filter(isOn) : [];
+    const chosen = select ? [...select.selectedOptions].filter((option) => option.value).map((option) => squeeze(option.label)) : [...chips.map(labelOf2), ...marked.map((option) => labelOf2(option) || squeeze(sourceText(option)))];
+    const refOf = (part) => (part && controlAt(part)?.ref) ?? 0;
+    return {
+      ref: [el, ...boxes].map(refOf).find(Boolean) ?? 0,
+      expanded: matches(el, "[aria-expanded=true]"),
+      multiple: select ? select.multiple : marksChoices || chips.length > 0,
+      certain: !!select,
+      chosen: [...new Set(chosen)],
+      crosses: Object.fromEntries(chips.map((chip) => [labelOf2(chip), refOf(crossOf(chip))])),
+      text: labelOf2(boxes.findLast((box) => !contains(box, listbox ?? null)) ?? face)
+    };
+  }
+  var searched;
+  async function seekOption(option, label) {
+    beginOp(null, true);
+    if (option) {
+      searched = lineage(option).find((el) => !matches(el, "html, body") && canScroll(el, false));
+      searched?.scrollTo({ top: 0, behavior: "instant" });
+    }
+    const pane = searched;
+    const folded = (text) => squeeze(text).toLowerCase();
+    const isWanted = (el) => folded(sourceText(el)) === folded(label);
+    for (const deadline = performance.now() + SEEK_TIME; pane?.isConnected; ) {
+      await nextFrames(2);
+      await settle(SEEK_TIME);
+      const found = folded(sourceText(pane)).includes(folded(label)) && [...pane.querySelectorAll("*")].find(isWanted);
+      if (found) {
+        found.scrollIntoView({ block: "nearest", behavior: "instant" });
+        await nextFrames(2);
+        return "found";
+      }
+      const before = pane.scrollTop;
+      pane.scrollBy({ top: pane.clientHeight * 0.9, behavior: "instant" });
+      if (pane.scrollTop === before) break;
+      if (performance.now() > deadline) return "more";
+    }
+    return "end";
+  }
+
+  // js/input/slider.js
+  var NUMBER = /-?\d+(?:[.,]\d+)*/g;
+  var MORE = /^[+＋▲]$|\b(increase|increment|plus)\b/i;
+  var LESS = /^[-−–－▼]$|\b(decrease|decrement|minus)\b/i;
+  var slider = null;
+  function isDeclared(el) {
+    return /^(slider|spinbutton)$/.test(roleOf(el));
+  }
+  function nearBoxes(el) {
+    return lineage(el).slice(0, 4).filter((box) => !matches(box, "body, html") && box.querySelectorAll("*").length < 40);
+  }
+  function trackOf(handle) {
+    const own = handle.getBoundingClientRect();
+    if (getComputedStyle(handle).position === "static" || !own.width || own.width > 60) return void 0;
+    return lineage(handle).slice(1, 4).find((box) => {
+      const { width, height } = box.getBoundingClientRect();
+      return width >= 4 * own.width && height <= 40;
+    });
+  }
+  function handleIn(el) {
+    const isHandle = (part) => !matches(part, "button, input, a[href]:not([href='#'])") && getComputedStyle(part).position === "absolute" && part.getBoundingClientRect().height >= 8 && !!trackOf(part);
+    return isHandle(el) ? el : [...el.querySelectorAll("*")].slice(0, 20).findLast(isHandle);
+  }
+  function buttonIn(box, says) {
+    const texts = (el) => [controlAt(el)?.name ?? "", squeeze(sourceText(el))];
+    const buttons = [...box.querySelectorAll("*")].filter((el) => controlAt(el) && texts(el).some((t) => says.test(t)));
+    return buttons.length === 1 ? buttons[0] : void 0;
+  }
+  function numbersIn(box) {
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      [box, ...box.querySelectorAll("input")]
+    );
+    const values = fields.filter((el) => matches(el, "input:not([type=button], [type=submit])")).map((el) => el.value);
+    const text = shownText(box, { left: 200 }, "script, style, button, [role=button]").replace(/[-−]\s/g, " ");
+    return [...new Set([...values, text].flatMap((part) => part.match(NUMBER) ?? []))];
+  }
+  async function useSlider(el) {
+    const boxes = nearBoxes(el);
+    const stepper = boxes.find((box2) => buttonIn(box2, MORE) && buttonIn(box2, LESS));
+    const handle = isDeclared(el) ? el : handleIn(el);
+    const shows = nearBoxes(handle ?? el).find((box2) => numbersIn(box2).length === 1);
+    const box = isDeclared(el) ? el : stepper && numbersIn(stepper).length === 1 ? stepper : handle && shows;
+    if (!box) return null;
+    slider = { el, box, handle, more: stepper && buttonIn(stepper, MORE), less: stepper && buttonIn(stepper, LESS) };
+    if (handle instanceof HTMLElement || handle instanceof SVGElement) handle.focus({ preventScroll: true });
+    return sliderState();
+  }
+  async function sliderState() {
+    await nextFrames(1);
+    await settle(100);
+    if (!slider?.box.isConnected) return null;
+    const { el, box, handle, more, less } = slider;
+    const own = el.getAttribute("aria-valuenow") ?? (el instanceof HTMLInputElement ? el.value : null);
+    const track = handle && trackOf(handle)?.getBoundingClientRect();
+    const knob = handle?.getBoundingClientRect();
+    return {
+      number: isDeclared(el) ? own ?? squeeze(sourceText(el)) : numbersIn(box)[0] ?? "",
+      text: el.getAttribute("aria-valuetext") ?? "",
+      hasFocus: !!handle && matches(handle, ":focus"),
+      more: (more && controlAt(more)?.ref) ?? 0,
+      less: (less && controlAt(less)?.ref) ?? 0,
+      // A point in a frame would have to be turned into the tab's.
+      track: track && knob && window === top ? { left: track.left, right: track.right, knob: centreOf(knob) } : null
+    };
+  }
+  function centreOf(box) {
+    return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+  }
+
+  // js/input/widgets.js
+  function byRef(use) {
+    return (ref, ...args) => {
+      const control = controlOf(ref);
+      return control ? use(control, ...args) : null;
+    };
+  }
+  var widgetFunctions = {
+    editorText: byRef(editorText),
+    useList: byRef(useList),
+    listState,
+    seekOption: (ref, label) => seekOption(controlOf(ref)?.face, label),
+    useSlider: byRef(({ el }) => useSlider(el)),
+    sliderState,
+    dropOffset: byRef(({ face }, source, place) => dropOffset(controlOf(source)?.face, face, place)),
+    corner: byRef(({ face }) => {
+      const { x, y } = face.getBoundingClientRect();
+      return { x, y };
+    }),
+    watchDrag: (refs) => watchDrag(refs.flatMap((ref) => controlOf(ref)?.face ?? [])),
+    endDragWatch,
+    holdDrag,
+    uploadWays: byRef(({ face }) => uploadWays(face)),
+    fileInputOver: byRef(({ face }) => fileInputOver(face))
+  };
 
   // js/receipt/owed.js
   var LONGEST_DEBOUNCE = 5e3;
@@ -4748,14 +5113,9 @@
   });
 
   // js/isolated.js
-  function byRef(use) {
-    return (ref, ...args) => {
-      const control = controlOf(ref);
-      return control ? use(control, ...args) : null;
-    };
-  }
   var pageFunctions = {
     ...toolFunctions,
+    ...widgetFunctions,
     ...receiptFunctions,
     read,
     frameElement,
@@ -4807,7 +5167,7 @@
       }, 4e3);
       return el.isConnected ? checkState(el) : null;
     }),
-    scroll: (ref, left, top2) => scrollPane(controlOf(ref)?.el, left, top2),
+    scroll: (ref, left, top2) => scrollPane(controlOf(ref)?.face, left, top2),
     keyFacts: (ref, key, modifiers) => {
       const focused = controlOf(ref)?.el ?? focusedElement();
       beginOp(focused);

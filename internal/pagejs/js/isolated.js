@@ -9,6 +9,7 @@ import { prepare } from "./input/ready.js";
 import { scrollPane } from "./input/scroll.js";
 import { beginOp, listenForActivity, nextFrames, settle, waitUntil } from "./input/settle.js";
 import { announceChange, focusForTyping, setValue, typingFacts, widgetText } from "./input/typing.js";
+import { byRef, widgetFunctions } from "./input/widgets.js";
 import { adoptClosedRoot, connectToHook } from "./observe/bridge.js";
 import { checkState, fieldValue, optionsOf, suggestionsOf } from "./observe/field.js";
 import { suspectAt } from "./observe/hollow.js";
@@ -19,19 +20,10 @@ import { receiptFunctions } from "./receipt/entry.js";
 import { startRecorder } from "./record/recorder.js";
 import { toolFunctions } from "./tools/entry.js";
 
-/** @typedef {import("./observe/controls.js").Control} Control */
-
-/** @param {(control: Control, ...args: any[]) => unknown} use @returns {(ref: number, ...args: any[]) => unknown} null if it is gone */
-function byRef(use) {
-  return (ref, ...args) => {
-    const control = controlOf(ref);
-    return control ? use(control, ...args) : null;
-  };
-}
-
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const pageFunctions = {
   ...toolFunctions,
+  ...widgetFunctions,
   ...receiptFunctions,
   read,
   frameElement,
@@ -78,7 +70,7 @@ const pageFunctions = {
     return el.isConnected ? checkState(el) : null;
   }),
   scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>
-    scrollPane(controlOf(ref)?.el, left, top),
+    scrollPane(controlOf(ref)?.face, left, top),
   keyFacts: (/** @type {number} */ ref, /** @type {string} */ key, /** @type {string[] | null} */ modifiers) => {
     const focused = controlOf(ref)?.el ?? focusedElement();
     beginOp(focused);

@@ -33,7 +33,9 @@ function labelOf(el) {
 /** What the attributes of a control and of its form would have a script send. @param {Element[]} owners */
 function declaredRequest(owners) {
   const request = { method: "", addresses: /** @type {string[]} */ ([]), confirms: false, question: "" };
-  const attributes = owners.flatMap((owner) => [...owner.attributes]);
+  const attributes = owners.flatMap((owner) =>
+    owner.getAttributeNames().map((name) => ({ name, value: owner.getAttribute(name) ?? "" })),
+  );
   // An uploader names an address for each thing that it can do. Then only a plain one is that of the press.
   const named = attributes.filter(({ name }) => ADDRESS_ATTRIBUTE.test(name));
   const own = named.length > 1 ? named.filter(({ name }) => name.split("-").length === 2) : named;

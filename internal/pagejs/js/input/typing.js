@@ -6,6 +6,7 @@ import { isTextEntry } from "../observe/role.js";
 import { Hears } from "../observe/signals.js";
 import { encloses, focusedElement, lineage, squeeze } from "../observe/tree.js";
 import { noteTyping } from "../receipt/leave.js";
+import { editsCode, isPlainTextArea } from "./editor.js";
 import { guardTyping, isCodeBox } from "./guard.js";
 import { shownText } from "./nearby.js";
 import { hasHadOps } from "./settle.js";
@@ -31,12 +32,12 @@ export function typingFacts(target) {
   else if (isInput && isCodeBox(el) && el.form?.length !== 1 && el.type !== "number") method = "boxes";
   else if (isInput && (!hooked || [window, document, ...lineage(el)].some((at) => hears(at) & Hears.keys)))
     method = "keys";
-  else if (el instanceof HTMLTextAreaElement && hears(el) & Hears.keys && el.offsetHeight > 20 && el.offsetWidth > 20)
-    method = "keys";
+  else if (isPlainTextArea(el) && hears(el) & Hears.keys) method = "keys";
   return {
     method,
     multiline: !isInput,
-    editor: !isInput && !(el instanceof HTMLTextAreaElement && el.offsetHeight > 20 && el.offsetWidth > 20),
+    editor: !isInput && !isPlainTextArea(el),
+    code: editsCode(el),
   };
 }
 

@@ -1,5 +1,5 @@
 // Which elements are controls, and their state.
-import { parentElementOf, tagOf } from "./dom.js";
+import { matches, parentElementOf, tagOf } from "./dom.js";
 import { isChecked, isDisabled, isSubmitButton } from "./field.js";
 import { labelsOf } from "./name.js";
 import { CHECKABLE_ROLES, isTextEntry } from "./role.js";
@@ -95,12 +95,16 @@ export function standInFor(el, role) {
   if (!el.checkVisibility({ visibilityProperty: true }) || el.getAttribute("aria-hidden") === "true") return null;
   const drivesEditor = role === "textbox" && !(el instanceof HTMLInputElement);
   if (!isChoice && !drivesEditor && role !== "combobox" && role !== "slider") return null;
+  // A select that only stands behind a drawn list is no second control.
+  if (matches(el, "select[tabindex='-1']") && el.nextElementSibling?.querySelector("[role=combobox]")) return null;
   const own = el.getBoundingClientRect();
-  if (own.width >= 8 && own.height >= 8 && !drivesEditor) return el;
+  // A list that shows its choice may park its search field off the page.
+  const isParked = role === "combobox" && own.right < 0;
+  if (own.width >= 8 && own.height >= 8 && !drivesEditor && !isParked) return el;
   for (let wrapper = parentOf(el), depth = 0; wrapper && depth < 3; wrapper = parentOf(wrapper), depth++) {
     const box = wrapper.getBoundingClientRect();
     if (box.width < 8 || box.height < 8) continue;
-    const holdsIt = own.left >= box.left - 2 && own.left <= box.right && own.top >= box.top - 2;
+    const holdsIt = isParked || (own.left >= box.left - 2 && own.left <= box.right && own.top >= box.top - 2);
     const fits = drivesEditor ? getComputedStyle(wrapper).position !== "static" : box.height < 100;
     return holdsIt && fits && wrapper !== document.body ? wrapper : null;
   }

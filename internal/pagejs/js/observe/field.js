@@ -1,7 +1,7 @@
 // What a field holds and accepts.
 import { closest, matches, tagOf } from "./dom.js";
 import { authoredName } from "./name.js";
-import { CHECKABLE_ROLES, FIELD_ROLES, isEditor } from "./role.js";
+import { CHECKABLE_ROLES, FIELD_ROLES, isEditor, isTextEntry } from "./role.js";
 import { drawnText, referredTo, squeeze } from "./tree.js";
 
 export const MAX_VALUE = 20_000;
@@ -15,9 +15,13 @@ export function isField(el, role) {
 export function fieldValue(el, role) {
   if (CHECKABLE_ROLES.has(role) || !isField(el, role)) return "";
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => squeeze(option.label)).join(", ");
+  const valueText =
+    (role === "slider" || (role === "spinbutton" && !isTextEntry(el))) && el.getAttribute("aria-valuetext");
+  if (valueText) return valueText;
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value.slice(0, MAX_VALUE);
-  if (role === "listbox") return squeeze(el.querySelector("[aria-selected=true]")?.textContent);
+  if (role === "listbox")
+    return [...el.querySelectorAll("[aria-selected=true]")].map((option) => squeeze(option.textContent)).join(", ");
   const declared = el.getAttribute("aria-valuenow") ?? el.getAttribute("aria-valuetext");
   return declared ?? drawnText(el).replaceAll("\u200b", "").trim().slice(0, MAX_VALUE);
 }
