@@ -64,11 +64,6 @@ func (s *Step) Locate(ctx context.Context, need pagejs.Need) (*Located, error) {
 	if found != nil {
 		s.Snapshot, s.Element = found.Snapshot, found.Element
 	}
-	if !s.Sent && s.runner.on != s.document() {
-		// The page was left while the op waited, and refs start anew on this one.
-		s.Before = s.Tracker().State()
-		s.beginEvidence()
-	}
 	return found, err
 }
 
@@ -129,6 +124,11 @@ func (s *Step) attempt(ctx context.Context, q *Search, late bool) (*Located, err
 	snap, err := s.snapshotFor(ctx, q)
 	if err != nil {
 		return nil, err
+	}
+	if !s.Sent && s.runner.on != s.document() {
+		// The page was left while the op waited, and refs start anew on this one.
+		s.Before = s.Tracker().State()
+		s.beginEvidence()
 	}
 	match, err := q.Find(snap)
 	if final, isFinal := errors.AsType[Final](err); isFinal {

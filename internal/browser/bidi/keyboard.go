@@ -16,6 +16,9 @@ var namedKeys = map[string]rune{
 	"Insert": 0xE016, "Delete": 0xE017, "Meta": 0xE03D,
 }
 
+// shiftedKeys are the characters that a US keyboard makes with Shift, which WebDriver does not hold by itself.
+const shiftedKeys = `~!@#$%^&*()_+{}|:"<>?ABCDEFGHIJKLMNOPQRSTUVWXYZ`
+
 const firstReserved, lastReserved, beforeF1 = 0xE000, 0xE05D, 0xE030
 
 // Insert is left to the page script: BiDi has only keys, and a line break must not press Enter.
@@ -41,6 +44,9 @@ func (t *tab) Press(ctx context.Context, strokes ...browser.Stroke) error {
 		// As a key, such a character of someone's text could be Enter.
 		if strings.ContainsFunc(stroke.Key, func(r rune) bool { return r >= firstReserved && r <= lastReserved }) {
 			return t.pressAround(ctx, actions, stroke.Key, strokes[i+1:])
+		}
+		if len(stroke.Key) == 1 && strings.Contains(shiftedKeys, stroke.Key) && len(stroke.Modifiers) == 0 {
+			stroke.Modifiers = []string{"Shift"}
 		}
 		add("keyDown", stroke.Modifiers...)
 		add("keyDown", stroke.Key)
