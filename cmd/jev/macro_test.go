@@ -45,12 +45,12 @@ func TestAReplayedParamIsOnlyData(t *testing.T) {
 		<button onclick="confirm('File this note?') && report([...new URLSearchParams(location.search)].join(';') + '|' + note.value + '|' + pw.value.length)">File</button>`,
 		"/other", `<label>Password <input type=password></label> <label>Note <input></label> <button onclick="confirm('Share this note?') && report('shared')">File</button>`)
 	sh := newShell(t, "PW=correct-horse")
-	printed := sh.run(0, "act", "--url", site.URL+"?q=first", "--param", "q=first", "--save", "m", "--ops", `[
+	printed := sh.run(0, "act", "--url", site.URL+"?q=first", "--param", "q=first", "--save", "m", "--approve", "OK", "--ops", `[
 		{"op": "type", "name": "Password", "text": "correct-horse", "confirm": true}, {"op": "type", "name": "Note", "text": "first"},
 		{"op": "click", "name": "File"}, {"op": "dialog"}]`)
-	replay := []string{"macro", "run", "m", "--secret", "password=PW", "--param", "q={{password}} &b=#c"}
+	replay := []string{"macro", "run", "m", "--secret", "password=PW", "--param", "q={{password}} &b=#c", "--approve", "OK"}
 	printed += sh.run(0, replay...) + sh.run(0, "macro", "export", "m")
-	wantText(t, sh.run(1, append(replay, "--url", site.URL+"other")...), `step 4 of 4: the dialog asks "Share this note?"`)
+	wantText(t, sh.run(1, append(replay, "--url", site.URL+"other")...), `step 4 of 4: dialog: the dialog asks "Share this note?"`)
 	site.WantReports(t, "q,first|first|13", "q,{{password}} &b=#c|{{password}} &b=#c|13")
 	if strings.Contains(printed, "horse") {
 		t.Errorf("the password shows:\n%s", printed)

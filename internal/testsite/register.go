@@ -38,6 +38,7 @@ type Register struct {
 func ServeRegister(t testing.TB) *Register {
 	r := &Register{Held: make(chan string, 16), times: map[string]int{}}
 	r.Site = Serve(t, `<h1>Register</h1><form method=post action=/enter><label>Name <input name=name></label>
+		<label>Team <input name=team></label> <label>Remark <textarea name=remark></textarea></label>
 		<label>PIN <input name=pin type=password></label> <button>Save</button> <button>Pay now</button></form>`)
 	r.Mux.HandleFunc("/enter", func(w http.ResponseWriter, request *http.Request) {
 		name := request.FormValue("name")

@@ -75,7 +75,7 @@ func (c *call) withPage(ctx context.Context, report string, result agent.Result)
 		report += "\n\n" + seen.Text
 	}
 	images, note := screenshots(result.Steps)
-	return answer{text: report + note, failed: result.Status != agent.Done, images: images}
+	return answer{text: report + siteLines(result) + note, failed: result.Status != agent.Done, images: images}
 }
 
 func (c *call) act(ctx context.Context) (answer, error) {

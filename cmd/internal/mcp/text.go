@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"jev/agent"
@@ -73,6 +74,17 @@ const (
 	maxRecordText = 40_000
 )
 
+// siteLines gives the site's answer to the last step that it took a write from. They end a reply, since clients
+// of jev-ultrafast-mcp expect the page right after the steps.
+func siteLines(result agent.Result) string {
+	for _, step := range slices.Backward(result.Steps) {
+		if step.OK && step.Receipt != nil && step.Receipt.Accepted {
+			return "\n\nthe site accepted the " + step.Op + ":\n" + strings.TrimRight(cli.ReceiptLines(step.Receipt), "\n")
+		}
+	}
+	return ""
+}
+
 // flowLines gives what a flow has kept and emitted.
 func flowLines(result agent.Result) (text string) {
 	if result.Outputs != nil {
@@ -96,9 +108,6 @@ func stepLines(result agent.Result) string {
 			continue
 		}
 		text.WriteString("\n" + stepLine(step))
-		if step.Receipt != nil && step.OK {
-			text.WriteString(strings.TrimRight("\n"+cli.ReceiptLines(step.Receipt), "\n"))
-		}
 		for line := range strings.Lines(step.Output) {
 			text.WriteString("\n    " + printable(strings.TrimRight(line, "\r\n")))
 		}
