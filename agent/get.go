@@ -121,16 +121,8 @@ func (f *flow) textsFor(ctx context.Context, s step, op act.Op, snap *observe.Sn
 	case !op.HasTarget():
 		return s.visit.linesOn(page), nil
 	}
-	var elements []*observe.Element
-	found, err := f.finder(s, s.recorded())(snap)
-	switch {
-	case err == nil:
-		elements = append(elements, found.Element)
-	case fault.Is(err, fault.Ambiguous) && op.Name == "" && op.Pattern != "" && s.visit == nil:
-		elements = snap.Within(op.Within, func(el *observe.Element) bool { return el.Role == op.Role })
-	case fault.Is(err, fault.Ambiguous) && op.Name == "" && (op.Role == "status" || op.Role == "alert"):
-		return nil, fault.New(fault.NotFound, "several messages show, and the last input brought none of them").WithHint("add a pattern")
-	default:
+	elements, err := f.elementsFor(s, op, snap)
+	if err != nil {
 		return nil, err
 	}
 	var texts []string
@@ -142,6 +134,26 @@ func (f *flow) textsFor(ctx context.Context, s step, op act.Op, snap *observe.Sn
 		texts = append(texts, f.session.vault.Scrub(text))
 	}
 	return texts, nil
+}
+
+// elementsFor returns the target. With a role and a pattern alone, the pattern chooses among all of that role.
+func (f *flow) elementsFor(s step, op act.Op, snap *observe.Snapshot) ([]*observe.Element, error) {
+	if op.Ref == "" && op.Name == "" && op.Pattern != "" {
+		for _, area := range s.visit.areas(snap, op.Target) {
+			fits := func(el *observe.Element) bool { return el.Role == op.Role && (area == nil || area(el)) }
+			if elements := snap.Within(op.Within, fits); elements != nil {
+				return elements, nil
+			}
+		}
+	}
+	found, err := f.finder(s, s.recorded())(snap)
+	if fault.Is(err, fault.Ambiguous) && op.Name == "" && (op.Role == "status" || op.Role == "alert") {
+		return nil, fault.New(fault.NotFound, "several messages show, and the last input brought none of them").WithHint("add a pattern")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []*observe.Element{found.Element}, nil
 }
 
 func cellFor(s step, op act.Op, page *observe.Snapshot) ([]string, error) {
