@@ -55,38 +55,47 @@ linters:
           deny: [{ pkg: jev/cmd }]
         agent:
           files: ["${config-path}/agent/**", "!$test"]
-          deny:
-            [{ pkg: jev/cmd }, { pkg: jev/evals }, { pkg: jev/cmd/internal/mcp }, { pkg: jev/cmd/internal/batch }, { pkg: jev/cmd/internal/daemon }]
+          deny: [{ pkg: jev/cmd }, { pkg: jev/evals }]
         macros:
           files: ["${config-path}/macros/**", "!$test"]
           list-mode: lax
           deny: &project [{ pkg: jev/, desc: "it is not below this package; see docs/architecture.md" }]
-          allow: [jev/macros, jev/internal/sqlite, jev/internal/textfile, jev/act, jev/assert, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/secret, jev/internal/spec, jev/internal/text]
+          allow: [jev/macros, jev/act$, jev/assert, jev/observe, jev/internal/]
         providers:
           files: ["${config-path}/providers/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/providers, jev/act, jev/observe, jev/internal/fault, jev/internal/placeholder, jev/internal/spec, jev/internal/text]
+          allow: [jev/providers, jev/act$, jev/observe, jev/internal/]
         confirm:
           files: ["${config-path}/confirm/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/act, jev/observe, jev/internal/egress, jev/internal/fault, jev/internal/placeholder, jev/internal/spec, jev/internal/text]
-        act-and-assert:
-          files: ["${config-path}/act/**", "${config-path}/assert/**", "!$test"]
+          allow: [jev/confirm, jev/act$, jev/observe, jev/internal/]
+        executors:
+          files: ["${config-path}/act/*/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/observe, jev/internal/browser$, jev/internal/fault, jev/internal/placeholder, jev/internal/spec, jev/internal/text]
+          allow: [jev/act, jev/assert, jev/observe, jev/internal/]
+        ops-and-checks:
+          files: ["${config-path}/act/*.go", "${config-path}/assert/**", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow: [jev/assert, jev/observe, jev/internal/]
         observe:
           files: ["${config-path}/observe/**", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [jev/internal/browser$, jev/internal/fault, jev/internal/spec, jev/internal/text]
+          allow: [jev/internal/]
         foundations:
-          files: ["${config-path}/internal/browser/**", "${config-path}/internal/egress/**", "${config-path}/internal/secret/**", "${config-path}/internal/spec/**", "!$test"]
+          files: ["${config-path}/internal/**"]
           list-mode: lax
           deny: *project
-          allow: [jev/internal/browser, jev/internal/fault, jev/internal/origin, jev/internal/placeholder, jev/internal/text]
+          allow: [jev/internal/]
+        engines:
+          files: ["!${config-path}/internal/browser/**", "!${config-path}/agent/**", "!${config-path}/cmd/**", "!$test"]
+          deny:
+            - { pkg: jev/internal/browser/cdp, desc: use the seam in internal/browser }
+            - { pkg: jev/internal/browser/bidi, desc: use the seam in internal/browser }
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -64,6 +64,7 @@ docs:
 
 apps: jev
 	evals/apps/run
+	evals/apps/chores/run
 
 bench: jev
 	evals/bench/run

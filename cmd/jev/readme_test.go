@@ -13,10 +13,26 @@ import (
 	"jev/internal/testsite"
 )
 
-// TestTheReadmesCommandsWork runs each block that uses the sample site, against a copy on a free port.
 func TestTheReadmesCommandsWork(t *testing.T) {
 	t.Parallel()
-	readme, err := os.ReadFile("../../README.md")
+	if output := runCommandsOf(t, "README.md"); strings.Count(output, "done, checks passed") != 2 {
+		t.Error(output)
+	}
+}
+
+func TestTheTutorialsCommandsWork(t *testing.T) {
+	t.Parallel()
+	output := runCommandsOf(t, "docs/tutorial.md")
+	for want, times := range map[string]int{"done, accepted by the site": 2, ",refused,": 1, "HL-2044": 1, "3 of 3 rows done": 1} {
+		if strings.Count(output, want) < times {
+			t.Errorf("want %q %d times in:\n%s", want, times, output)
+		}
+	}
+}
+
+// runCommandsOf runs a page's shell blocks, but for those that build, against a copy of the sample site on a free port.
+func runCommandsOf(t *testing.T, page string) string {
+	readme, err := os.ReadFile("../../" + page)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,7 +40,7 @@ func TestTheReadmesCommandsWork(t *testing.T) {
 	defer site.Close()
 	script := ""
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(readme), -1) {
-		if strings.Contains(block[1], demoAddress) {
+		if !strings.HasPrefix(block[1], "make ") {
 			script += strings.NewReplacer("http://"+demoAddress, site.URL, "./jev demo --serve &", "").Replace(block[1])
 		}
 	}
@@ -35,9 +51,10 @@ func TestTheReadmesCommandsWork(t *testing.T) {
 	command := exec.Command("sh", "-ec", script)
 	command.Env, command.Dir = sh.env, sh.dir
 	output, err := command.CombinedOutput()
-	if err != nil || strings.Count(string(output), "done, checks passed") != 2 {
-		t.Errorf("%v\n%s", err, output)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
 	}
+	return string(output)
 }
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
