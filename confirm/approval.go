@@ -84,7 +84,9 @@ func (g *Gate) isAnswer(c *act.Control, a *Approval) bool {
 		// A dialog that holds a list of its own asks nothing.
 		return c.OnlyAsks || c.RepeatsName || !a.inDialog
 	}
-	isYes := w.agrees.starts(said) || w.concludes.starts(said)
+	// "Remove" under "Remove alpha?" answers "Remove from list…". The next row's button has the approved one's name.
+	repeatsVerb := sharesWord(a.name, c.Name) && observe.Fold(a.name) != observe.Fold(c.Name) && strings.ContainsAny(c.Heading, "?？")
+	isYes := w.agrees.starts(said) || w.concludes.starts(said) || repeatsVerb
 	// A link to an address that deletes, which has led to a form instead, has led to its question.
 	return isYes || c.RepeatsName || c.Submits && a.href != "" && samePath(c.Href, a.href)
 }

@@ -42,3 +42,13 @@ func TestAnApprovalDoesNotCoverTheNextRow(t *testing.T) {
 		t.Errorf("ruling %d", got.Ruling)
 	}
 }
+
+func TestAnApprovalCoversItsVerbUnderAQuestion(t *testing.T) {
+	g := newGate(t, Options{})
+	standing := g.Follow(nil, press(act.Control{Role: "menuitem", Name: "Remove from list…"}), true)
+	for heading, want := range map[string]Ruling{"Remove alpha?": Allow, "Members": Ask} {
+		if got := g.Judge(press(act.Control{Role: "link", Name: "Remove", Heading: heading}), Grant{Standing: standing}); got.Ruling != want {
+			t.Errorf("under %q: ruling %d, want %d", heading, got.Ruling, want)
+		}
+	}
+}

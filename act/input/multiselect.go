@@ -131,7 +131,7 @@ func sameLabel(a, b string) bool { return observe.Normalize(a) == observe.Normal
 
 // clickPart clicks a part of a widget, by the number that the widget's frame knows it by.
 func clickPart(ctx context.Context, s *runner.Step, widget *observe.Element, ref int) error {
-	node := s.Node(widget).Frame.Node(ref)
+	node := s.Node(widget).Node(ref)
 	find := func(snap *observe.Snapshot) (observe.Match, error) {
 		for i := range snap.Elements {
 			if el := &snap.Elements[i]; s.Node(el) == node {

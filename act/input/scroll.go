@@ -32,6 +32,6 @@ func scroll(ctx context.Context, s *runner.Step) error {
 	if *distance < amount {
 		s.Output = fmt.Sprintf("reached the end after %d px", *distance)
 	}
-	_, err = s.SettleAt(ctx, node.Frame.Node(0))
+	_, err = s.SettleAt(ctx, node.Node(0))
 	return err
 }

@@ -82,10 +82,10 @@ func typeInto(ctx context.Context, s *runner.Step, permit runner.Permit, target 
 }
 
 func checkTypable(target *runner.Located) error {
-	switch method := target.Typing.Method; {
-	case method == "readonly":
+	switch target.Typing.Method {
+	case "readonly":
 		return fault.New(fault.Disabled, "it is read-only").WithHint("click it if it opens a picker")
-	case method == "none":
+	case "none":
 		return fault.New(fault.WrongTarget, "it takes no text").WithHint("use select for a list, toggle for a checkbox, and click for the rest")
 	}
 	return nil

@@ -1,5 +1,5 @@
 version: 1
-about: Selects, date pickers, dialogs and editors of widget libraries. Each page keeps what its widgets told it in `state`.
+about: Selects, date pickers, dialogs, editors, grids and sortable lists of widget libraries, judged by each library's own state.
 tasks:
   - name: mui
     url: ${WIDGETS_URL}/widgets/mui.html
