@@ -90,7 +90,7 @@ def gitea(v: Visit) -> None:
     v.saves("sign in", "/user/login", sign_in("{{pw}}"))
     v.saves("create a repository", "/repo/create", create("notes"), lambda: v.app.sql("select 1 from repository"))
     v.refuses("duplicate repository", "/repo/create", create("notes"), "already used|schon verwendet")
-    v.refuses("reserved name", "/repo/create", create("notes.git"), "not allowed|nicht erlaubt")
+    v.refuses("reserved name", "/repo/create", create("-"), "reserved|reserviert")
     issue = [enter("Title|Titel", "Error: login failed"), click("Create Issue|Issue erstellen")]
     v.saves("open an issue", "/ada/notes/issues/new", issue, lambda: v.app.sql("select 1 from issue"))
     v.saves("close it", "/ada/notes/issues/1", [click("Close Issue|Issue schließen")], lambda: v.app.sql("select 1 from issue where is_closed"))
@@ -107,7 +107,7 @@ def mediawiki(v: Visit) -> None:
         return [enter("Username|Benutzername", "Ada"), enter("Password|Passwort", password, submit=True)]
 
     def move(title: str) -> list[dict]:
-        return [enter("New title|Ziel", title, role="combobox"), click("Move page|Seite verschieben")]
+        return [enter("wp New Title Main", title), click("Move page|Seite verschieben")]
 
     def has(title: str) -> Callable[[], object]:
         return lambda: v.app.sql(f"select 1 from page where page_title = '{title}'")
