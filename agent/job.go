@@ -40,6 +40,7 @@ type job struct {
 
 func (s *Session) newJob(inputs Inputs) *job {
 	j := &job{session: s, Inputs: inputs, started: time.Now(), result: Result{Steps: []Step{}, Checks: []assert.Result{}}}
+	s.runner.TakeWaited()
 	j.values = &values{params: inputs.Params}
 	if inputs.Trace != nil {
 		j.trace = &trace{job: j}
@@ -179,6 +180,7 @@ func (j *job) end(ctx context.Context, err error) Result {
 	s.runner.Forgive()
 	url, title := s.tabs.Location(ctx)
 	result.URL, result.Title = s.vault.Scrub(url), s.vault.Scrub(title)
+	result.SiteMS = s.runner.TakeWaited().Milliseconds()
 	result.MS = time.Since(j.started).Milliseconds()
 	j.writeTrace(ctx)
 	return *result

@@ -54,6 +54,10 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		page = page[4:]
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if r.URL.Path == "/events" {
+		w.Header().Set("Content-Type", "text/event-stream")
+		page = "retry: 400\ndata: now\n\n"
+	}
 	w.WriteHeader(status)
 	io.WriteString(w, page)
 }
@@ -221,6 +225,12 @@ func TestWhatIsSentIsWhatWasAsked(t *testing.T) {
 		"an answer from a worker": {`<input aria-label=Q oninput="worker.postMessage(value)"><input id=q type=hidden value=old>` + save +
 			`<script>worker = new Worker(URL.createObjectURL(new Blob(["onmessage = (e) => setTimeout(postMessage, 400, e.data)"])))
 			worker.onmessage = (e) => q.value = e.data</script>`, fmt.Sprintf(typeAndSave, "new"), "done accepted", "new"},
+		"a choice that an event stream takes back": {`<select id=q aria-label=Q onchange="fetch('/save', {method: 'POST', body: value}); asked = true"><option>A<option>B</select>
+			<script>asked = false; new EventSource("/events").onmessage = () => asked && (q.value = "A")</script>`,
+			`[{"op": "wait", "ms": 200}, {"op": "select", "name": "Q", "value": "B"}]`, "no_effect ", "B"},
+		"a drawn choice that a good status takes back": {`<input id=q role=combobox aria-label=Q readonly onclick="l.hidden = false"><ul id=l role=listbox hidden>
+			<li role=option onclick="q.value = 'Noor'; l.hidden = true; fetch('/save', {method: 'POST', body: 'Noor'}).then(() => q.value = '')">Noor</ul>`,
+			`[{"op": "select", "name": "Q", "value": "Noor"}]`, "no_effect ", "Noor"},
 		"a confirm that is left open": {`<input aria-label=Q><button onclick="confirm('Again?')">Save</button>`, fmt.Sprintf(typeAndSave, "a"), "dialog_open Again?", ""},
 	}
 	browser := launch(t)

@@ -63,6 +63,8 @@ type Result struct {
 	// MS is the whole time, and ModelMS the part spent waiting for a decider.
 	MS      int64 `json:"ms"`
 	ModelMS int64 `json:"model_ms"`
+	// SiteMS is the part spent waiting for pages to load and for what ops started.
+	SiteMS int64 `json:"site_ms"`
 }
 
 // Step is one op that was tried.

@@ -150,6 +150,7 @@ func (a *attempt) perform(ctx context.Context, session *agent.Session, url strin
 		result = session.Act(ctx, agent.Batch{URL: url, Ops: a.task.Ops, Inputs: in, Last: true})
 	}
 	t := &a.trial
+	t.SiteMS = result.SiteMS
 	t.Status, t.MS, t.ModelMS, t.Usage, t.trace = string(result.Status), result.MS, result.ModelMS, result.Usage, trace.String()
 	for _, step := range result.Steps {
 		line := strings.TrimSpace(step.Op + " " + observe.Target{Role: step.Role, Name: step.Name, Within: step.Within}.Describe())

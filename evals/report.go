@@ -56,6 +56,7 @@ type Trial struct {
 	Steps   []string        `json:"steps,omitempty"`
 	MS      int64           `json:"ms"`
 	ModelMS int64           `json:"model_ms"`
+	SiteMS  int64           `json:"site_ms"`
 	Usage   providers.Usage `json:"usage"`
 	Replay  *Replay         `json:"replay,omitempty"`
 	// Reward is MiniWoB++'s raw one.

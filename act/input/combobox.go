@@ -293,10 +293,18 @@ func (l *drawnList) checkChosen(ctx context.Context, label string) error {
 	}
 	now := snap.ByRef(l.clicked.Ref)
 	showsNoValue := owner.Role != "combobox" || snap.ByRef(owner.Ref) == nil || owner.Value == ""
-	if now != nil && (now.Current || now.Checked) || now == nil && showsNoValue {
+	if now != nil && (now.Current || now.Checked) || now == nil && showsNoValue && !l.leftNoTrace(snap, label) {
 		return nil
 	}
 	return otherChosen(*value)
+}
+
+// leftNoTrace is true when the page has the controls that it had, and names the option nowhere: the choice was taken back.
+func (l *drawnList) leftNoTrace(snap *observe.Snapshot, label string) bool {
+	if l.closed == nil || l.owner.Role != "combobox" || snap.URL != l.closed.URL || snap.Shows(label) {
+		return false
+	}
+	return slices.EqualFunc(snap.Elements, l.closed.Elements, func(a, b observe.Element) bool { return a.Ref == b.Ref && a.Value == b.Value })
 }
 
 func otherChosen(shown string) error {

@@ -17,7 +17,7 @@ var (
 	// Addresses are code, and so mostly English whatever the page's language.
 	signInAddress  = lazy.Compile(`(?i)(log|sign)[-_]?(in|on)\b|\b(sso|oauth2?|saml2?|auth|authorize|authenticate|sessions?/new)/?($|[?&])`)
 	signOutAddress = lazy.Compile(`(?i)(log|sign)[-_]?(out|off)|/sessions?/?$`)
-	titleBreak = lazy.Compile(`\s[-–—|·]\s|:\s`)
+	titleBreak     = lazy.Compile(`\s[-–—|·]\s|:\s`)
 	signInTitle    = words(`(log|sign).?(in|on)\b anmeld einloggen connexion se\sconnecter iniciar\sses entrar accedi inloggen aanmelden вход войти zaloguj giriş`,
 		`ログイン サインイン 登录 登入 로그인`)
 )

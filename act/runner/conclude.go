@@ -67,14 +67,15 @@ func (s *Step) flush(ctx context.Context, occasion pagejs.Occasion) error {
 	}
 	if s.traffic().Wrote() || s.Receipt != nil && s.Receipt.Accepted {
 		// The site has taken what was typed, and may have emptied the field for the next.
-		r.fields = slices.DeleteFunc(r.fields, func(field *setField) bool { return field.typed != "" && s.isEmptied(ctx, field) })
+		r.fields = slices.DeleteFunc(r.fields, func(field *setField) bool {
+			if field.typed == "" {
+				return false
+			}
+			held := field.read(ctx)
+			return held == nil || *held == ""
+		})
 	}
 	return s.checkFields(ctx)
-}
-
-func (s *Step) isEmptied(ctx context.Context, field *setField) bool {
-	held, err := field.node.Held(ctx, []int{field.node.Ref})
-	return err != nil || held[0] == nil || *held[0] == ""
 }
 
 func (s *Step) settleDebts(ctx context.Context) error {

@@ -44,15 +44,27 @@ func (s *Step) keepField(ctx context.Context) {
 	if field == nil {
 		field = &setField{element: s.Element, node: s.Node(s.Element)}
 	}
-	held, err := field.node.Held(ctx, []int{field.node.Ref})
+	held := s.held
+	if held == nil || s.settled != field.node || field.element.Checkable {
+		held = field.read(ctx)
+	}
 	// One box may well change others, as a radio or "select all" does.
 	r.fields = slices.DeleteFunc(r.fields, func(other *setField) bool {
 		return other.element.Ref == field.element.Ref || other.element.Checkable && field.element.Checkable
 	})
-	if err == nil && held[0] != nil {
-		field.held = *held[0]
+	if held != nil {
+		field.held = *held
 		r.fields = browser.KeepLatest(r.fields, field, maxFields)
 	}
+}
+
+// read returns nil for a field that is gone.
+func (f *setField) read(ctx context.Context) *string {
+	held, err := f.node.Held(ctx, []int{f.node.Ref})
+	if err != nil {
+		return nil
+	}
+	return held[0]
 }
 
 // forgetTouched drops the fields that a press on something else is meant to change:
@@ -192,7 +204,7 @@ func (s *Step) beforePress(ctx context.Context, found *Located) (changed bool, e
 		}
 		changed = true
 	}
-	if r.owing != nil && el.Href != "" {
+	if r.owing != nil && (el.Href != "" || el.Submits && r.typing == nil && !changed) {
 		if err := s.settleDebts(ctx); err != nil {
 			return false, err
 		}

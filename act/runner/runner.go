@@ -81,10 +81,25 @@ type Runner struct {
 	fields []*setField
 	typing *setField
 	memory
+	// waited is the time that the site has taken.
+	waited time.Duration
 }
 
 // New returns a runner of the ops that have an executor.
 func New(set *tabs.Set, executors Executors) *Runner { return &Runner{tabs: set, executors: executors} }
+
+// TakeWaited returns how long the site has been waited for since this was last called.
+func (r *Runner) TakeWaited() time.Duration {
+	waited := r.waited
+	r.waited = 0
+	return waited
+}
+
+// waiting returns the function that ends a wait for the site. Waits within it count once.
+func (r *Runner) waiting() func() {
+	before, since := r.waited, time.Now()
+	return func() { r.waited = before + time.Since(since) }
+}
 
 // Do performs one validated op. Its error is a fault that says whether input was sent.
 func (r *Runner) Do(ctx context.Context, call Call) (Outcome, error) {
@@ -117,6 +132,9 @@ func (s *Step) perform(ctx context.Context, call Call, execute Executor) error {
 		if err := s.flush(ctx, pagejs.End); err != nil {
 			return err
 		}
+	}
+	if effect == act.Navigates || s.Op.Is(act.Waits) {
+		defer s.runner.waiting()()
 	}
 	err := execute(ctx, s)
 	if s.Sent && effect == act.Navigates {

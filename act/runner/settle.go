@@ -55,6 +55,8 @@ func (s *Step) settle(ctx context.Context, node pagejs.Node, kind pagejs.InputKi
 	if err != nil {
 		return after, err
 	}
+	s.runner.waited += time.Duration(after.Waited) * time.Millisecond
+	s.settled, s.held = node, after.Held
 	s.hear(node.Frame, after.Answer)
 	return after, s.Arrive(ctx)
 }
@@ -102,6 +104,7 @@ func (s *Step) unlessNavigating(ctx context.Context, exchange func(context.Conte
 
 // Arrive waits for the navigations, scripts, frames and tabs that the op started.
 func (s *Step) Arrive(ctx context.Context) error {
+	defer s.runner.waiting()()
 	for range maxRedirects {
 		tracker := s.Tracker()
 		state := tracker.State()

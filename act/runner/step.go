@@ -35,6 +35,9 @@ type Step struct {
 	origin string
 	// typed is the field that has taken the op's text.
 	typed *setField
+	// held is what the node that the op last settled at held then.
+	settled pagejs.Node
+	held    *string
 	// readBack is set once the form has been, submits when the input is a form's own way to send it,
 	// and leavesField when it only moves the focus on.
 	readBack, submits, leavesField bool

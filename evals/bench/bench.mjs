@@ -75,23 +75,22 @@ async function snapshots() {
     ["Whole snapshot, 2,000 rows", "/rows/2000", "c1999@example.org"],
     ["Whole snapshot, Python's functions page", "/library/functions.html", "Footnotes"],
   ]) {
-    if (!isPicked(title)) continue;
-    for (const tool of Object.values(tools)) await tool.open(site.url + path);
-    await compare(
-      title,
-      forEachTool((tool) => timed(tool.snapshot, expected)),
-      true,
-    );
+    const firstLook = async (tool) => {
+      await tool.load(site.url + path);
+      return timed(tool.snapshot, expected);
+    };
+    await compare(title, forEachTool(firstLook), true);
   }
 }
 
 async function actions() {
-  const clicking = (button, expected, waits) =>
+  const clicking = (button, expected, waits, rows = 200) =>
     forEachTool(async (tool) => {
-      const ref = refOf(tool, await tool.open(`${site.url}/rows/200`), button);
+      const ref = refOf(tool, await tool.open(`${site.url}/rows/${rows}`), button);
       return timed(() => ((waits && tool.clickAndWait) || tool.click)(ref, expected), expected);
     });
   await compare("Click and see the result, 200 rows", clicking("Count", "Counted 1", false));
+  await compare("Click and see the result, 2,000 rows", clicking("Count", "Counted 1", false, 2000));
   await compare("Click that starts a 150 ms fetch", clicking("Fetch", "Fetched 1", true));
   await compare(
     "Fill ten fields, submit, see",
@@ -137,33 +136,51 @@ async function replays() {
     jev: () => timed(() => jevCommand("macro", "run", "form"), SAVED),
     "Playwright script": () => timed(async () => (await run("node", ["script.mjs", setup.browser, url])).stdout, SAVED),
   });
+  const emit = { op: "emit", values: { name: "{{row.Name}}", email: "{{row.Email}}" } };
+  const collect = [
+    { op: "nav", url: `${site.url}/paged/0` },
+    { op: "each", next: { name: "Next" }, as: "row", do: [emit] },
+  ];
+  await compare("Collect 500 rows in pages of 50 with each", {
+    jev: () => timed(() => tools.jev.call("browser_act", { ops: collect, observe_after: false }), "c499@example.org"),
+    "Playwright script": () => timed(() => script.collect(`${site.url}/paged/0`), "c499@example.org"),
+  });
 }
 
 async function growth() {
   console.log(
-    "\n| Rows | jev, whole snapshot (ms) | Peak resident memory (MB) | Of that, the mapped binary (MB) |\n|---|---|---|---|",
+    "\n| Rows | Whole snapshot (ms) | Default observation (ms) | Peak resident memory (MB) | Of that, the mapped binary (MB) |",
   );
+  console.log("|---|---|---|---|---|");
   for (const rows of [200, 2000, 20000]) {
     const jev = await TOOLS.jev(setup);
-    await jev.open(`${site.url}/rows/${rows}`);
-    const times = [];
-    for (let i = 0; i < 3; i++) times.push((await timed(jev.snapshot, `c${rows - 1}@`)).ms);
+    const firstLooks = async (look, expected) => {
+      const times = [];
+      for (let i = 0; i < 3; i++) {
+        await jev.load(`${site.url}/rows/${rows}`);
+        times.push((await timed(look, expected)).ms);
+      }
+      return Math.round(median(times));
+    };
+    const whole = await firstLooks(jev.snapshot, `c${rows - 1}@`);
+    const usual = await firstLooks(() => jev.call("browser_observe", { mode: "full" }), "c1@");
     const status = readFileSync(`/proc/${jev.pid}/status`, "utf8");
     const megabytes = (/** @type {string} */ key) => Math.round(new RegExp(`${key}:\\s*(\\d+)`).exec(status)[1] / 1024);
-    console.log(`| ${rows} | ${Math.round(median(times))} | ${megabytes("VmHWM")} | ${megabytes("RssFile")} |`);
+    console.log(`| ${rows} | ${whole} | ${usual} | ${megabytes("VmHWM")} | ${megabytes("RssFile")} |`);
     await jev.stop();
   }
 }
 
-/** Steps include the waits for the site, so the share of jev's own work is at most this. */
 async function goalOverhead() {
   const { tasks } = JSON.parse(
     await jevCommand("eval", "goals", "--provider", "reference", "--delay", "200ms", "--json"),
   );
   const done = tasks.filter((task) => task.status === "done");
   const sum = (key) => done.reduce((total, task) => total + task[key], 0);
+  const share = (ms) => `${Math.round((100 * ms) / sum("ms"))}%`;
+  const own = sum("ms") - sum("model_ms") - sum("site_ms");
   console.log(
-    `\nGoal runs with a 200 ms chooser: ${Math.round(100 - (100 * sum("model_ms")) / sum("ms"))}% of the time is not the model's.`,
+    `\nGoal runs with a 200 ms chooser: jev ${share(own)}, the site ${share(sum("site_ms"))}, the chooser ${share(sum("model_ms"))}.`,
   );
 }
 

@@ -14,7 +14,19 @@ export async function startScript(executablePath) {
     await page.getByRole("button", { name: "Save" }).click();
     return page.getByRole("status").innerText();
   }
-  return { replay, stop: () => browser.close() };
+  /** @param {string} url */
+  async function collect(url) {
+    await page.goto(url);
+    const next = page.getByRole("link", { name: "Next" });
+    const records = [];
+    for (;;) {
+      for (const row of await page.locator("tbody tr").all()) records.push(await row.getByRole("cell").allInnerTexts());
+      if (!(await next.count())) return JSON.stringify(records);
+      await next.click();
+      await page.waitForLoadState();
+    }
+  }
+  return { page, replay, collect, stop: () => browser.close() };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -39,6 +39,14 @@ function rowsPage(count) {
     <table>${Array.from({ length: count }, (_, n) => row(n)).join("")}</table><script>count = 0</script>`);
 }
 
+/** @param {number} number of ten pages, from 0 */
+function pagedPage(number) {
+  const ids = Array.from({ length: 50 }, (_, n) => 50 * number + n);
+  const rows = ids.map((n) => `<tr><td>Customer ${n}</td><td>c${n}@example.org</td></tr>`).join("");
+  const next = number < 9 ? `<a href="/paged/${number + 1}">Next</a>` : "";
+  return page(`<table><thead><tr><th>Name</th><th>Email</th></tr></thead><tbody>${rows}</tbody></table>${next}`);
+}
+
 const formPage =
   page(`<form onsubmit="event.preventDefault(); out.textContent = 'Saved ' + [...new FormData(this).values()].join('|')">
   ${FIELDS.map((name) => `<p><label>${name} <input name="${name}"></label></p>`).join("")}<button>Save</button></form>`);
@@ -52,6 +60,7 @@ export function serve(manual) {
     response.setHeader("Content-Type", `${type}; charset=utf-8`);
     if (pathname === "/slow") return void setTimeout(() => response.end("Fetched "), 150);
     if (pathname === "/form") return void response.end(formPage);
+    if (pathname.startsWith("/paged/")) return void response.end(pagedPage(Number(pathname.slice(7))));
     if (pathname.startsWith("/rows/")) return void response.end(rowsPage(Number(pathname.slice(6))));
     try {
       response.end(readFileSync(manual + pathname));

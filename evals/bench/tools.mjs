@@ -9,6 +9,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 /**
  * @typedef {object} Tool
  * @property {(url: string) => Promise<string>} open returns the first observation
+ * @property {(url: string) => Promise<string>} load opens a page, and does not look at it if the tool allows
  * @property {() => Promise<string>} snapshot the whole page
  * @property {(ref: string, expected: string) => Promise<string>} click
  * @property {(ref: string, expected: string) => Promise<string>} [clickAndWait] for a tool that must be told what to wait for
@@ -70,6 +71,7 @@ export const TOOLS = {
       ...server,
       ref: /^(e\d+) /,
       open: (url) => server.call("browser_open", { url }),
+      load: (url) => server.call("browser_act", { ops: [{ op: "nav", url }], observe_after: false }),
       snapshot: () => server.call("browser_observe", { mode: "full", budget: 0 }),
       click: (ref) => act([{ op: "click", ref }]),
       fill: (refs, values, submit) =>
@@ -89,6 +91,7 @@ export const TOOLS = {
       snapshot,
       click,
       ref: /\[ref=(\w+)\]/,
+      load: (url) => call("browser_navigate", { url }),
       open: async (url) => seeing(await call("browser_navigate", { url }), "[ref="),
       async fill(refs, values, submit, expected) {
         await call("browser_fill_form", {
@@ -121,6 +124,7 @@ export const TOOLS = {
       snapshot,
       click,
       ref: /uid=(\w+) (?:button|textbox)/,
+      load: (url) => call("navigate_page", { url }),
       open: (url) => call("navigate_page", { url }).then(snapshot),
       fill: (refs, values, submit) =>
         call("fill_form", { elements: refs.map((uid, i) => ({ uid, value: values[i] })) }).then(() => click(submit)),
@@ -138,6 +142,7 @@ export const TOOLS = {
     return {
       ref: /ref=(\w+)/,
       open: (url) => command("batch", `open ${url}`, "snapshot"),
+      load: (url) => command("open", url),
       snapshot: () => command("snapshot"),
       click: (ref) => command("batch", `click @${ref}`, "snapshot"),
       clickAndWait: (ref, expected) => command("batch", `click @${ref}`, `wait --text "${expected}"`, "snapshot"),

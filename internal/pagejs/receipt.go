@@ -59,10 +59,14 @@ type Answer struct {
 type Aftermath struct {
 	Guarded
 	Answer
+	// Waited is how many milliseconds the page's own work took.
+	Waited int
 	// Gone is set when there is nothing left to read back.
 	Gone bool
 	// Value is what the fields that took typed text hold, and Face what is drawn around them.
 	Value, Face string
+	// Held is what Frame.Held would say of the node now.
+	Held *string
 }
 
 // InputKind says what the page may be putting off after an input.
@@ -139,7 +143,7 @@ type PageKind struct {
 	Title, Heading string
 	// Fields counts the visible ones that take text, and Passwords those of them that are masked.
 	Fields, Passwords int
-	Links int
+	Links             int
 	NewPassword       bool
 }
 

@@ -4171,11 +4171,16 @@
   // js/receipt/owed.js
   var LONGEST_DEBOUNCE = 5e3;
   var LONGEST_UNDO = 10500;
+  var PUSH_WAIT = 1e3;
   var IN_PROGRESS = /(…|\.\.\.)\s*$/;
   var writes = [];
   var debts = [];
   var opsThatWrote = /* @__PURE__ */ new Set();
   var lastWriteAt = 0;
+  var serverPushes = false;
+  whenTold("pushes", () => {
+    serverPushes = true;
+  });
   whenToldFacts("write", (write) => {
     if (writes.length < 200) writes.push(write);
     if (!write.unheeded || write.url === "" || URL.parse(write.url)?.origin === origin) opsThatWrote.add(write.op);
@@ -4194,6 +4199,13 @@
     const controls = [...box?.querySelectorAll(`${BUTTONS}, a`) ?? []];
     return controls.find((control) => /\p{L}{2}/u.test(sourceText(control)) && isShown(control));
   }
+  function noteChoice() {
+    const { op, open } = openWork();
+    const isPolling = open.some((work2) => work2.kind === "request" && work2.op < 2);
+    if (!opsThatWrote.has(op) || !(serverPushes || isPolling)) return;
+    const until = performance.now() + PUSH_WAIT;
+    debts.push({ op, ofField: true, longestTimer: 0, sign: () => performance.now() < until });
+  }
   function noteDebt(kind) {
     const { op, open } = openWork();
     const pending = open.filter((work2) => work2.op === op && work2.kind !== "request");
@@ -4201,7 +4213,7 @@
     const progress = messages.find(({ said }) => IN_PROGRESS.test(said.text) && said.text.length < 40);
     if (op < 2 || !pending.length && !progress || kind === "press" && opsThatWrote.has(op) && !progress) return;
     const offer = messages.map(({ el }) => offerIn(el)).find(Boolean);
-    const debt = { op, typed: kind === "type", longestTimer: LONGEST_DEBOUNCE };
+    const debt = { op, ofField: kind === "type", longestTimer: LONGEST_DEBOUNCE };
     if (progress) {
       const sign = () => progress.el.isConnected && isShown(progress.el) && IN_PROGRESS.test(sourceText(progress.el));
       debts.push({ ...debt, sign });
@@ -4213,24 +4225,24 @@
       debts.push(debt);
     }
   }
-  function isOpen({ op, typed, longestTimer, sign }, open) {
+  function isOpen({ op, ofField, longestTimer, sign }, open) {
     const own = open.filter((work2) => work2.op === op && work2.kind !== "repeat" && work2.delayed <= longestTimer);
     if (own.some((work2) => work2.kind === "request") || sign?.()) return true;
-    return own.length > 0 && (!opsThatWrote.has(op) || typed && !standingMessages().length);
+    return own.length > 0 && (!opsThatWrote.has(op) || ofField && !standingMessages().length);
   }
   function owes() {
     const { open } = debts.length ? openWork() : { open: [] };
     debts = debts.filter((debt) => isOpen(debt, open));
     return debts.length > 0;
   }
-  async function awaitDebts(typedOnly) {
-    const due = debts.filter((debt) => debt.typed || !typedOnly);
+  async function awaitDebts(fieldsOnly) {
+    const due = debts.filter((debt) => debt.ofField || !fieldsOnly);
     if (!due.length) return;
     const isSettled = () => {
       const { open } = openWork();
       return !due.some((debt) => isOpen(debt, open));
     };
-    await waitUntil(isSettled, typedOnly ? LONGEST_DEBOUNCE : LONGEST_UNDO);
+    await waitUntil(isSettled, fieldsOnly ? LONGEST_DEBOUNCE : LONGEST_UNDO);
     debts = debts.filter((debt) => !due.includes(debt));
     await settle(500);
   }
@@ -4269,16 +4281,21 @@
   }
   async function finish(ref, limit, kind) {
     const guarded = liftGuard();
-    const face = controlOf(ref)?.face;
+    const control = controlOf(ref);
+    const face = control?.face;
+    const since = performance.now();
     if (guarded.admitted || !guarded.blocked) await settle(limit, face);
     if (isLoading(face)) {
       await waitUntil(() => !isLoading(face), 12e3);
       await settle(limit, face);
     }
     noteDebt(kind);
+    if (kind === "set") noteChoice();
     if (kind === "type" && face && isSearch(face)) await awaitDebts(true);
     endOp();
-    return { ...guarded, ...answer(face), ...kind === "type" && typedValue(face) };
+    const held = kind !== "press" && control?.el.isConnected ? heldBy(control) : null;
+    const waited = Math.floor(performance.now() - since);
+    return { ...guarded, waited, ...answer(face), ...kind === "type" && typedValue(face), held };
   }
   async function leave(ref, occasion) {
     const next = controlOf(ref)?.el;

@@ -311,6 +311,7 @@
   });
 
   // js/hook/channels.js
+  var { construct } = Reflect;
   var nativeTimeout = setTimeout.bind(window);
   var nativeClear = clearTimeout.bind(window);
   var AFTER_REPLY = 40;
@@ -343,6 +344,23 @@
     apply(native, self, args);
     awaitReply(self, 2500);
   });
+  for (
+    const name of
+    /** @type {const} */
+    ["WebSocket", "EventSource"]
+  ) {
+    const owner = (
+      /** @type {any} */
+      window
+    );
+    owner[name] = new Proxy(owner[name], {
+      construct(native, args, kind) {
+        const channel = construct(native, args, kind);
+        apply(listen, channel, ["open", () => tell("pushes")]);
+        return channel;
+      }
+    });
+  }
   var postedWork = [];
   var echo = new MessageChannel();
   var postEcho = echo.port2.postMessage.bind(echo.port2, null);

@@ -1,7 +1,8 @@
 // Tracks messages that may bring an answer: to a WebSocket, to a worker, and from the page to itself.
-import { apply, intercept, listen, tellFacts } from "./bus.js";
+import { apply, intercept, listen, tell, tellFacts } from "./bus.js";
 import { BACKGROUND, causeAfter, startWork } from "./causes.js";
 
+const { construct } = Reflect;
 const nativeTimeout = setTimeout.bind(window);
 const nativeClear = clearTimeout.bind(window);
 // An acknowledgement often comes just ahead of the answer.
@@ -46,6 +47,18 @@ intercept(Worker.prototype, "postMessage", (native, self, args) => {
   apply(native, self, args);
   awaitReply(self, 2500);
 });
+
+// A server that can push may answer a write that way, long after its status.
+for (const name of /** @type {const} */ (["WebSocket", "EventSource"])) {
+  const owner = /** @type {any} */ (window);
+  owner[name] = new Proxy(owner[name], {
+    construct(native, args, kind) {
+      const channel = construct(native, args, kind);
+      apply(listen, channel, ["open", () => tell("pushes")]);
+      return channel;
+    },
+  });
+}
 
 // Frameworks put off their drawing by posting a message to themselves. One of ours, posted after it, shows when it has run.
 /** @type {(() => void)[]} */

@@ -7,7 +7,7 @@ import { isTextEntry } from "../observe/role.js";
 import { focusedElement } from "../observe/tree.js";
 import { heldBy, isSearch, leaveField, submitsTypedForm } from "./leave.js";
 import { messagesHeard, messagesOnPage } from "./messages.js";
-import { awaitDebts, noteDebt, owes, takeWrites } from "./owed.js";
+import { awaitDebts, noteChoice, noteDebt, owes, takeWrites } from "./owed.js";
 import { alwaysShows, pageKind } from "./page.js";
 
 /** Mirrored by Answer in receipt.go. @param {Element} [pressed] */
@@ -24,16 +24,21 @@ function answer(pressed) {
 /** @param {number} ref @param {number} limit @param {"type" | "set" | "press"} kind */
 async function finish(ref, limit, kind) {
   const guarded = liftGuard();
-  const face = controlOf(ref)?.face;
+  const control = controlOf(ref);
+  const face = control?.face;
+  const since = performance.now();
   if (guarded.admitted || !guarded.blocked) await settle(limit, face);
   if (isLoading(face)) {
     await waitUntil(() => !isLoading(face), 12_000);
     await settle(limit, face);
   }
   noteDebt(kind);
+  if (kind === "set") noteChoice();
   if (kind === "type" && face && isSearch(face)) await awaitDebts(true);
   endOp();
-  return { ...guarded, ...answer(face), ...(kind === "type" && typedValue(face)) };
+  const held = kind !== "press" && control?.el.isConnected ? heldBy(control) : null;
+  const waited = Math.floor(performance.now() - since);
+  return { ...guarded, waited, ...answer(face), ...(kind === "type" && typedValue(face)), held };
 }
 
 /** @param {number} ref what is about to be pressed, or 0 @param {"press" | "pause" | "end"} occasion */
