@@ -3,9 +3,12 @@ package agent
 import (
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 
 	"jev/act"
 	"jev/internal/fault"
+	"jev/internal/placeholder"
 	"jev/macros"
 	"jev/macros/match"
 	"jev/observe"
@@ -122,8 +125,13 @@ func (h *healer) canHeal(err error) bool {
 		return false
 	}
 	last := steps[len(steps)-1]
+	code, stopped := fault.From(err, "").Code, h.replay.Macro.StepAt(strconv.Itoa(h.position.at+1)).Op
+	// Another option would be another value than the caller gave.
+	if code == fault.NoSuchOption && len(placeholder.Names(stopped.Value+strings.Join(stopped.Values, " "))) > 0 {
+		return false
+	}
 	refusals := []string{fault.NotFound, fault.Ambiguous, fault.NoSuchOption, fault.Occluded, fault.Disabled, fault.WrongTarget}
-	return !last.OK && !last.Sent && slices.Contains(refusals, fault.From(err, "").Code)
+	return !last.OK && !last.Sent && slices.Contains(refusals, code)
 }
 
 func (h *healer) heal(ctx context.Context) Result {

@@ -8,6 +8,7 @@ import (
 	"jev/act"
 	"jev/agent"
 	"jev/assert"
+	"jev/internal/fault"
 	"jev/macros"
 	"jev/observe"
 	"jev/providers"
@@ -66,6 +67,18 @@ func TestHealingFindsAControlAgainButNoOtherSubject(t *testing.T) {
 		if heals := c.want != ""; got != c.want || (healed != nil) != heals || (result.Status == agent.Done) != heals {
 			t.Errorf("%s: input went to %q, it ended %s (%v), and saved %+v", name, got, result.Status, result.Error, healed)
 		}
+	}
+}
+
+func TestHealingChoosesNoOtherOptionThanAParamNames(t *testing.T) {
+	macro, err := macros.Import(strings.NewReader("{goal: Pick, steps: [{op: select, name: Size, value: '{{p}}', timeout_ms: 1}]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	replay := agent.Replay{Macro: macro, Inputs: paramOf("Huge"), Heal: &aiming{}}
+	_, result := newStage(t, launch(t)).play(t, replay, "<select aria-label=Size><option>Small<option>Large</select>")
+	if result.Error == nil || result.Error.Code != fault.NoSuchOption {
+		t.Errorf("it ended %s: %v", result.Status, result.Error)
 	}
 }
 

@@ -166,6 +166,8 @@ func decode(data []byte) (Macro, error) {
 		return Macro{}, document.Errorf(root, `expected an object with "steps"`)
 	}
 	if format := document.Get(root, "format"); format != nil {
+		// It is a number with or without quotes.
+		format.Tag, format.Style = "", 0
 		if n, _ := strconv.Atoi(format.Value); n > Format {
 			return Macro{}, fault.New(fault.BadInput, "it has format %d, and this jev reads up to %d", n, Format).
 				WithHint("upgrade jev")

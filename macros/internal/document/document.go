@@ -69,9 +69,14 @@ func parseYAML(data []byte) (*yaml.Node, error) {
 // barePlaceholder is a value with more than a {{NAME}} in it and no quotes, which YAML takes for a mapping.
 var barePlaceholder = regexp.MustCompile(`: +\{\{[^{}]*\}\} *[^\s,}#]|\{op: .*: [^'"\s{,][^'",\n]*\{\{`)
 
+var tabIndent = regexp.MustCompile(`(?m)^ *\t+\S`)
+
 func syntaxError(err error, data []byte) error {
 	if at := barePlaceholder.FindIndex(data); at != nil {
 		return &Error{lineAt(data, at[0]), "text that holds a {{NAME}} needs quotes round it"}
+	}
+	if at := tabIndent.FindIndex(data); at != nil {
+		return &Error{lineAt(data, at[0]), "YAML is indented with spaces, not tabs"}
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 }
