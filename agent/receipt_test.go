@@ -59,7 +59,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		page = "retry: 400\ndata: now\n\n"
 	}
 	w.WriteHeader(status)
-	io.WriteString(w, page)
+	fmt.Fprint(w, page)
 }
 
 func (s *site) set(key, page string) {

@@ -124,11 +124,7 @@ func holdsSecret(snap *observe.Snapshot) bool {
 }
 
 // look returns the page as a caller or a model may see it, with what has happened beside it.
-func (s *Session) look(ctx context.Context) (*observe.Snapshot, error) {
-	return s.lookFor(ctx, observe.Query{})
-}
-
-func (s *Session) lookFor(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
+func (s *Session) look(ctx context.Context, query observe.Query) (*observe.Snapshot, error) {
 	snap, err := s.read(ctx, query)
 	if err != nil {
 		return nil, err
@@ -142,7 +138,7 @@ func (s *Session) lookFor(ctx context.Context, query observe.Query) (*observe.Sn
 func (s *Session) lookUntil(ctx context.Context, query observe.Query, limit time.Duration, satisfies func(*observe.Snapshot) bool) (*observe.Snapshot, error) {
 	deadline := time.Now().Add(limit)
 	for {
-		snap, err := s.lookFor(ctx, query)
+		snap, err := s.look(ctx, query)
 		if err != nil || satisfies(snap) || time.Now().After(deadline) {
 			return snap, err
 		}

@@ -38,7 +38,7 @@ func (s *Step) flush(ctx context.Context, occasion pagejs.Occasion) error {
 	r := s.runner
 	said := r.lastSaid
 	if r.typing != nil {
-		if _, err := s.leave(ctx, r.typing.node.Frame.Node(0), occasion); err != nil {
+		if _, err := s.leave(ctx, r.typing.node.Node(0), occasion); err != nil {
 			return err
 		}
 	}

@@ -196,7 +196,7 @@ func (s *Step) beforePress(ctx context.Context, found *Located) (changed bool, e
 	if typing := r.typing; typing != nil {
 		next := s.Node(el)
 		if next.Frame != typing.node.Frame {
-			next = typing.node.Frame.Node(0)
+			next = typing.node.Node(0)
 		}
 		outcome, err := s.leave(ctx, next, pagejs.BeforePress)
 		if err != nil || outcome == "part" {
@@ -218,7 +218,8 @@ func (s *Step) beforePress(ctx context.Context, found *Located) (changed bool, e
 func (s *Step) BeforeKey(ctx context.Context, stroke browser.Stroke, controls []act.Control) error {
 	s.leavesField = stroke.Key == "Tab"
 	isShortcut := slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
-	if s.DryRun || stroke.Key != "Enter" && (stroke.Key != " " || len(controls) == 0) && !(isShortcut && stroke.Key == "s") {
+	sends := stroke.Key == "Enter" || stroke.Key == " " && len(controls) > 0 || isShortcut && stroke.Key == "s"
+	if s.DryRun || !sends {
 		return nil
 	}
 	s.evidence.sends = true
@@ -238,7 +239,7 @@ func (s *Step) LeaveAndReturn(ctx context.Context) error {
 		return nil
 	}
 	s.keepField(ctx)
-	if _, err := s.leave(ctx, s.typed.node.Frame.Node(0), pagejs.Pause); err != nil {
+	if _, err := s.leave(ctx, s.typed.node.Node(0), pagejs.Pause); err != nil {
 		return err
 	}
 	return s.checkFields(ctx)

@@ -89,7 +89,7 @@ func (s *Step) Await(ctx context.Context, q Search, limit time.Duration) (*Locat
 			q.since = time.Now()
 		case s.runner.typing != nil && !s.DryRun && !hasLeft && time.Since(q.since) > leaveWait && !s.Sent:
 			hasLeft = true
-			if _, err := s.leave(ctx, s.runner.typing.node.Frame.Node(0), pagejs.Pause); err != nil {
+			if _, err := s.leave(ctx, s.runner.typing.node.Node(0), pagejs.Pause); err != nil {
 				return nil, err
 			}
 		case late && q.Need.Attempt > 2:
