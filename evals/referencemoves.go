@@ -125,6 +125,8 @@ func (w *wantedMoves) add(op act.Op) (last bool) {
 	w.op, w.move = op, cmp.Or(map[string]string{"keys": "key", "nav": "navigate", "back": "navigate", "reload": "navigate", "tab": "navigate"}[op.Op], op.Op)
 	if op.Button == "right" {
 		w.move = "right_click"
+	} else if op.By != nil && op.To == nil {
+		w.move = "shift"
 	} else if el != nil && el.Editable && slices.Equal(op.Keys, []string{"Enter"}) {
 		w.move = "enter"
 	} else if el != nil && el.Editable && op.Op == "click" {
@@ -250,6 +252,13 @@ func (w wantedMoves) matcher(question modelserver.Question, passage string) (wan
 		}, true
 	case kind == "drop" && w.op.To != nil:
 		return named(w.op.To.Ref), true
+	case kind == "distance" && w.move == "shift":
+		return func(o modelserver.Option) bool {
+			across, down := w.op.By[0], w.op.By[1]
+			ways := map[string]float64{"right": across, "left": -across, "down": down, "up": -down}
+			length, way, _ := strings.Cut(o.Text, " pixels ")
+			return across*down == 0 && length == fmt.Sprint(ways[way])
+		}, true
 	case kind != w.move:
 		return named(""), false
 	}

@@ -139,7 +139,8 @@ func (r *run) bindDescription(c clause) binding {
 // open returns the words of a clause that still need a place, other than those taken.
 func (r *run) open(c clause, taken []int) []int {
 	return where(c.indexes(), func(i int) bool {
-		return !r.used[i] && !r.small(i) && !slices.Contains(taken, i) && !(c.literal() && c.verbAt.holds(i))
+		saysHow := c.literal() && c.verbAt.holds(i)
+		return !r.used[i] && !r.small(i) && !slices.Contains(taken, i) && !saysHow
 	})
 }
 

@@ -16,11 +16,11 @@ func (r *run) checkboxMoves(cl clause, c *control) []move {
 	}
 	var moves []move
 	for _, m := range named {
-		state, words, clear := r.polarity(cl, m)
+		state, words, certain := r.polarity(cl, m)
 		if cl.does("click") && words == nil || cl.verbAt.to > 0 && r.words[cl.verbAt.from].plain == "toggle" && words == nil {
 			state = !c.Checked
 		}
-		if clear {
+		if certain {
 			moves = append(moves, move{op: toggling(c, state), words: append(words, m.indexes()...), score: r.weight(m)})
 		}
 	}
@@ -81,7 +81,7 @@ func (r *run) isTopic(c *control, s span) bool {
 }
 
 // polarity reads whether a clause wants a thing on, and returns the words that say so. A double negative is not clear.
-func (r *run) polarity(cl clause, m mention) (on bool, words []int, clear bool) {
+func (r *run) polarity(cl clause, m mention) (on bool, words []int, certain bool) {
 	negatives := 0
 	if cl.does("untick", "clear") && !m.holds(cl.verbAt.from) || cl.borrowed && cl.does("untick", "clear") {
 		negatives++
@@ -98,20 +98,29 @@ func (r *run) polarity(cl clause, m mention) (on bool, words []int, clear bool) 
 			words = append(words, i)
 		}
 	}
-	before := slices.IndexFunc(r.clauses, func(c clause) bool { return c.to == cl.from })
-	if before >= 0 && words == nil && cl.verbAt.to == 0 {
-		// "Turn off A and B" turns off both, and "no A and B" could mean either.
-		lead := before
-		for r.clauses[lead].borrowed && lead > 0 {
-			lead--
-		}
-		if first := r.clauses[lead]; cl.borrowed && first.does("set") && r.is(first.verbAt.to, "off") {
-			negatives++
-		} else if r.is(cl.from, "and") && r.has(r.clauses[before].span, "not") {
-			return false, nil, false
-		}
+	if words == nil && cl.verbAt.to == 0 {
+		negatives += r.inheritedNegatives(cl)
 	}
 	return negatives == 0, words, negatives < 2
+}
+
+// inheritedNegatives counts one for B in "turn off A and B", and two in "no A and B", which could mean either.
+func (r *run) inheritedNegatives(cl clause) int {
+	before := slices.IndexFunc(r.clauses, func(c clause) bool { return c.to == cl.from })
+	if before < 0 {
+		return 0
+	}
+	lead := before
+	for r.clauses[lead].borrowed && lead > 0 {
+		lead--
+	}
+	switch first := r.clauses[lead]; {
+	case cl.borrowed && first.does("set") && r.is(first.verbAt.to, "off"):
+		return 1
+	case r.is(cl.from, "and") && r.has(r.clauses[before].span, "not"):
+		return 2
+	}
+	return 0
 }
 
 // optionMoves finds the options of a list, or a radio button, that a clause names.
@@ -124,8 +133,8 @@ func (r *run) optionMoves(cl clause, c *control) []move {
 	var moves []move
 	for _, option := range options {
 		for _, m := range r.optionMentions(cl, c, option) {
-			on, words, clear := r.polarity(cl, m)
-			if !on || !clear || option.Disabled {
+			on, words, certain := r.polarity(cl, m)
+			if !on || !certain || option.Disabled {
 				continue
 			}
 			chosen := move{op: r.choosing(c, option), words: append(words, m.indexes()...), score: r.weight(m)}

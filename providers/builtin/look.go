@@ -112,7 +112,7 @@ func (r *run) opensForm(c *control) bool {
 func (r *run) recordWays(cl clause, c *control) []move {
 	record := c.Record()
 	edits := c.name().opens("opener") && cl.does("set", "type", "tick", "untick", "choose", "clear")
-	if record == nil || !edits && !(c.HasPopup && c.kind == pressable) {
+	if record == nil || !edits && (!c.HasPopup || c.kind != pressable) {
 		return nil
 	}
 	var found []move

@@ -11,9 +11,8 @@ import (
 type grade int
 
 const (
-	unnamed grade = iota
 	// byCue is a preposition that points at a kind of field: "from Geneva".
-	byCue
+	byCue grade = iota + 1
 	// inPart has some of the label's words, and inOtherWords all, in another form or as synonyms.
 	inPart
 	inOtherWords

@@ -188,7 +188,10 @@ func (g *goal) capital(i int) bool {
 
 // named reports whether a word has a capital that no start of a sentence explains.
 func (g *goal) named(i int) bool {
-	return i > 0 && g.capital(i) && !sentenceBreak.MatchString(g.gap(i)) && !(g.words[i-1].is("then") && g.words[i].is(mannerVerbs...))
+	if i == 0 || g.words[i-1].is("then") && g.words[i].is(mannerVerbs...) {
+		return false
+	}
+	return g.capital(i) && !sentenceBreak.MatchString(g.gap(i))
 }
 
 // is is word.is for a word that is not part of a name.

@@ -60,7 +60,7 @@ func (r *run) gather() task {
 		if !c.literal() && begun {
 			b = r.orPress(c, b)
 		}
-		apart := b.isPress() || c.does(gestures...) && !(c.borrowed && b.moves != nil)
+		apart := b.isPress() || c.does(gestures...) && (!c.borrowed || b.moves == nil)
 		// Searching and signing in are done before whatever else the goal asks. Other clauses may be about the same form.
 		another := c.verbAt.to > 0 && t.does("search", "distinct") && !r.has(c.span, "not")
 		later := c.then && t.left != nil || !b.placed() && (c.then || another)

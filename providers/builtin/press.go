@@ -61,12 +61,12 @@ func (r *run) listed(c *control) bool {
 func (r *run) pressMentions(cl clause, c *control) []move {
 	// A verb of filling presses only what it is part of the name of: "Accept all", "Put on hold".
 	needsVerb := cl.does("tick", "untick", "type", "clear", "upload", "set") && !c.isOption() && !r.listed(c) &&
-		!(cl.does("set") && r.is(cl.verbAt.to, "link"))
+		(!cl.does("set") || !r.is(cl.verbAt.to, "link"))
 	var moves []move
 	var scattered move
 	var covered []int
 	for _, m := range r.mentions(cl.span, c.names[:1]) {
-		if m.grade == inPart && !(cl.does(gestures...) && m.span == cl.verbAt) {
+		if m.grade == inPart && (!cl.does(gestures...) || m.span != cl.verbAt) {
 			scattered.words, covered = append(scattered.words, m.indexes()...), append(covered, m.covered...)
 			scattered.score += r.weight(m) - int(m.grade)
 		}

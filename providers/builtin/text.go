@@ -95,7 +95,8 @@ func (r *run) textBefore(cl clause, name mention) []value {
 // object finds what is to be searched for, added or typed, where no label is near: "add call Sam to my list".
 func (r *run) object(cl clause, c *control) []value {
 	adds := cl.verbAt.to > 0 && r.words[cl.verbAt.from].is("adding")
-	if !adds && !cl.does("type") && !(cl.does("search") && c.searches()) || cl.borrowed {
+	searches := cl.does("search") && c.searches()
+	if !adds && !searches && !cl.does("type") || cl.borrowed {
 		return nil
 	}
 	from := cl.verbAt.to

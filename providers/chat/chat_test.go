@@ -59,10 +59,10 @@ func op(name, ref, text string) string {
 }
 
 func TestRepliesBecomeOps(t *testing.T) {
-	reply := said("done", "", "", op("type_and_enter", "1", "{{PW}}"), op("uncheck", "e2", ""), op("drag", "e1", "e2"),
+	reply := said("done", "", "", op("type_and_enter", "1", "{{PW}}"), op("uncheck", "e2", ""), op("drag", "e1", "e2"), op("drag", "e1", "40, -5"),
 		op("upload", "e2", "a.txt"), op("scroll", "", "bottom"), op("nav", "", "https://a.test/x"))
 	const want = `[{"op":"type","ref":"e1","submit":true,"text":"{{PW}}"},{"op":"toggle","ref":"e2","state":false},{"op":"drag","ref":"e1","to":{"ref":"e2"}},` +
-		`{"op":"upload","ref":"e2","paths":["/f/a.txt"]},{"op":"scroll","dir":"down","amount":100000},{"op":"nav","url":"https://a.test/x"}]`
+		`{"op":"drag","ref":"e1","by":[40,-5]},{"op":"upload","ref":"e2","paths":["/f/a.txt"]},{"op":"scroll","dir":"down","amount":100000},{"op":"nav","url":"https://a.test/x"}]`
 	for _, server := range []modelserver.Chat{{}, {OpenRouter: true}, {NoSchemas: true}} {
 		d, _ := scripted(t, server, "<think>{hm}</think>```json\n"+reply+"\n```")
 		decision, err := d.Decide(t.Context(), request())

@@ -137,6 +137,11 @@ func (m move) toOp(request providers.Request, view sight) (act.Op, error) {
 		}
 		op.Paths = request.Files[i : i+1]
 	case "drag":
+		var right, down float64
+		if _, notDistance := fmt.Sscanf(strings.ReplaceAll(m.Text, " ", ""), "%g,%g", &right, &down); notDistance == nil {
+			op.By = []float64{right, down}
+			break
+		}
 		op.To = &observe.Target{}
 		op.To.Ref, err = observed(m.Text, request.Page)
 	case "key":

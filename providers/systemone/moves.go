@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"jev/act"
@@ -20,13 +21,15 @@ const (
 	moveClick    = "click"
 	moveEnter    = "enter"
 	moveDrag     = "drag"
+	moveShift    = "shift"
 	moveLook     = "look"
 	moveFinished = "finished"
 	moveStuck    = "stuck"
 )
 
 const (
-	waitMS = 1500
+	waitMS  = 1500
+	maxDrag = 2000
 	// Of a huge page, a click reaches as many controls as narrow can show, and a rarer move the likeliest.
 	maxClickTargets = firstStage + maxShards*mostOptions
 	maxOtherTargets = 1000
@@ -38,8 +41,8 @@ var chordPattern = regexp.MustCompile(`(?i)\b(?:(?:ctrl|control|cmd|meta|alt|shi
 type moves struct {
 	next    *question
 	targets map[string]*question
-	// drop asks where a drag ends.
-	drop *question
+	// drop asks where a drag ends, and distance how far one goes that ends on nothing.
+	drop, distance *question
 	// common names the targets that are asked for before the kind of move is known.
 	common []string
 }
@@ -94,6 +97,7 @@ func (r *round) moves(fields []field) moves {
 	add("hover", "Hover to open a menu", "which control should be hovered over", hoverables > 0, hovers)
 	add("scroll", "Scroll to load more, or to reach the end", "how should the page be scrolled", r.mayNeedScrolling(), r.scrolls())
 	add(moveDrag, "Drag", "what should be dragged", false, drags)
+	add(moveShift, "Drag by a distance, onto nothing", "what should be dragged", false, slices.Clone(drags))
 	add("focus", "Click into a text field", "which field should be clicked into", false, r.targets(act.Op{Op: "click"}, takesText))
 	add("dblclick", "Double-click", "what should be double-clicked", false, r.targets(act.Op{Op: "dblclick"}, anything))
 	add("right_click", "Right-click", "what should be right-clicked", false, r.targets(act.Op{Op: "click", Button: "right"}, anything))
@@ -106,6 +110,7 @@ func (r *round) moves(fields []field) moves {
 	}
 	drops, _ := r.preferring(act.Op{Op: "drag"}, func(el *observe.Element) bool { return el.DropZone })
 	m.drop = &question{id: "drop", text: "Something is being dragged for " + aim + ". Where should it be dropped?", ranked: drops, mayBeNone: true}
+	m.distance = &question{id: "distance", text: "Something is being dragged for " + aim + ". Which way, and how far?", ranked: r.distances(), mayBeNone: true}
 	m.next.fixed = slices.Concat(m.next.fixed, r.offer([]option{
 		{name: "wait", text: "Wait for the page", op: act.Op{Op: "wait", MS: waitMS}},
 	}), []option{
@@ -203,6 +208,24 @@ func (r *round) scrolls() []option {
 	return options
 }
 
+// distances offers each direction with the goal's own numbers, and with a few others.
+func (r *round) distances() []option {
+	lengths := []float64{20, 60, 150, 400}
+	for _, value := range r.values {
+		if pixels, err := strconv.ParseFloat(value.Text, 64); err == nil && pixels >= 1 && pixels <= maxDrag && !slices.Contains(lengths, pixels) {
+			lengths = slices.Insert(lengths, 0, pixels)
+		}
+	}
+	var options []option
+	for _, pixels := range lengths {
+		for i, by := range [][]float64{{pixels, 0}, {-pixels, 0}, {0, pixels}, {0, -pixels}} {
+			text := fmt.Sprintf("%g pixels %s", pixels, []string{"right", "left", "down", "up"}[i])
+			options = append(options, option{name: fmt.Sprint("d", len(options)+1), text: text, op: act.Op{Op: "drag", By: by}})
+		}
+	}
+	return options
+}
+
 func (r *round) keys() []option {
 	var options []option
 	for _, key := range append(chordPattern.FindAllString(r.request.Goal, 4),
@@ -290,8 +313,11 @@ func harmless(kind string) bool { return kind == "wait" || kind == "scroll" || k
 
 func (r *round) target(ctx context.Context, m moves, kind string) (outcome, error) {
 	needed := []*question{m.targets[kind]}
-	if kind == moveDrag {
+	switch kind {
+	case moveDrag:
 		needed = append(needed, m.drop)
+	case moveShift:
+		needed = append(needed, m.distance)
 	}
 	if err := r.settle(ctx, needed...); err != nil {
 		return outcome{}, err
@@ -305,11 +331,14 @@ func (r *round) target(ctx context.Context, m moves, kind string) (outcome, erro
 		}
 	}
 	op := needed[0].top().op
-	if kind == moveDrag {
+	switch kind {
+	case moveDrag:
 		op.To = &observe.Target{Ref: m.drop.top().op.Ref}
-		if op.To.Ref == op.Ref || r.withdrawn(op) {
-			return outcome{stuck: true}, nil
-		}
+	case moveShift:
+		op.By = m.distance.top().op.By
+	}
+	if op.To != nil && op.To.Ref == op.Ref || r.withdrawn(op) {
+		return outcome{stuck: true}, nil
 	}
 	return outcome{op: op}, nil
 }

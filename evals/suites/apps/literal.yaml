@@ -60,6 +60,7 @@ tasks:
     verify: . ./backend.sh; test "$(gitea /repos/ada/notes/raw/todo.txt)" = 'buy milk'
 
   - name: node-red-rename-flow
+    approve: [Deploy]
     url: ${NODE_RED_URL:-http://127.0.0.1:18103}/
     goal: >-
       Double-click the "Flow 1" tab, set Name to Orders, click Done, then click Deploy
@@ -68,6 +69,7 @@ tasks:
     verify: . ./backend.sh; flows | holds '[node["label"] for node in it] == ["Orders"]'
 
   - name: node-red-add-inject
+    approve: [Deploy]
     url: ${NODE_RED_URL:-http://127.0.0.1:18103}/
     goal: >-
       Drag inject from the palette onto the canvas, double-click the new "timestamp" node, type tick in Name, press

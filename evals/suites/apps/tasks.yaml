@@ -105,6 +105,7 @@ tasks:
     verify: . ./backend.sh; test "$(gitea /repos/ada/notes/raw/todo.txt)" = 'buy milk'
 
   - name: node-red-rename-flow
+    approve: [Deploy]
     url: ${NODE_RED_URL:-http://127.0.0.1:18103}/
     goal: Rename the flow "Flow 1" to "Orders" by double-clicking its tab, and deploy
     setup: >
@@ -117,6 +118,7 @@ tasks:
     verify: . ./backend.sh; flows | holds '[node["label"] for node in it] == ["Orders"]'
 
   - name: node-red-add-inject
+    approve: [Deploy]
     url: ${NODE_RED_URL:-http://127.0.0.1:18103}/
     goal: Drag an inject node onto the canvas, name it "tick", and deploy
     setup: >

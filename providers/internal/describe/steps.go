@@ -73,6 +73,9 @@ func Action(op act.Op) string {
 	if op.X != nil && op.Y != nil {
 		words = append(words, fmt.Sprintf("%g,%g", *op.X, *op.Y))
 	}
+	if op.By != nil {
+		words = append(words, fmt.Sprint("by ", op.By))
+	}
 	for _, inner := range op.Do {
 		words = append(words, "["+Action(inner)+"]")
 	}
