@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jev/act"
+	"jev/observe"
 )
 
 // Stage 2: bind a clause to the page's controls. A binding is certain or it is not made.
@@ -81,7 +82,8 @@ func (r *run) bindOne(c clause, candidates []move) binding {
 	var complete []move
 	for _, m := range candidates {
 		fit, ok := r.locate(&m, r.open(c, m.words))
-		if ok {
+		// A move that names no label must name its record.
+		if ok && (m.words != nil || fit >= int(observe.OtherCell)) {
 			m.score, m.words, m.clause = 100*m.score+fit, c.indexes(), c
 			complete = append(complete, m)
 		}

@@ -44,7 +44,9 @@ type run struct {
 	// looked and implied hold the controls that were used unasked, so that none is used twice.
 	looked, implied []string
 	password        string
-	confirmed       bool
+	// paired is a list that was chosen from and has a second beside it, until something is pressed.
+	paired    *control
+	confirmed bool
 	// failure is the error of a move that failed. Nothing is tried after one.
 	failure string
 
@@ -129,6 +131,7 @@ func (r *run) record(m move) {
 	case looks:
 		r.looked = append(r.looked, r.page.URL+describe.Label(m.on.Element))
 	case presses:
+		r.paired = nil
 		if !m.on.unfolds() && m.on.kind == pressable || m.op.Keys != nil {
 			r.draft = nil
 		}
@@ -143,6 +146,10 @@ func (r *run) record(m move) {
 func (r *run) recordFill(m move) {
 	if m.on.field().Type == "password" {
 		r.password = m.op.Text
+	}
+	several := func(c *control) bool { return c.kind == list && c.Field.Multiple && c.Form == m.on.Form }
+	if several(m.on) && len(where(r.controls, several)) > 1 {
+		r.paired = m.on
 	}
 	// What was searched for is what "it" means afterwards.
 	if text := m.op.Text + m.op.Value; m.clause.does("search") && !slices.Contains(r.places, text) {

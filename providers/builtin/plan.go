@@ -191,7 +191,8 @@ func (r *run) fill(t task) (*move, *doubt) {
 		whole := !slices.ContainsFunc(left, m.clause.holds)
 		return whole && (reveals || m.on.searches() || m.on.Role == "combobox" || m.on.HasPopup || m.on.field().Autocomplete == "off")
 	})
-	if at >= 0 && t.moves[at].op.Op != "" {
+	skips := first.clause.literal() && left[0] < first.clause.from && t.clauses[0].literal()
+	if at >= 0 && t.moves[at].op.Op != "" && !skips {
 		if first.clause.literal() {
 			return &first, nil
 		}

@@ -158,6 +158,8 @@ func (r *run) send(t task) (*move, *doubt) {
 		r.draft = nil
 		r.use(explained)
 		return r.plan()
+	case r.paired != nil:
+		return nil, &doubt{reason: "what is chosen in " + describe.Label(r.paired.Element) + " may have to be moved to the other list first"}
 	case rivals != nil:
 		var moves []move
 		for _, c := range rivals {

@@ -4992,7 +4992,8 @@
     rearranged = new Map([...walk.records.absorbed].filter((el) => el !== root).map((el) => [el, []]));
     for (const table of walk.records.collections) if (table.rearranged) rearranged.set(table.el, table.rows);
     partial = new Map(walk.records.collections.filter(isPartial).map((c) => [c.el, Math.max(0, declaredCount(c))]));
-    return root ? readableParts(root, /* @__PURE__ */ new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
+    const parts = root ? readableParts(root, /* @__PURE__ */ new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
+    return parts[0]?.tag === "tr" ? [{ tag: "table", children: parts }] : parts;
   }
 
   // js/tools/storage.js

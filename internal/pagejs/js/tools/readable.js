@@ -128,5 +128,7 @@ export function readableTree(ref) {
   rearranged = new Map([...walk.records.absorbed].filter((el) => el !== root).map((el) => [el, []]));
   for (const table of walk.records.collections) if (table.rearranged) rearranged.set(table.el, table.rows);
   partial = new Map(walk.records.collections.filter(isPartial).map((c) => [c.el, Math.max(0, declaredCount(c))]));
-  return root ? readableParts(root, new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
+  const parts = root ? readableParts(root, new Set([...texts, ...walk.frames.map(({ el }) => el)])) : [];
+  // Outside a table, the cells of a row would run together.
+  return parts[0]?.tag === "tr" ? [{ tag: "table", children: parts }] : parts;
 }
