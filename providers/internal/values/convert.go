@@ -53,7 +53,9 @@ func (v Value) For(el *observe.Element) (string, bool) {
 	case "email":
 		return v.Text, strings.Contains(v.Text, "@")
 	}
-	if el.Role == "slider" || el.Role == "spinbutton" || v.Kind == Number && numberWords.MatchString(strings.ToLower(v.Text)) {
+	// A stepper that shows "March" takes such words.
+	showsWords := letters.MatchString(el.Value) && !digits.MatchString(el.Value)
+	if (el.Role == "slider" || el.Role == "spinbutton") && !showsWords || v.Kind == Number && numberWords.MatchString(strings.ToLower(v.Text)) {
 		return parseNumber(v.Text)
 	}
 	if shown := shownFormat.FindString(field.Placeholder + " " + el.Name); shown != "" {
