@@ -5,6 +5,10 @@ import { check, isWithheld, refusal } from "./policy.js";
 /** @typedef {{tabId: number, sessionId?: string}} Debuggee */
 /** @typedef {{send(message: object): void, isPaused(): boolean, did(text: string): void}} Owner */
 
+const LOSS_WAIT_MS = 3000;
+/** Chromium's own words, which jev takes for a document that has gone. */
+const NO_SESSION = "Session with given id not found.";
+
 /** The last visit's debuggers must be gone before the next attaches. @type {Promise<unknown>} */
 let detaching = Promise.resolve();
 
@@ -57,9 +61,13 @@ export class Visit {
   /** @param {string} sessionId @param {string} method @param {any} params */
   #askTab(sessionId, method, params) {
     const debuggee = this.#sessions.get(sessionId);
-    if (!debuggee) throw new Error("Session with given id not found.");
+    if (!debuggee) throw new Error(NO_SESSION);
     check(method, params, this.#owner.isPaused());
-    return chrome.debugger.sendCommand(debuggee, method, params);
+    return chrome.debugger.sendCommand(debuggee, method, params).catch(async (/** @type {Error} */ error) => {
+      // Any error but the protocol's own may mean that the tab is lost. jev should hear the cause of that first.
+      if (!error.message.startsWith("{")) await new Promise((resolve) => setTimeout(resolve, LOSS_WAIT_MS));
+      throw this.#sessions.has(sessionId) ? error : new Error(NO_SESSION);
+    });
   }
 
   /** @param {string} method @param {any} params */
