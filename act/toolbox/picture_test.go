@@ -186,7 +186,7 @@ func TestTraceOfAGoalAndOfItsReplay(t *testing.T) {
 	if result := b.Run(t.Context(), agent.Task{URL: site.URL, Goal: "Sign in with the password {{PW}}", Decider: offering{builtin.New()}, Inputs: inputs}); result.Error != nil {
 		t.Fatal(result.Error)
 	}
-	wantAll(t, trace.String(), "Sign in with the password {{PW}}", "Which next?", "87.5%", "$0.00025", "1. type textbox", "done, unverified")
+	wantAll(t, trace.String(), "Sign in with the password {{PW}}", "Which next?", "87.5%", "$0.00025", "1. type textbox", "done, no answer seen")
 	draft, err := b.StopRecording("sign-in", "")
 	if err != nil {
 		t.Fatal(err)
