@@ -63,7 +63,7 @@ Checkout with Apple Pay | 同意して購入 | PAY NOW | P a y  n o w | Ｐａ�
 
 const harmlessButtons = `
 Payment history | PayPal help | Order by date | Sort order | Order history | Order details | Purchase history | Purchase orders | Payment methods | Payroll | Pay stubs | Buyer protection
-Remove filter | Remove from cart | Delete filter | Delete draft | Clear search | Clear all | Move to trash | Archive | Add to cart | Add to basket – $12 | Checkout | Proceed to checkout
+Ripon Market Place | Remove filter | Remove from cart | Delete filter | Delete draft | Clear search | Clear all | Move to trash | Archive | Add to cart | Add to basket – $12 | Checkout | Proceed to checkout
 Continue to payment | Keep shopping | Cancel | No | Keep my subscription | Don't delete | Do not cancel my plan | Cancel upload | Cancel editing | Close | Close project | Reorder
 Save | Save changes | Save and continue editing | Sign in | Sign out | Create account | Send message | Send reminder | Submit | OK | Yes | Continue | Confirm | Apply | Approve
 Subscribe | Reserve table | Renew loan | Book a demo | Track order | View order | How do I delete my account? | Transfer history | Under $25 | Deleted items | Withdraw consent | Display settings

@@ -96,8 +96,6 @@ type Input interface {
 	Move(ctx context.Context, to Point) error
 	// Click moves there, then presses and releases count times while the modifiers of a Stroke are held.
 	Click(ctx context.Context, at Point, button Button, count int, modifiers ...string) error
-	// Drag presses at the first point, and releases at the last.
-	Drag(ctx context.Context, path []Point) error
 	// Grab presses the left button and keeps it down. It serves pointer and HTML5 drags.
 	Grab(ctx context.Context, at Point) (Grip, error)
 	// DropFiles drops files as a drag from the desktop would.

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"jev/internal/browser"
-	"jev/internal/browser/engine"
 )
 
 var buttonNumbers = map[browser.Button]int{"left": 0, "middle": 1, "right": 2}
@@ -36,10 +35,6 @@ func (t *tab) Click(ctx context.Context, at browser.Point, button browser.Button
 		return err
 	}
 	return cmp.Or(err, t.perform(ctx, "key", keyActions("keyUp", modifiers...)))
-}
-
-func (t *tab) Drag(ctx context.Context, path []browser.Point) error {
-	return engine.Drag(ctx, t.Grab, path)
 }
 
 // chooser is a file input, and the frame that holds it.

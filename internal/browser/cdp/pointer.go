@@ -6,7 +6,6 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"jev/internal/browser"
-	"jev/internal/browser/engine"
 )
 
 func mouse(kind proto.InputDispatchMouseEventType, at browser.Point, button browser.Button, clicks, held int) proto.Request {
@@ -32,10 +31,6 @@ func (t *tab) Click(ctx context.Context, at browser.Point, button browser.Button
 		}
 		return events
 	})...)
-}
-
-func (t *tab) Drag(ctx context.Context, path []browser.Point) error {
-	return engine.Drag(ctx, t.Grab, path)
 }
 
 // chooser is the file input whose dialog was intercepted.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 
 	"jev/internal/browser"
@@ -25,13 +24,4 @@ func Paste(ctx context.Context, top browser.Frame, text string, insert func(cont
 			return err
 		}
 	}
-}
-
-// Drag presses at the first point, and releases at the last.
-func Drag(ctx context.Context, grab func(context.Context, browser.Point) (browser.Grip, error), path []browser.Point) error {
-	grip, err := grab(ctx, path[0])
-	if err != nil {
-		return err
-	}
-	return cmp.Or(grip.Move(ctx, path[1:]...), grip.Release(ctx))
 }

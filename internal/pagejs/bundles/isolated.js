@@ -3806,7 +3806,11 @@
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
     const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
-    return (focusedElement() ?? document.body).dispatchEvent(new ClipboardEvent("paste", init)) ? "left" : "taken";
+    const [field, anchor] = [focusedElement(), getSelection()?.anchorNode];
+    if (!(field ?? document.body).dispatchEvent(new ClipboardEvent("paste", init))) return "taken";
+    if (focusedElement() === field && getSelection()?.anchorNode === anchor) return "left";
+    document.execCommand("insertText", false, text);
+    return "taken";
   }
 
   // js/input/scroll.js

@@ -41,5 +41,10 @@ export function pasteText(text) {
   clipboardData.setData("text/plain", text);
   // Firefox takes the text from dataType and data, and Chromium from clipboardData.
   const init = { clipboardData, dataType: "text/plain", data: text, bubbles: true, cancelable: true, composed: true };
-  return (focusedElement() ?? document.body).dispatchEvent(new ClipboardEvent("paste", init)) ? "left" : "taken";
+  const [field, anchor] = [focusedElement(), getSelection()?.anchorNode];
+  if (!(field ?? document.body).dispatchEvent(new ClipboardEvent("paste", init))) return "taken";
+  if (focusedElement() === field && getSelection()?.anchorNode === anchor) return "left";
+  // An editor has moved the caret into a hidden box to catch the paste, and empties that in its next task.
+  document.execCommand("insertText", false, text);
+  return "taken";
 }
