@@ -1399,6 +1399,8 @@
     const { el } = row.parts[0];
     if (closest(parentElementOf(el), "tfoot, thead, table")?.localName === "tfoot") return RowKind.other;
     if (tagOf(parentElementOf(el)) === "thead") return isHeaderRow(row) || !headersEnded ? RowKind.header : RowKind.other;
+    const belowHead = closest(el, "table")?.querySelector(":scope > thead");
+    if (belowHead && el.querySelector(":scope > td") && el.querySelector("a[href], input, button")) return RowKind.record;
     if (isHeaderRow(row) && !row.cells.some((cell) => cell.el.getAttribute("scope") === "row")) {
       return headersEnded ? RowKind.other : RowKind.header;
     }
