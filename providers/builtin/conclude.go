@@ -58,7 +58,7 @@ func (r *run) confirmations() []*control {
 
 // complaint returns a line that the last press brought to its own page, and that reads like a refusal.
 func (r *run) complaint() string {
-	if r.accepted || r.before == nil || r.before.URL != r.page.URL || r.last.on.unfolds() {
+	if r.before == nil || r.before.URL != r.page.URL || r.last.on.unfolds() {
 		return ""
 	}
 	known, goal := r.before.Lines(), newLabel(r.text)

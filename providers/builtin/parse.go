@@ -323,7 +323,7 @@ func (g *goal) add(c clause, end int) {
 	case negated && g.words[c.verbAt.from].is("finish") && g.firstWord(span{c.verbAt.to, c.to}, "filler", "noun") == c.to:
 		g.holdBack = true
 		return
-	case negated && c.does(gestures...):
+	case negated && c.does("click"):
 		// Then no button is pressed that the goal does not name.
 		g.holdBack = true
 		return
