@@ -164,8 +164,8 @@ func TestEachReadsRowsThatAreDrawnOnDemand(t *testing.T) {
 		<div id=pane style="height:200px;overflow:auto"><div id=rows style="position:relative;height:2400px"></div></div></div><script>
 		function draw() {
 			const first = Math.floor(pane.scrollTop / 30)
-			rows.innerHTML = [...Array(80).keys()].slice(first, first + 8).map((i) => '<div role=row style="position:absolute;top:' + i * 30 + 'px">' +
-				'<span role=gridcell>P' + i + '</span> <span role=gridcell>' + i % 39 + '</span> <span role=gridcell><button onclick="save(' + i + ')">Count</button></span></div>').join("")
+			rows.innerHTML = [...Array(80).keys()].filter((i) => i >= first && i < first + 8 || i == window.kept).map((i) => '<div role=row style="position:absolute;top:' + i * 30 + 'px">' +
+				'<span role=gridcell>P' + i + '</span> <span role=gridcell>' + i % 39 + '</span> <span role=gridcell><button onclick="save(kept = ' + i + ')">Count</button></span></div>').join("")
 		}
 		pane.onscroll = draw; draw()</script>`})
 	ops := opsOf(t, `[{"op": "each", "as": "p", "do": [{"op": "emit", "values": {"p": "{{p}}"}}]},

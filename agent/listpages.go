@@ -91,41 +91,62 @@ func (l *list) scroll(ctx context.Context, from view, direction string, amount i
 	return l.view(ctx)
 }
 
-// sweep shows see the list from its top to its end, in views that overlap, until see has had enough.
-func (l *list) sweep(ctx context.Context, see func(view) (enough bool)) error {
+// sweep shows see the list from its top, or from where it stands, to its end, until see has had enough.
+// Each view shares records with the one before, and see is told which are new.
+func (l *list) sweep(ctx context.Context, fromTop bool, see func(now view, fresh []*observe.Record) (enough bool)) error {
 	now, err := l.view(ctx)
-	if up, _ := now.scrolls(); err == nil && up {
+	if up, _ := now.scrolls(); err == nil && up && fromTop {
 		now, err = l.scroll(ctx, now, "up", farthest)
 	}
-	for amount := lowestRow * max(1, len(now.records())); err == nil && !see(now); {
+	if err != nil || see(now, now.records()) {
+		return err
+	}
+	for amount := lowestRow * max(1, len(now.records())); ; {
 		if _, down := now.scrolls(); !down {
 			return nil
 		}
-		before := now
-		now, err = l.scroll(ctx, before, "down", amount)
-		switch moved := len(before.records()) - l.overlap(before.records(), now.records()); {
-		case err != nil || now.Collection == nil:
-		case moved == len(before.records()) && amount > lowestRow:
-			// Nothing is left of the view before, so records may lie between the two.
-			now, err = l.scroll(ctx, now, "up", amount)
+		next, err := l.scroll(ctx, now, "down", amount)
+		if err != nil {
+			return err
+		}
+		fresh, isJoined := l.after(now.records(), next.records())
+		switch {
+		case !isJoined && (amount <= lowestRow || next.Collection == nil):
+			return fault.New(fault.NotFound, "the list changes as it is scrolled, and records could be missed").WithHint("try again when it is still")
+		case !isJoined:
+			if _, err := l.scroll(ctx, next, "up", amount); err != nil {
+				return err
+			}
 			amount /= 2
-		case before.signature() == now.signature() && amount >= farthest:
+			continue
+		case see(next, fresh) || len(fresh) == 0 && amount == farthest:
 			return nil
-		case moved < len(before.records())/3:
+		case len(fresh) < len(next.records())/3:
 			amount = min(2*amount, farthest)
 		}
+		now = next
 	}
-	return err
 }
 
-// overlap counts the records that end one view and begin the next.
-func (l *list) overlap(before, now []*observe.Record) int {
-	for count := min(len(before), len(now)); count > 0; count-- {
-		if slices.EqualFunc(before[len(before)-count:], now[:count], l.sameSubject) {
-			return count
+// after returns the records that a view has beyond the one before, and whether the two meet.
+func (l *list) after(before, now []*observe.Record) (fresh []*observe.Record, isJoined bool) {
+	for shared := min(len(before), len(now)); shared > 1; shared-- {
+		if slices.EqualFunc(before[len(before)-shared:], now[:shared], l.sameSubject) {
+			return now[shared:], true
 		}
 	}
-	return 0
+	// A grid keeps the row that has the focus drawn, however far away it is.
+	seen := map[observe.Key]int{}
+	for _, record := range before {
+		seen[l.subjectOf(record)]++
+	}
+	for _, record := range now {
+		subject := l.subjectOf(record)
+		if seen[subject]--; seen[subject] < 0 {
+			fresh = append(fresh, record)
+		}
+	}
+	return fresh, len(now)-len(fresh) >= min(2, len(before))
 }
 
 // readPage returns the records of the page that is open, with those that come by scrolling.
@@ -146,8 +167,8 @@ func (l *list) readPage(ctx context.Context, limit int) (records []*observe.Reco
 		}
 		l.drawsOnDemand = true
 	}
-	err = l.sweep(ctx, func(v view) bool {
-		records = append(records, v.records()[l.overlap(records, v.records()):]...)
+	err = l.sweep(ctx, true, func(_ view, fresh []*observe.Record) bool {
+		records = append(records, fresh...)
 		return len(records) > limit
 	})
 	return records, err
@@ -318,20 +339,19 @@ func (v *visit) search(ctx context.Context) error {
 		if err == nil {
 			err = v.findIn(now)
 		}
-		if _, down := now.scrolls(); err == nil && !v.shown && l.drawsOnDemand && down {
-			// The next record mostly lies just below.
-			now, err = l.scroll(ctx, now, "down", lowestRow*2*max(1, len(now.records())))
-			err = cmp.Or(err, v.findIn(now))
+		// The next record mostly lies below the last.
+		for _, fromTop := range []bool{false, true} {
+			if err != nil || v.shown || !l.drawsOnDemand {
+				break
+			}
+			var refusal error
+			err = l.sweep(ctx, fromTop, func(now view, _ []*observe.Record) bool {
+				refusal = v.findIn(now)
+				return v.shown || refusal != nil
+			})
+			err = cmp.Or(err, refusal)
 		}
-		if err != nil || v.shown || !l.drawsOnDemand {
-			return v.shown, err
-		}
-		var refusal error
-		err = l.sweep(ctx, func(now view) bool {
-			refusal = v.findIn(now)
-			return v.shown || refusal != nil
-		})
-		return v.shown, cmp.Or(err, refusal)
+		return v.shown, err
 	})
 }
 

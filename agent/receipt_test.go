@@ -110,7 +110,9 @@ func wantEnding(t *testing.T, result agent.Result, want string) {
 const (
 	nameForm   = `<form method=post action=/save><div><label>Name <input name=n id=n></label><span id=note></span></div><button>Save</button></form>`
 	fillInName = `[{"op": "type", "name": "Name", "text": "Ann"}, {"op": "click", "name": "Save"}]`
-	listPage   = `<h1>Members</h1><ul><li>Abel Stone, since the spring of last year<li>Quinn Adair, since the autumn before that</ul>`
+	dangerZone = `<h4 class="error header">Vaaravyöhyke</h4><div class="error segment"><p>Siirrä toiselle omistajalle <button>Siirrä</button><p>Tätä ei voi perua <button>Poista</button></div>
+		<div class=danger><p>Arkistoi kaikki tiedot</p><button>Arkistoi</button><p>Vain luku sen jälkeen</div>`
+	listPage = `<h1>Members</h1><ul><li>Abel Stone, since the spring of last year<li>Quinn Adair, since the autumn before that</ul>`
 )
 
 // scripted is nameForm, sent by a script.
@@ -140,6 +142,10 @@ func TestReceiptsTellRefusalsFromSaves(t *testing.T) {
 			"refused Nimi on varattu"},
 		"a banner on another page": {
 			map[string]string{"GET /": nameForm, "POST /save": ">/list", "GET /list": `<div class="alert alert-danger">Lisenssi vanhenee</div>` + listPage}, "done accepted"},
+		"a standing panel of grave actions": {
+			map[string]string{"GET /": nameForm + dangerZone, "POST /save": nameForm + dangerZone}, "done accepted"},
+		"such a panel on another page": {
+			map[string]string{"GET /": nameForm, "POST /save": ">/list", "GET /list": listPage + dangerZone}, "done accepted"},
 		"a failed job in a row": {
 			map[string]string{"GET /": nameForm, "POST /save": `<table><tr><td>Tuonti<td><span class=status-error>Keskeytynyt</span></table>`}, "done accepted"},
 		"a red flash that tells of success": {

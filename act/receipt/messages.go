@@ -87,20 +87,25 @@ func (f Facts) stoodBefore(s pagejs.Said, before []string) bool {
 	return slices.Contains(before, text) || slices.Contains(f.Banners, s.Text)
 }
 
-// textBefore lists the page's lines, and then their pieces.
+// textBefore lists the page's lines, their pieces, and all of it without the buttons.
 func textBefore(snap *observe.Snapshot) (lines []string) {
 	if snap == nil {
 		return nil
 	}
 	var pieces []string
+	var prose strings.Builder
 	for _, piece := range snap.Text {
+		// A message is read without its buttons.
+		if !piece.InControl || piece.InLink {
+			prose.WriteString(letters(piece.Text))
+		}
 		if piece.StartsLine || lines == nil {
 			lines = append(lines, "")
 		}
 		pieces = append(pieces, letters(piece.Text))
 		lines[len(lines)-1] += pieces[len(pieces)-1]
 	}
-	return append(lines, pieces...)
+	return append(append(lines, pieces...), prose.String())
 }
 
 func letters(text string) string {

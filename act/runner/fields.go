@@ -181,7 +181,7 @@ func (f *setField) changedTo(now string) error {
 // sendsOnPress reports whether pressing an element may hand something to the site.
 func sendsOnPress(el *observe.Element) bool {
 	opensSomething := el.HasPopup || el.Expandable
-	isButton := slices.Contains([]string{"button", "clickable", "link", "menuitem"}, el.Role)
+	isButton := observe.RoleIs(el.Role, observe.Acts)
 	return el.Submits || isButton && !opensSomething && !el.Checkable
 }
 

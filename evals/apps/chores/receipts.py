@@ -97,6 +97,9 @@ def gitea(v: Visit) -> None:
     profile = click("Update Profile|Profil aktualisieren")
     v.saves("change the profile", "/user/settings", [enter("Full Name|Vollständiger Name", "Ada L"), profile], lambda: v.app.sql("select 1 from user where full_name = 'Ada L'"))
     v.refuses("invalid website", "/user/settings", [enter("Website|Webseite", "ftp://x"), profile], "URL")
+    settings = [enter("Description|Beschreibung", "Kiln notes"), {"op": "type", "name": "Website|Webseite", "text": "https://example.test", "submit": True}]
+    v.saves("change settings", "/ada/notes/settings", settings, lambda: v.app.sql("select 1 from repository where description = 'Kiln notes'"))
+    v.saves("open a dialog", "/ada/notes/settings", [click("Transfer Ownership|Besitz übertragen")])
     collaborator = [{"op": "type", "role": "textbox", "text": "nobody"}, click("Add Collaborator|Mitarbeiter hinzufügen")]
     v.refuses("unknown collaborator", "/ada/notes/settings/collaboration", collaborator, "not exist|nicht vorhanden")
     v.saves("sign out", "/", [click("Profile and Settings…|Profil und Einstellungen…"), click("Sign Out|Abmelden")])

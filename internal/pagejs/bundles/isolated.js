@@ -2763,12 +2763,13 @@
     const isWholeRow = !!row && sourceText(row).trim() === sourceText(el).trim();
     return !!row && (matches(row, "pre, code") || !isWholeRow);
   }
+  function offersChoice(el) {
+    const hasWords = (button) => /\p{L}{2}/u.test(sourceText(button) || button.getAttribute("value") || "");
+    return [...el.querySelectorAll(BUTTONS)].filter((button) => isShown(button) && hasWords(button)).length > 1;
+  }
   function questionAround(el) {
     const dialog = lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
-    const choices = [...dialog?.querySelectorAll(BUTTONS) ?? []].filter(
-      (button) => isShown(button) && /\p{L}{2}/u.test(sourceText(button) || button.getAttribute("value") || "")
-    );
-    return dialog && (choices.length > 1 || [...dialog.querySelectorAll(FIELDS2)].some(isShown)) ? dialog : void 0;
+    return dialog && (offersChoice(dialog) || [...dialog.querySelectorAll(FIELDS2)].some(isShown)) ? dialog : void 0;
   }
 
   // js/receipt/messages.js
@@ -2829,7 +2830,7 @@
   function note(el, known2 = {}) {
     const text = known2.text ?? textOf(el);
     if (!/\p{L}/u.test(text) || heard.length >= MAX_MESSAGES) return;
-    const around = lineage(el).slice(0, 5).filter((at) => at === el || isShort(at) && !at.querySelector(FIELDS2));
+    const around = lineage(el).slice(0, 5).filter((at) => at === el || isShort(at) && !at.querySelector(FIELDS2) && !offersChoice(at));
     const inner = [...el.querySelectorAll("*")].filter((part) => !closest(part, NO_MESSAGE) && isShown(part));
     const floats2 = floats(el);
     const field = floats2 ? void 0 : fieldBeside(el);
@@ -2861,7 +2862,7 @@
   function markedMessagesIn(root) {
     const inside = [root, shadowOf(root)].flatMap((tree) => [...tree?.querySelectorAll(CANDIDATES) ?? []]);
     const above = lineage(root).slice(0, 4);
-    const marked = [...inside, ...above.filter((at) => matches(at, CANDIDATES))].filter((el) => isShown(el) && saysItIsMessage(el)).slice(0, MAX_MESSAGES).filter((el) => couldBeMessage(el) && /\p{L}/u.test(textOf(el)));
+    const marked = [...inside, ...above.filter((at) => matches(at, CANDIDATES))].filter((el) => isShown(el) && saysItIsMessage(el)).slice(0, MAX_MESSAGES).filter((el) => !offersChoice(el) || !!livenessOf(el) || isNamedAsMessage(el) || floats(el)).filter((el) => couldBeMessage(el) && /\p{L}/u.test(textOf(el)));
     return marked.filter((el) => !marked.some((other) => other !== el && contains(el, other)));
   }
   function textHoldersIn(root, limit) {
@@ -4269,7 +4270,7 @@
   async function alwaysShows(texts) {
     const answer2 = await fetch(location.origin + location.pathname, { signal: AbortSignal.timeout(5e3) });
     const again = new DOMParser().parseFromString(await answer2.text(), "text/html");
-    for (const unseen of again.querySelectorAll("script, template, [hidden], .hidden")) unseen.remove();
+    for (const unseen of again.querySelectorAll(`script, template, [hidden], .hidden, ${BUTTONS}`)) unseen.remove();
     const letters = (text) => text?.replace(/[^\p{L}\p{N}]/gu, "") ?? "";
     const page = letters(again.body.textContent);
     return texts.map((text) => answer2.ok && page.includes(letters(text)) && page.length > 1.5 * letters(text).length);

@@ -98,11 +98,15 @@ export function isInRow(el) {
   return !!row && (matches(row, "pre, code") || !isWholeRow);
 }
 
+/** Whether it holds several buttons with words. @param {Element} el */
+export function offersChoice(el) {
+  const hasWords = (/** @type {Element} */ button) =>
+    /\p{L}{2}/u.test(sourceText(button) || button.getAttribute("value") || "");
+  return [...el.querySelectorAll(BUTTONS)].filter((button) => isShown(button) && hasWords(button)).length > 1;
+}
+
 /** A dialog that takes input or offers a choice asks something; its warnings refuse nothing. @param {Element} el */
 export function questionAround(el) {
   const dialog = lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
-  const choices = [...(dialog?.querySelectorAll(BUTTONS) ?? [])].filter(
-    (button) => isShown(button) && /\p{L}{2}/u.test(sourceText(button) || button.getAttribute("value") || ""),
-  );
-  return dialog && (choices.length > 1 || [...dialog.querySelectorAll(FIELDS)].some(isShown)) ? dialog : undefined;
+  return dialog && (offersChoice(dialog) || [...dialog.querySelectorAll(FIELDS)].some(isShown)) ? dialog : undefined;
 }

@@ -107,7 +107,7 @@ function note(el, known = {}) {
   if (!/\p{L}/u.test(text) || heard.length >= MAX_MESSAGES) return;
   const around = lineage(el)
     .slice(0, 5)
-    .filter((at) => at === el || (looks.isShort(at) && !at.querySelector(looks.FIELDS)));
+    .filter((at) => at === el || (looks.isShort(at) && !at.querySelector(looks.FIELDS) && !looks.offersChoice(at)));
   const inner = [...el.querySelectorAll("*")].filter((part) => !closest(part, NO_MESSAGE) && looks.isShown(part));
   const floats = looks.floats(el);
   const field = floats ? undefined : looks.fieldBeside(el);
@@ -152,6 +152,8 @@ function markedMessagesIn(root) {
   const marked = [...inside, ...above.filter((at) => matches(at, looks.CANDIDATES))]
     .filter((el) => looks.isShown(el) && saysItIsMessage(el))
     .slice(0, MAX_MESSAGES)
+    // A red panel of grave actions is no message. A toast may offer to retry or dismiss.
+    .filter((el) => !looks.offersChoice(el) || !!looks.livenessOf(el) || looks.isNamedAsMessage(el) || looks.floats(el))
     .filter((el) => couldBeMessage(el) && /\p{L}/u.test(textOf(el)));
   return marked.filter((el) => !marked.some((other) => other !== el && contains(el, other)));
 }

@@ -1,7 +1,7 @@
 // What kind of page an op has led to.
 import { matches } from "../observe/dom.js";
 import { squeeze } from "../observe/tree.js";
-import { FIELDS, isShown } from "./looks.js";
+import { BUTTONS, FIELDS, isShown } from "./looks.js";
 
 /** Mirrored by PageKind in receipt.go. */
 export function pageKind() {
@@ -26,7 +26,7 @@ export function pageKind() {
 export async function alwaysShows(texts) {
   const answer = await fetch(location.origin + location.pathname, { signal: AbortSignal.timeout(5000) });
   const again = new DOMParser().parseFromString(await answer.text(), "text/html");
-  for (const unseen of again.querySelectorAll("script, template, [hidden], .hidden")) unseen.remove();
+  for (const unseen of again.querySelectorAll(`script, template, [hidden], .hidden, ${BUTTONS}`)) unseen.remove();
   const letters = (/** @type {string | null} */ text) => text?.replace(/[^\p{L}\p{N}]/gu, "") ?? "";
   const page = letters(again.body.textContent);
   // A page that holds little else is there to show that message.
