@@ -32,6 +32,8 @@ type list struct {
 	subject observe.Key
 	// page counts from 1, and is 0 when a body may have turned it.
 	page int
+	// hasNext is set once the control that next names has been seen.
+	hasNext bool
 	// drawsOnDemand is set once scrolling has changed which records the page holds.
 	drawsOnDemand    bool
 	bodyNeedsRecords bool

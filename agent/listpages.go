@@ -199,9 +199,11 @@ func (l *list) findNext(snap *observe.Snapshot) (observe.Match, error) {
 	collection := l.on(snap)
 	outside := func(el *observe.Element) bool { return collection == nil || collection.RecordOf(el) == nil }
 	found, err := l.next.FindAmong(snap, outside, nil)
-	if l.pagesByNumber() || fault.Is(err, fault.NotFound) {
+	// A pager's numbers also stand in for a control that is misnamed, which would hide all pages but the first.
+	if l.pagesByNumber() || fault.Is(err, fault.NotFound) && !l.hasNext {
 		return l.findNextNumber(snap, outside)
 	}
+	l.hasNext = true
 	if !fault.Is(err, fault.Ambiguous) {
 		return found, err
 	}
@@ -235,7 +237,7 @@ func (l *list) findNextNumber(snap *observe.Snapshot, outside area) (observe.Mat
 		if !before.InControl || i > 0 && (snap.Elements[i-1].Current || snap.Elements[i-1].Disabled) {
 			return observe.Match{Element: el}, nil
 		}
-		if l.pagesByNumber() && l.page > 0 && number == l.page+1 {
+		if l.page > 0 && number == l.page+1 {
 			counted = cmp.Or(counted, el)
 		}
 	}
