@@ -16,6 +16,7 @@ const maxSignInLinks = 25
 var (
 	// Addresses are code, and so mostly English whatever the page's language.
 	signInAddress  = lazy.Compile(`(?i)(log|sign)[-_]?(in|on)\b|\b(sso|oauth2?|saml2?|auth|authorize|authenticate|sessions?/new)/?($|[?&])`)
+	signInPath     = lazy.Compile(`(?i)/(log|sign)[-_]?(in|on)(\.\w+|/)?$`)
 	signOutAddress = lazy.Compile(`(?i)(log|sign)[-_]?(out|off)|/sessions?/?$`)
 	titleBreak     = lazy.Compile(`\s[-–—|·]\s|:\s`)
 	signInTitle    = words(`(log|sign).?(in|on)\b anmeld einloggen connexion se\sconnecter iniciar\sses entrar accedi inloggen aanmelden вход войти zaloguj giriş`,
@@ -59,7 +60,7 @@ func isNamedSignIn(page pagejs.PageKind, address string) bool {
 	case page.Links > maxSignInLinks:
 		return false
 	}
-	return isTitled && isAddressed || page.Fields > 0 && isTitled
+	return isTitled && isAddressed || page.Fields > 0 && (isTitled || signInPath.MatchString(pathOf(address)))
 }
 
 // isSignInTitle wants the words at the start of a part of the title: an issue may well be about signing in.

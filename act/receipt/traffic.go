@@ -30,14 +30,27 @@ type write struct {
 func (w write) first() browser.Exchange { return w.hops[0] }
 func (w write) last() browser.Exchange  { return w.hops[len(w.hops)-1] }
 
-func (w write) accepted() bool { return w.first().Status > 0 && w.first().Status < 400 && !w.failed() }
+// answer is the hop that the site judged: a browser sends a write again after a challenge, and after a 307 or a 308.
+func (w write) answer() browser.Exchange {
+	sentAgain := []int{http.StatusUnauthorized, http.StatusProxyAuthRequired, http.StatusTemporaryRedirect, http.StatusPermanentRedirect}
+	for _, x := range w.hops {
+		if !slices.Contains(sentAgain, x.Status) {
+			return x
+		}
+	}
+	return w.last()
+}
 
-func (w write) pending() bool { return w.first().Status == 0 && w.first().Pending() }
+func (w write) accepted() bool {
+	return w.answer().Status > 0 && w.answer().Status < 400 && !w.failed()
+}
+
+func (w write) pending() bool { return w.answer().Status == 0 && w.answer().Pending() }
 
 // failed leaves out what the page or the gate called off, and what a redirect after an accepted fetch led to.
 func (w write) failed() bool {
-	x := w.first()
-	if x.Kind == browser.Document || x.Status == http.StatusTemporaryRedirect || x.Status == http.StatusPermanentRedirect {
+	x := w.answer()
+	if x.Kind == browser.Document {
 		x = w.last()
 	}
 	calledOff := x.Abandoned || strings.Contains(x.Failure, "ABORT") || strings.Contains(x.Failure, "BLOCKED_BY_CLIENT")
@@ -234,7 +247,7 @@ func (w write) isRetriedBy(later write) bool {
 }
 
 func (w write) request() act.Request {
-	request := requestOf(w.first())
+	request := requestOf(w.answer())
 	if w.failed() {
 		outcome := requestOf(w.last())
 		request.Status, request.Failure = outcome.Status, outcome.Failure

@@ -68,7 +68,7 @@ func (f *setField) read(ctx context.Context) *string {
 }
 
 // forgetTouched drops the fields that a press on something else is meant to change:
-// the one that a suggestion or a key completes, and boxes when a box is clicked.
+// the one that a suggestion completes, and boxes when a box is clicked.
 func (s *Step) forgetTouched() {
 	r := s.runner
 	r.fields = slices.DeleteFunc(r.fields, func(field *setField) bool {
@@ -77,7 +77,7 @@ func (s *Step) forgetTouched() {
 			return field.element.Checkable
 		}
 		isChoice := s.Element != nil && field.stillHolds == nil && !field.element.Checkable
-		return isTarget || isChoice || field == r.typing && !s.leavesField
+		return isTarget || isChoice || field == r.typing && !s.pressesKeys
 	})
 }
 
@@ -216,9 +216,13 @@ func (s *Step) beforePress(ctx context.Context, found *Located) (changed bool, e
 
 // BeforeKey reads the form back if the key is about to send it.
 func (s *Step) BeforeKey(ctx context.Context, stroke browser.Stroke, controls []act.Control) error {
-	s.leavesField = stroke.Key == "Tab"
 	isShortcut := slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
 	sends := stroke.Key == "Enter" || stroke.Key == " " && len(controls) > 0 || isShortcut && stroke.Key == "s"
+	if !s.DryRun && !sends && stroke.Key != "Tab" {
+		// The key may be meant to change whichever field has the focus.
+		s.runner.fields = slices.DeleteFunc(s.runner.fields, func(field *setField) bool { return field.node.HasFocus(ctx) })
+	}
+	s.pressesKeys = true
 	if s.DryRun || !sends {
 		return nil
 	}

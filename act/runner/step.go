@@ -39,8 +39,8 @@ type Step struct {
 	settled pagejs.Node
 	held    *string
 	// readBack is set once the form has been, submits when the input is a form's own way to send it,
-	// and leavesField when it only moves the focus on.
-	readBack, submits, leavesField bool
+	// and pressesKeys when it is keys, which say themselves what they change.
+	readBack, submits, pressesKeys bool
 }
 
 // Follow moves the step to the current tab.

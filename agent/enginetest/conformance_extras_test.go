@@ -50,7 +50,7 @@ func journal(t *testing.T, e *engine) {
 			http.Error(w, "locked", http.StatusUnauthorized)
 		}
 	})
-	e.do(t, site.URL, `{"op": "auth", "user": "kim", "text": "wrong-horse", "confirm": true}, {"op": "click", "name": "Go"},
+	e.do(t, site.URL, `{"op": "auth", "user": "kim", "text": "wrong-horse", "confirm": true}, {"op": "click", "name": "Go", "expect": "refusal"},
 		{"op": "auth", "user": "kim", "text": "right-horse", "confirm": true}, {"op": "click", "name": "Go"}`)
 	site.WantReports(t, "401", "200")
 	wantParts(t, e.do(t, "", `{"op": "logs", "kind": "console"}`), "warning", "careful 3", "missing is not defined")

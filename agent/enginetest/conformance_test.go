@@ -178,7 +178,7 @@ func drags(t *testing.T, e *engine) {
 func keys(t *testing.T, e *engine) {
 	site := testsite.Serve(t, `<script>const heard = []</script><form onsubmit="report('sent'); return false">
 		<label>Plain <input id="plain" value="old" oninput="window.trusted = event.isTrusted" onchange="report('changed')"></label>
-		<label>Keyed <input id="keyed" onkeydown="heard.push(event.key)"></label> <button>Go</button></form>
+		<label>Keyed <input id="keyed" onkeydown="event.key === 'Shift' || heard.push(event.key)"></label> <button>Go</button></form>
 		<label>Chat <textarea id="chat" onkeydown="event.key === 'Enter' && report('enter')"></textarea></label>
 		<div id="editor" contenteditable role="textbox" aria-label="Editor">old</div> <label>Mail <input type="email" id="mail" value="kim@"></label>`)
 	e.do(t, site.URL, `{"op": "type", "name": "Plain", "text": "Zoë 你好 🙂"}, {"op": "type", "name": "Plain", "text": "!", "clear": false},

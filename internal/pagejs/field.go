@@ -14,6 +14,12 @@ type Typing struct {
 // Focus gives the element the focus.
 func (n Node) Focus(ctx context.Context) error { return run(ctx, n.Frame, "focus", n.Ref) }
 
+// HasFocus is false of an element that cannot be asked.
+func (n Node) HasFocus(ctx context.Context) bool {
+	has, _ := ask[bool](ctx, n.Frame, "hasFocus", n.Ref)
+	return has
+}
+
 // TypingOnFocus gives a field the focus, and says how it takes text then.
 func (n Node) TypingOnFocus(ctx context.Context) (Typing, error) {
 	return ask[Typing](ctx, n.Frame, "typingOnFocus", n.Ref)

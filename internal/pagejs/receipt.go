@@ -94,7 +94,7 @@ func (n Node) Finish(ctx context.Context, limit time.Duration, kind InputKind) (
 // Occasion is why a field is left.
 type Occasion string
 
-// The occasions. After a Pause more input may come, so the field gets the focus back.
+// The occasions. After a Pause more input may come, and keys then go to that field again.
 const (
 	BeforePress Occasion = "press"
 	Pause       Occasion = "pause"

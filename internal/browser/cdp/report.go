@@ -8,7 +8,7 @@ import (
 	"jev/internal/browser/engine"
 )
 
-// reportBinding is the function that observe/js/witness.js looks for. Only the isolated world has it.
+// reportBinding is the function that js/record/recorder.js looks for. Only the isolated world has it.
 var reportBinding = proto.RuntimeAddBinding{Name: "jevReport", ExecutionContextName: worldName}
 
 // report passes on what a person did in the tab.

@@ -3480,6 +3480,7 @@
   // js/receipt/leave.js
   var LIST_GAP = 80;
   var typing = null;
+  var paused = null;
   function noteTyping(field, afterOtherOps) {
     const standsAlone = !closest(field, "form, dialog, [role=dialog]");
     const opened = typing?.field === field ? typing.opened : afterOtherOps && standsAlone && field === focusedElement();
@@ -3517,9 +3518,21 @@
     if (occasion !== "end" && (keepsState || !next && showsSuggestions(field))) return "stays";
     if (occasion === "end" && showsSuggestions(field)) return "stays";
     field.blur();
-    if (occasion === "pause" || next && !isShown(next)) field.focus({ preventScroll: true });
+    if (next && !isShown(next)) field.focus({ preventScroll: true });
+    paused = occasion === "pause" ? field : null;
     return "left";
   }
+  function returnToField() {
+    if (focusedElement() === document.body) paused?.focus({ preventScroll: true });
+    paused = null;
+  }
+  addEventListener(
+    "pointerdown",
+    () => {
+      paused = null;
+    },
+    true
+  );
   function heldBy({ el, face, role }) {
     if (!isShown(face)) return null;
     if (CHECKABLE_ROLES.has(role)) return checkState(el).checked ? "on" : "off";
@@ -5161,6 +5174,7 @@
       /** @type {HTMLElement} */
       el.focus({ preventScroll: true })
     )),
+    hasFocus: byRef(({ el }) => encloses(el, focusedElement())),
     typingOnFocus: byRef(async ({ el }) => {
       if (el instanceof HTMLElement) el.focus({ preventScroll: true });
       await nextFrames(2);
@@ -5194,6 +5208,7 @@
     }),
     scroll: (ref, left, top2) => scrollPane(controlOf(ref)?.face, left, top2),
     keyFacts: (ref, key, modifiers) => {
+      if (!ref) returnToField();
       const focused = controlOf(ref)?.el ?? focusedElement();
       beginOp(focused);
       return keyFacts(focused, key, modifiers ?? []);

@@ -15,8 +15,9 @@ import { checkState, fieldValue, optionsOf, suggestionsOf } from "./observe/fiel
 import { suspectAt } from "./observe/hollow.js";
 import { frameElement, read } from "./observe/read.js";
 import { controlOf } from "./observe/refs.js";
-import { focusedElement } from "./observe/tree.js";
+import { encloses, focusedElement } from "./observe/tree.js";
 import { receiptFunctions } from "./receipt/entry.js";
+import { returnToField } from "./receipt/leave.js";
 import { startRecorder } from "./record/recorder.js";
 import { toolFunctions } from "./tools/entry.js";
 
@@ -41,6 +42,7 @@ const pageFunctions = {
   title: () => document.title.slice(0, 500),
   element: byRef(({ el }) => el),
   focus: byRef(({ el }) => /** @type {HTMLElement} */ (el).focus({ preventScroll: true })),
+  hasFocus: byRef(({ el }) => encloses(el, focusedElement())),
   typingOnFocus: byRef(async ({ el }) => {
     if (el instanceof HTMLElement) el.focus({ preventScroll: true });
     await nextFrames(2);
@@ -72,6 +74,7 @@ const pageFunctions = {
   scroll: (/** @type {number} */ ref, /** @type {number} */ left, /** @type {number} */ top) =>
     scrollPane(controlOf(ref)?.face, left, top),
   keyFacts: (/** @type {number} */ ref, /** @type {string} */ key, /** @type {string[] | null} */ modifiers) => {
+    if (!ref) returnToField();
     const focused = controlOf(ref)?.el ?? focusedElement();
     beginOp(focused);
     return keyFacts(focused, key, modifiers ?? []);

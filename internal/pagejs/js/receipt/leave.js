@@ -13,6 +13,8 @@ const LIST_GAP = 80;
 
 /** The field that was last typed into, until it is left. @type {{field: HTMLElement, opened: boolean} | null} */
 let typing = null;
+/** @type {HTMLElement | null} */
+let paused = null;
 
 /**
  * @param {HTMLElement} field one that is about to get text
@@ -58,7 +60,7 @@ export function submitsTypedForm(el) {
 
 /**
  * @param {Element | undefined} next what is about to be pressed
- * @param {"press" | "pause" | "end"} occasion after a pause more input may come, so the field gets the focus back
+ * @param {"press" | "pause" | "end"} occasion after a pause more input may come
  * @returns {"left" | "stays" | "part"} "part" if next belongs to the field, as a suggestion does
  */
 export function leaveField(next, occasion) {
@@ -71,9 +73,24 @@ export function leaveField(next, occasion) {
   if (occasion === "end" && showsSuggestions(field)) return "stays";
   field.blur();
   // Some controls show only while the field has the focus.
-  if (occasion === "pause" || (next && !isShown(next))) field.focus({ preventScroll: true });
+  if (next && !isShown(next)) field.focus({ preventScroll: true });
+  paused = occasion === "pause" ? field : null;
   return "left";
 }
+
+/** Keys with no target are meant for the field that was left in a pause, unless a press has come between. */
+export function returnToField() {
+  if (focusedElement() === document.body) paused?.focus({ preventScroll: true });
+  paused = null;
+}
+
+addEventListener(
+  "pointerdown",
+  () => {
+    paused = null;
+  },
+  true,
+);
 
 /** What a field holds, as text that is equal while the field is unchanged. @param {Control} control */
 export function heldBy({ el, face, role }) {
