@@ -14,12 +14,12 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
-# Browser tests time out when more browsers run than there are cores.
+# Browser tests wait much of their time, and time out when many more run than there are cores.
 # Go's cache of test results does not notice a change of browser.
-GO_TEST := go test -count=1 -p 2 -timeout 12m
+GO_TEST := go test -count=1 -p 3 -timeout 15m
 PACKAGES = $(shell go list ./... | grep -v -e /jev-fleet -e /node_modules/)
 
-.PHONY: jev jev-fleet demo tools compile test test-fleet lint cross docs bench apps dist
+.PHONY: jev jev-fleet demo browsers checks test test-fleet lint cross docs bench apps dist
 
 jev jev-fleet:
 	go build -o $@ ./cmd/$@
@@ -32,12 +32,13 @@ node_modules/.package-lock.json: package-lock.json
 	@.ci/install node
 	npm ci --no-audit --no-fund
 
-# These two do ahead what the tests and the linters would, so that CI can overlap them.
-tools: node_modules/.package-lock.json
-	@.ci/install chromium firefox display ffmpeg golangci-lint temporal
+# CI runs these two side by side, ahead of the tests.
+browsers:
+	@.ci/install chromium firefox display ffmpeg
 
-compile:
+checks: node_modules/.package-lock.json
 	go list -export -deps -test ./... >/dev/null
+	$(MAKE) lint
 
 test: node_modules/.package-lock.json
 	@.ci/install chromium firefox display ffmpeg

@@ -166,7 +166,7 @@ func TestHostilePagesAndServers(t *testing.T) {
 		"a storm of alerts":        {page: blocking("for (;;) alert('again')"), exit: 1, says: []string{"timeout", "the input was sent"}},
 		"a storm of confirms": {
 			page: blocking("for (;;) confirm('again')"),
-			ops:  `[{"op": "click", "name": "Go"}, {"op": "dialog"}, {"op": "click", "name": "Go"}]`, exit: 1, says: []string{"dialog_open", "nothing was sent"},
+			ops:  `[{"op": "click", "name": "Go"}, {"op": "dialog", "confirm": true}, {"op": "click", "name": "Go"}]`, exit: 1, says: []string{"dialog_open", "nothing was sent"},
 		},
 		"a storm of popups": {page: `<button onclick="report('go'); for (let i = 0; i < 40; i++) window.open()">Go</button>`, says: []string{"done"}},
 		"a server that hangs": {

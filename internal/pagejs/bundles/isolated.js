@@ -1399,12 +1399,13 @@
     const { el } = row.parts[0];
     if (closest(parentElementOf(el), "tfoot, thead, table")?.localName === "tfoot") return RowKind.other;
     if (tagOf(parentElementOf(el)) === "thead") return isHeaderRow(row) || !headersEnded ? RowKind.header : RowKind.other;
-    const belowHead = closest(el, "table")?.querySelector(":scope > thead");
+    if (!isHeaderRow(row) || row.cells.some((cell) => cell.el.getAttribute("scope") === "row")) return RowKind.record;
+    const belowHead = (
+      /** @type {HTMLTableElement | null} */
+      closest(el, "table")?.tHead
+    );
     if (belowHead && el.querySelector(":scope > td") && el.querySelector("a[href], input, button")) return RowKind.record;
-    if (isHeaderRow(row) && !row.cells.some((cell) => cell.el.getAttribute("scope") === "row")) {
-      return headersEnded ? RowKind.other : RowKind.header;
-    }
-    return RowKind.record;
+    return headersEnded ? RowKind.other : RowKind.header;
   }
   function encodeRows({ kind, rows }, keptBefore) {
     const numbers = [];

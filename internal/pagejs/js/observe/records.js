@@ -174,13 +174,11 @@ function kindOf(row, headersEnded) {
   const { el } = row.parts[0];
   if (closest(parentElementOf(el), "tfoot, thead, table")?.localName === "tfoot") return RowKind.other;
   if (tagOf(parentElementOf(el)) === "thead") return isHeaderRow(row) || !headersEnded ? RowKind.header : RowKind.other;
+  if (!isHeaderRow(row) || row.cells.some((cell) => cell.el.getAttribute("scope") === "row")) return RowKind.record;
   // Below a thead, a row with data cells and a control is a record, even if only its own header is filled.
-  const belowHead = closest(el, "table")?.querySelector(":scope > thead");
+  const belowHead = /** @type {HTMLTableElement | null} */ (closest(el, "table"))?.tHead;
   if (belowHead && el.querySelector(":scope > td") && el.querySelector("a[href], input, button")) return RowKind.record;
-  if (isHeaderRow(row) && !row.cells.some((cell) => cell.el.getAttribute("scope") === "row")) {
-    return headersEnded ? RowKind.other : RowKind.header;
-  }
-  return RowKind.record;
+  return headersEnded ? RowKind.other : RowKind.header;
 }
 
 /**
