@@ -220,6 +220,7 @@ func TestWhatIsSentIsWhatWasAsked(t *testing.T) {
 	const typeAndSave = `[{"op": "type", "name": "Q", "text": "%s"}, {"op": "click", "name": "Save"}]`
 	cases := map[string]struct{ page, ops, want, saved string }{
 		"a sign that is stripped":  {`<input id=q aria-label=Q onblur="value = value.replace('-', '')">` + save, fmt.Sprintf(typeAndSave, "-5"), `no_effect changed it to "5"`, ""},
+		"a dash that is dropped":   {`<input id=q aria-label=Q onblur="value = ''">` + save, fmt.Sprintf(typeAndSave, "-"), `no_effect changed it to ""`, ""},
 		"a date that is respelled": {`<input id=q aria-label=Q onblur="value = '14 March 2031'">` + save, fmt.Sprintf(typeAndSave, "2031-03-14"), "done accepted", "14 March 2031"},
 		"a cap before Enter": {`<form method=post action=/save><input name=q aria-label=Q onchange="value = Math.min(value, 9)"></form>`,
 			`[{"op": "type", "name": "Q", "text": "50", "submit": true}]`, `no_effect changed it to "9"`, ""},

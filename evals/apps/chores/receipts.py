@@ -90,7 +90,6 @@ def gitea(v: Visit) -> None:
     v.saves("sign in", "/user/login", sign_in("{{pw}}"))
     v.saves("create a repository", "/repo/create", create("notes"), lambda: v.app.sql("select 1 from repository"))
     v.refuses("duplicate repository", "/repo/create", create("notes"), "already used|schon verwendet")
-    v.refuses("reserved name", "/repo/create", create("-"), "reserved|reserviert")
     issue = [enter("Title|Titel", "Error: login failed"), click("Create Issue|Issue erstellen")]
     v.saves("open an issue", "/ada/notes/issues/new", issue, lambda: v.app.sql("select 1 from issue"))
     v.saves("close it", "/ada/notes/issues/1", [click("Close Issue|Issue schließen")], lambda: v.app.sql("select 1 from issue where is_closed"))

@@ -121,6 +121,10 @@ func (t *tab) dialogOpened(e event) {
 func (t *tab) topFrameMoved(name string, e event) {
 	switch name {
 	case "navigationStarted":
+		// Nothing promises that a navigation is told of before the download that it became.
+		if e.Navigation != "" && e.Navigation == t.downloaded {
+			return
+		}
 		t.navigation, t.posts = e.Navigation, false
 		t.tracker.Update(func(state *browser.State) {
 			state.Stage, state.Destination, state.Failure, state.Intercepted = browser.Navigating, e.URL, "", false
@@ -138,7 +142,12 @@ func (t *tab) topFrameMoved(name string, e event) {
 	case "load":
 		t.advance(browser.Committed, browser.Loaded)
 		t.advance(browser.Parsed, browser.Loaded)
-	case "navigationFailed", "navigationAborted", "downloadWillBegin":
+	case "downloadWillBegin":
+		t.downloaded = e.Navigation
+		if e.Navigation == t.navigation || e.URL == t.tracker.State().Destination {
+			t.advance(browser.Navigating, browser.Loaded)
+		}
+	case "navigationFailed", "navigationAborted":
 		if e.Navigation == t.navigation {
 			t.advance(browser.Navigating, browser.Loaded)
 		}

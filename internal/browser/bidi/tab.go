@@ -25,6 +25,8 @@ type tab struct {
 	navigation string
 	posts      bool
 	frameURLs  map[string]string
+	// downloaded is the last navigation that became a download.
+	downloaded string
 }
 
 // openedPopup adds a popup to the group, and wakes whoever waits here for it.
