@@ -102,8 +102,15 @@ func (b *ownBrowser) lend(sh *shell, target string) {
 		return len(entries)
 	}
 	before := offers()
-	b.call("", "Target.activateTarget", map[string]any{"targetId": target}, nil)
-	b.press("lend", "A tab is lent")
+	// A tab that is between two pages is refused, and a person would press again.
+	isLent := testsite.Eventually(time.Minute, func() bool {
+		b.call("", "Target.activateTarget", map[string]any{"targetId": target}, nil)
+		b.eval(b.popup, "lend.click()")
+		return testsite.Eventually(5*time.Second, func() bool { return strings.Contains(b.shown(), "A tab is lent") })
+	})
+	if !isLent {
+		b.t.Fatalf("after lend the popup shows: %s", b.shown())
+	}
 	testsite.Eventually(30*time.Second, func() bool { return offers() > before })
 }
 
@@ -120,6 +127,7 @@ func TestALentTab(t *testing.T) {
 	own := startOwnBrowser(t, sh)
 	_, bank := own.open(site.OtherURL + "bank")
 	desk, deskSession := own.open(site.URL + "in")
+	testsite.Eventually(time.Minute, func() bool { return own.eval(deskSession, "document.title") == "Desk" })
 	own.lend(sh, desk)
 	act := func(exit int, ops string) string {
 		t.Helper()
