@@ -109,3 +109,8 @@ func ParseChord(chord string) (browser.Stroke, error) {
 	}
 	return stroke, nil
 }
+
+// IsShortcut reports whether a key is pressed with Control or Meta.
+func IsShortcut(stroke browser.Stroke) bool {
+	return slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
+}

@@ -126,12 +126,13 @@ func (f *flow) runStep(ctx context.Context, s step, pos *position) error {
 		}
 	}
 	// The pipeline takes a fill_form apart itself.
-	if compositeOf(s.op) == nil {
+	steer := compositeOf(s.op)
+	if steer == nil {
 		return f.placed(s, f.runOp(ctx, s, pos))
 	}
 	f.session.recording.beginFlowOp(f.job, s.op)
 	report := Step{}
-	err := compositeOf(s.op)(f, ctx, s, pos, &report)
+	err := steer(f, ctx, s, pos, &report)
 	f.at = s.caller + s.at
 	f.session.recording.endFlowOp(f.job, err)
 	failedWithin := pos.body != nil

@@ -2,7 +2,6 @@ package input
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -70,7 +69,7 @@ func permitStroke(ctx context.Context, s *runner.Step, stroke browser.Stroke, at
 			intent.Field, intent.Character = &observe.Element{Role: "textbox", Name: facts.FieldName, Field: facts.Field}, true
 			intent.Field.Editable = true
 		}
-		intent.Pastes = intent.Character && (stroke.Key == "Insert" || isShortcut(stroke))
+		intent.Pastes = intent.Character && (stroke.Key == "Insert" || act.IsShortcut(stroke))
 		permit, err := s.PermitAhead(ctx, intent)
 		if err == nil && !permit.Stale && at == nil {
 			err = s.BeforeKey(ctx, stroke, facts.Controls)
@@ -81,13 +80,9 @@ func permitStroke(ctx context.Context, s *runner.Step, stroke browser.Stroke, at
 	}
 }
 
-func isShortcut(stroke browser.Stroke) bool {
-	return slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
-}
-
 // addsText is true of characters and of pasting.
 func addsText(stroke browser.Stroke) bool {
-	if isShortcut(stroke) {
+	if act.IsShortcut(stroke) {
 		return strings.EqualFold(stroke.Key, "v")
 	}
 	return utf8.RuneCountInString(stroke.Key) == 1 || stroke.Key == "Insert" && len(stroke.Modifiers) > 0

@@ -91,7 +91,7 @@ func (f Facts) wordsFor(failed *act.Request, refusing, all []act.Message) []act.
 	if refusing != nil || failed == nil {
 		return refusing
 	}
-	if words := slices.DeleteFunc(slices.Clone(all), func(m act.Message) bool { return isProgress(m.Text) }); len(words) > 0 {
+	if words := slices.DeleteFunc(slices.Clone(all), func(m act.Message) bool { return IsProgress(m.Text) }); len(words) > 0 {
 		return words
 	}
 	if heading := cmp.Or(f.Page.Heading, f.Page.Title); heading != "" {

@@ -55,7 +55,8 @@ var (
 	ellipsis  = lazy.Compile(`(…|\.\.\.)\s*$`)
 )
 
-func isProgress(text string) bool { return ellipsis.MatchString(text) }
+// IsProgress is true of a message such as "Saving…", which answers nothing yet.
+func IsProgress(text string) bool { return ellipsis.MatchString(text) }
 
 // toneOf reads a message without the names that it quotes.
 func (f Facts) toneOf(text string) tone {

@@ -216,8 +216,7 @@ func (s *Step) beforePress(ctx context.Context, found *Located) (changed bool, e
 
 // BeforeKey reads the form back if the key is about to send it.
 func (s *Step) BeforeKey(ctx context.Context, stroke browser.Stroke, controls []act.Control) error {
-	isShortcut := slices.Contains(stroke.Modifiers, "Control") || slices.Contains(stroke.Modifiers, "Meta")
-	sends := stroke.Key == "Enter" || stroke.Key == " " && len(controls) > 0 || isShortcut && stroke.Key == "s"
+	sends := stroke.Key == "Enter" || stroke.Key == " " && len(controls) > 0 || act.IsShortcut(stroke) && stroke.Key == "s"
 	if !s.DryRun && !sends && stroke.Key != "Tab" {
 		// The key may be meant to change whichever field has the focus.
 		s.runner.fields = slices.DeleteFunc(s.runner.fields, func(field *setField) bool { return field.node.HasFocus(ctx) })
@@ -271,8 +270,8 @@ func (s *Step) leave(ctx context.Context, next pagejs.Node, occasion pagejs.Occa
 
 func (r *Runner) complain(said []pagejs.Said) {
 	for _, s := range said {
-		if !s.Gone && s.Field != "" && (s.Style == "error" || s.Red) && !slices.Contains(r.complaints, s.Text) {
-			r.complaints = browser.KeepLatest(r.complaints, s.Text, maxComplaints)
+		if !s.Gone && s.Field != "" && (s.Style == "error" || s.Red) {
+			r.keepComplaint(s.Text)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"jev/act/receipt"
@@ -56,12 +55,16 @@ func (r *Runner) remember(s *Step, f receipt.Facts, verdict receipt.Verdict) {
 		r.typing, r.owing, r.lastFrame, r.asked = nil, nil, nil, f.Traffic.RedirectedFrom()
 	}
 	for _, text := range verdict.Complaints {
-		if !slices.Contains(r.complaints, text) {
-			r.complaints = browser.KeepLatest(r.complaints, text, maxComplaints)
-		}
+		r.keepComplaint(text)
 	}
 	if verdict.Refusal != nil && s.Element != nil {
 		r.refusedBy = s.Element.Ref
+	}
+}
+
+func (r *Runner) keepComplaint(text string) {
+	if !slices.Contains(r.complaints, text) {
+		r.complaints = browser.KeepLatest(r.complaints, text, maxComplaints)
 	}
 }
 
@@ -83,7 +86,7 @@ func (r *Runner) LastMessages(ctx context.Context) (messages []observe.Message) 
 			message.Kind = "error"
 		}
 		isMessage := (s.Live != "" || s.Floats) && !s.InQuestion && !s.Invalid
-		if isMessage && !strings.HasSuffix(s.Text, "…") && !strings.HasSuffix(s.Text, "...") && !slices.Contains(messages, message) {
+		if isMessage && !receipt.IsProgress(s.Text) && !slices.Contains(messages, message) {
 			messages = append(messages, message)
 		}
 	}
