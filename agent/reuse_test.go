@@ -12,14 +12,17 @@ import (
 	"jev/observe"
 )
 
+// The hovered buttons are fixed, since the browser takes its own time to notice that one has moved from under the pointer.
 const restyledPage = `<style id=sheet>
 	.gone { display: none } .faint { opacity: 0 } .cut { clip-path: inset(100%) } .pale { color: white } .loud { text-transform: uppercase }
 	.dim tr:nth-child(3n) button { visibility: hidden } #flag:checked ~ table tr:nth-child(5n) td:first-child { opacity: 0 }
 	body:has(#search:focus) li:nth-child(even) a { display: none } .mark + tr b { filter: blur(20px) }
 	.menu:hover ~ ul li:last-child h3 { display: none } li { & .w\:1\/2 { cursor: pointer } } [data-off] > td { opacity: 0 }
+	.menu, .away { position: fixed; top: 0; left: 400px } .away { left: 500px }
 	@media (max-width: 900px) { li small { display: none } } @keyframes fade { to { opacity: 0 } } %s
 </style><h1 id=title>Stock</h1><p id=note></p><input id=search aria-label=Search><input type=checkbox id=flag aria-label=Flag>
-<button class=menu>Menu</button><table id=table><tr><th>Part<th>Do</tr></table><h2>Shops</h2><ul id=list></ul><script>
+<button class=menu>Menu</button><button class=away>Away</button>
+<table id=table><tr><th>Part<th>Do</tr></table><h2>Shops</h2><ul id=list></ul><script>
 for (let i = 0; i < 70; i++) {
 	table.tBodies[0].insertAdjacentHTML("beforeend", "<tr><td><b>P" + i + "</b><td><input type=checkbox><button id=b" + i + ">Edit</button> <span>note</span>")
 	list.insertAdjacentHTML("beforeend", "<li><h3>Shop " + i + "</h3><a href=s" + i + ">Open</a> <small>far</small> <i class='w:1/2'>more</i></li>")
@@ -82,7 +85,10 @@ func TestAnIncrementalSnapshotEqualsAFreshOne(t *testing.T) {
 				page := "<!doctype html>" + strings.NewReplacer("%s", extra, "%%", "%").Replace(restyledPage)
 				perform(sessions[i], serveSite(t, map[string]string{"GET /": page}).url, act.Op{Op: "eval", JS: "0"})
 			}
-			ops := []act.Op{{Op: "eval", JS: "0"}, {Op: "hover", Target: observe.Target{Name: "Menu"}}, {Op: "emulate", Viewport: "800x600"}}
+			ops := []act.Op{
+				{Op: "eval", JS: "0"}, {Op: "emulate", Viewport: "800x600"},
+				{Op: "hover", Target: observe.Target{Name: "Menu"}}, {Op: "hover", Target: observe.Target{Name: "Away"}},
+			}
 			for _, change := range changes {
 				ops = append(ops, act.Op{Op: "eval", JS: strings.ReplaceAll("Promise.resolve("+change+").then(() => 0)", "$", fmt.Sprintf("(%d)", random.IntN(500)))})
 			}
