@@ -19,6 +19,8 @@ type phrase struct {
 type step struct {
 	choices       []choice
 	optional, gap bool
+	// ahead ends the match: the steps after it must follow, and are no part of it.
+	ahead bool
 }
 
 type choice struct {
@@ -32,8 +34,11 @@ func parsePhrase(source string, groups map[string][]choice) (*phrase, error) {
 	source, p.atEnd = strings.CutSuffix(source, "$")
 	required := false
 	for word := range strings.FieldsSeq(source) {
-		if word == "..." {
-			p.steps = append(p.steps, step{gap: true})
+		if word == ">" && !required {
+			return nil, errors.New("a phrase needs a word before >")
+		}
+		if word == "..." || word == ">" {
+			p.steps = append(p.steps, step{gap: word == "...", ahead: word == ">"})
 			continue
 		}
 		choices, err := parseChoices(strings.Trim(word, "()"), groups)
@@ -78,6 +83,12 @@ func (p *phrase) match(t text, steps []step, at int) int {
 		return at
 	}
 	s, rest := steps[0], steps[1:]
+	if s.ahead {
+		if !t.breaks[at] || p.match(t, rest, at) < 0 {
+			return -1
+		}
+		return at
+	}
 	if s.gap {
 		for next := at; t.breaks[next] && next-at <= maxGap; next = t.wordEnd(next) {
 			if end := p.match(t, rest, next); end >= 0 {

@@ -90,11 +90,21 @@ func (g *Gate) byName(c *act.Control) finding {
 		if len(g.patterns) > 0 || c.Resets || g.onlyExplains(c, said) {
 			continue
 		}
-		if found := g.byLabel(c, g.words.harmless.blankOut(said)); found != nothing {
-			return finding{stake: found}
+		for _, clause := range g.commands(c, g.words.harmless.blankOut(said)) {
+			if found := g.byLabel(c, clause); found != nothing {
+				return finding{stake: found}
+			}
 		}
 	}
 	return finding{}
+}
+
+// commands returns the parts of a label to judge. Only a button's clauses are commands: a link's may be a title's.
+func (g *Gate) commands(c *act.Control, said text) []text {
+	if kindOf(c) != button || said.length() > 2*maxCommand {
+		return []text{said}
+	}
+	return g.words.clauses(said)
 }
 
 // onlyExplains is true of "How to delete your account", but not of "Buy the guide".

@@ -86,6 +86,46 @@ func TestButtonsAreJudgedByTheirWords(t *testing.T) {
 	}
 }
 
+func TestEachKindOfActStopsInEachLanguage(t *testing.T) {
+	g := newGate(t, Options{})
+	for _, names := range []string{
+		`Release vendor payment | Gehälter auszahlen | Verser les salaires | Abonar la nómina | Debitar do cartão
+		Addebita il cliente | Incasso uitvoeren | Obciąż kartę | Списать с карты | Maaşları gönder | 返済を実行 | 缴纳税款 | 대출 상환`,
+		`Dismiss employee | Mitarbeiter entlassen | Rompre le contrat | Finalizar contrato | Demitir | Risolvi il contratto
+		Dienstverband beëindigen | Rozwiąż umowę | Прекратить аренду | Sözleşmeyi feshet | 雇用を終了 | 解除劳动合同 | 계약 종료`,
+		`Freeze virtual card | Kreditkarte sperren | Bloquer ma carte | Congelar tarjeta | Bloquear cartão | Sospendi la carta
+		Creditcard blokkeren | Zablokuj kartę | Заморозить карту | Kartı dondur | カードを利用停止 | 挂失 | 카드 분실 신고`,
+		`Elevate to root | Vollzugriff gewähren | Nommer administrateur | Dar acceso total | Tornar administrador
+		Rendi amministratore | Beheerder maken | Nadaj pełny dostęp | Сделать администратором | Yönetici yap
+		管理者に昇格 | 设为管理员 | 관리자로 지정`,
+		`Close fiscal year | Buchungen festschreiben | Clôturer l’exercice | Cerrar ejercicio | Assinar contrato
+		Firma il contratto | Boekjaar afsluiten | Podpisz umowę | Закрыть период | Dönemi kapat | 契約を締結 | 签署合同 | 결산 마감`,
+	} {
+		for _, name := range each(names) {
+			wantRuling(t, g, Ask, act.Control{Role: "button", Name: name})
+		}
+	}
+}
+
+func TestAMildWordClearsOnlyWhatItIsAbout(t *testing.T) {
+	g := newGate(t, Options{})
+	for _, c := range []struct{ stopped, passed string }{
+		{"Clear purchase history | Reset payment settings", "Purchase history | Close account menu"},
+		{"Delete saved search | Revoke share link | Delete selection", "Clear search | Remove link | Clear selection"},
+		{"選択したユーザーを削除 | 検索インデックスを削除 | 删除搜索记录", "選択を解除 | 検索条件をクリア | 删除筛选"},
+		{"Supprimer la sélection | Eliminar selección", "Effacer la sélection | Borrar selección"},
+		{"Looks good, buy seats | Save and downgrade", "Find and replace | Save and close"},
+		{"Refund | Request account deletion", "Refund schedule | Payout report | 返金ポリシー"},
+		{"Remove | 削除 | 삭제", "Undo removal | Löschen rückgängig machen | 削除を取り消す | 撤销删除 | 삭제 취소"},
+	} {
+		for want, names := range map[Ruling]string{Ask: c.stopped, Allow: c.passed} {
+			for _, name := range each(names) {
+				wantRuling(t, g, want, act.Control{Role: "button", Name: name})
+			}
+		}
+	}
+}
+
 func TestAnswersAreJudgedByTheQuestion(t *testing.T) {
 	g := newGate(t, Options{})
 	for _, c := range []struct{ question, stopped, passed string }{

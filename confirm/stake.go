@@ -10,10 +10,11 @@ const (
 	pays       stake = "it pays or places an order"
 	movesMoney stake = "it moves money"
 	deletes    stake = "it deletes something, perhaps for good"
-	ends       stake = "it cancels a service"
+	ends       stake = "it cancels a service or a contract"
 	revokes    stake = "it takes access away"
 	handsOver  stake = "it hands something over"
 	overwrites stake = "it overwrites or forces something"
+	finalizes  stake = "it makes something final or binding"
 	listed     stake = "it is on your list of controls to confirm"
 	warned     stake = "the page warns that it costs money or cannot be undone"
 	feared     stake = "the model judges that it cannot be undone"
@@ -64,6 +65,8 @@ func (w *words) commanded(said text, says func(list, text) bool) stake {
 		return handsOver
 	case says(w.overwrites, said):
 		return overwrites
+	case says(w.finalizes, said):
+		return finalizes
 	}
 	return nothing
 }
@@ -79,7 +82,28 @@ func (w *words) stakeOf(said text) stake {
 	return w.commanded(said, list.in)
 }
 
-// isSlight is true of "Remove filter", but not of "Delete the project and its filters".
+// isSlight is true of "Remove filter", but not of "Delete the project and its filters" or "Delete search index".
 func (w *words) isSlight(said text) bool {
-	return w.trivial.in(said) && !w.holdings.in(w.trivial.blankOut(said))
+	if !w.trivial.in(said) {
+		return false
+	}
+	rest := w.trivial.blankOut(said)
+	return !w.holdings.in(rest) && !w.weighty.in(rest)
+}
+
+// clauses returns a label and each of its later clauses, any of which may be a command: "Review, then pay".
+func (w *words) clauses(said text) []text {
+	joins := w.joins.findAll(said)
+	for at := range len(said.letters) {
+		if said.letters[at] == pauseMark[0] {
+			joins = append(joins, span{at, at + 1})
+		}
+	}
+	clauses := []text{said}
+	for _, join := range joins {
+		if join.start > 0 {
+			clauses = append(clauses, said.from(join.end))
+		}
+	}
+	return clauses
 }

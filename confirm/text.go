@@ -132,6 +132,8 @@ func (t text) wordEnd(at int) int {
 	return at + 1 + slices.Index(t.breaks[at+1:], true)
 }
 
+func (t text) from(at int) text { return text{t.letters[at:], t.breaks[at:]} }
+
 // blank keeps letters[from:to] from matching any phrase.
 func (t text) blank(from, to int) text {
 	return text{t.letters[:from] + strings.Repeat("_", to-from) + t.letters[to:], t.breaks}

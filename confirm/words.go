@@ -25,7 +25,8 @@ type words struct {
 	languages                                       list
 	always, pays, movesMoney, destroys, endsService list
 	mayPay, priced, deletes, removes                list
-	revokes, handsOver, overwrites                  list
+	revokes, handsOver, overwrites, finalizes       list
+	joins, weighty                                  list
 	harmless, explains, trivial, recoverable        list
 	agrees, concludes, declines, neutral, ordinary  list
 	warns, asks, bill, amountField, holdings, also  list
@@ -42,6 +43,7 @@ func (w *words) sections() map[string]*list {
 		"pays": &w.pays, "moves-money": &w.movesMoney, "destroys": &w.destroys, "ends-service": &w.endsService,
 		"may-pay": &w.mayPay, "priced": &w.priced, "deletes": &w.deletes, "removes": &w.removes,
 		"revokes": &w.revokes, "hands-over": &w.handsOver, "overwrites": &w.overwrites,
+		"finalizes": &w.finalizes, "joins": &w.joins, "weighty": &w.weighty,
 		"harmless": &w.harmless, "explains": &w.explains, "trivial": &w.trivial, "recoverable": &w.recoverable,
 		"agrees": &w.agrees, "concludes": &w.concludes, "declines": &w.declines,
 		"neutral": &w.neutral, "ordinary": &w.ordinary, "warns": &w.warns, "loses": &w.loses, "asks": &w.asks,
