@@ -50,6 +50,7 @@ func invoices(rows ...string) string {
 
 func TestFlowsDoWhatTheySayOrStop(t *testing.T) {
 	const archive = `{"op": "click", "name": "Archive"}`
+	const pagedArchive = `[{"op": "each", "next": {"name": "Next"}, "do": [` + archive + `]}]`
 	cases := map[string]struct{ page, ops, want, saved, records string }{
 		"a record's missing button is not the toolbar's": {
 			invoices("A-1|May|Archive", "A-2|May", "A-3|May|Archive"), `[{"op": "each", "do": [` + archive + `]}]`, `not_found for "A-2"`, "Archive:A-1", ""},
@@ -75,6 +76,15 @@ func TestFlowsDoWhatTheySayOrStop(t *testing.T) {
 				[1, 2, 3].map((p) => p == n ? "<b> " + p + " </b>" : "<a href=#" + p + " onclick=go(" + p + ")>" + p + "</a>").join(" "); go(1)</script>`,
 			`[{"op": "each", "next": {"name": "2"}, "as": "r", "do": [{"op": "emit", "values": {"r": "{{r.ID}}"}}]}]`,
 			"done none", "", `[{"r":"a1"},{"r":"b1"},{"r":"a2"},{"r":"b2"},{"r":"a3"},{"r":"b3"}]`},
+		"a misnamed next does not hide the pages that the site marks": {
+			invoices("A-1|May|Archive", "A-2|May|Archive") + `<a rel=next href="?p=2">Weiter</a>`, pagedArchive, "not_found Weiter", "", ""},
+		"nor those of a pager's arrow": {
+			invoices("A-1|May|Archive", "A-2|May|Archive") + `<p class=pager><span class=next><a href="?p=2">›</a>`, pagedArchive, "not_found go on", "", ""},
+		"nor those of a longer name": {
+			invoices("A-1|May|Archive", "A-2|May|Archive") + `<a href="?p=2">next 20</a>`, pagedArchive, "not_found next 20", "", ""},
+		"a list may have one page": {
+			invoices("A-1|May|Archive") + `<p class=pager><span class="next disabled"><a href="#">›</a></p><button class=next>Slide</button>`,
+			pagedArchive, "done accepted", "Archive:A-1", ""},
 		"a loop has a limit": {
 			invoices(), `[{"op": "while", "max": 2, "checks": [{"type": "text_contains", "text": "Archive"}], "do": [` + archive + `]}]`,
 			"limit_reached 2 rounds", "toolbar toolbar", ""},

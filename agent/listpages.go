@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"jev/act"
 	"jev/act/runner"
@@ -16,8 +14,6 @@ import (
 
 const (
 	maxPages = 2000
-	// turnWait is how long a list gets to change after its next control was pressed.
-	turnWait = 2 * time.Second
 	farthest = 10_000_000
 	// lowestRow is in pixels. A scroll by so much for each drawn row skips none.
 	lowestRow = 8
@@ -192,94 +188,6 @@ func (l *list) eachPage(ctx context.Context, see func() (enough bool, err error)
 		}
 	}
 	return fault.New(fault.LimitReached, "the list has more than %d pages", maxPages).WithHint("filter the list first")
-}
-
-// findNext takes the first of several, since a list often has its pager above and below.
-func (l *list) findNext(snap *observe.Snapshot) (observe.Match, error) {
-	collection := l.on(snap)
-	outside := func(el *observe.Element) bool { return collection == nil || collection.RecordOf(el) == nil }
-	found, err := l.next.FindAmong(snap, outside, nil)
-	// A pager's numbers also stand in for a control that is misnamed, which would hide all pages but the first.
-	if l.pagesByNumber() || fault.Is(err, fault.NotFound) && !l.hasNext {
-		return l.findNextNumber(snap, outside)
-	}
-	l.hasNext = true
-	if !fault.Is(err, fault.Ambiguous) {
-		return found, err
-	}
-	twins := snap.Within(l.next.Within, func(el *observe.Element) bool {
-		return outside(el) && observe.Normalize(el.Name) == observe.Normalize(l.next.Name)
-	})
-	if len(twins) != 2 || twins[0].Href != twins[1].Href {
-		return found, err
-	}
-	return observe.Match{Element: twins[0]}, nil
-}
-
-func (l *list) pagesByNumber() bool {
-	_, err := strconv.Atoi(l.next.Name)
-	return err == nil
-}
-
-// findNextNumber is for a pager that has only numbers. The open page's is marked, or is the one that is no link.
-func (l *list) findNextNumber(snap *observe.Snapshot, outside area) (observe.Match, error) {
-	var counted *observe.Element
-	for i := range snap.Elements {
-		el := &snap.Elements[i]
-		number, err := strconv.Atoi(el.Name)
-		if err != nil || el.Field != nil || el.At == 0 || !outside(el) {
-			continue
-		}
-		before := snap.Text[el.At-1]
-		if before.Text != strconv.Itoa(number-1) {
-			continue
-		}
-		if !before.InControl || i > 0 && (snap.Elements[i-1].Current || snap.Elements[i-1].Disabled) {
-			return observe.Match{Element: el}, nil
-		}
-		if l.page > 0 && number == l.page+1 {
-			counted = cmp.Or(counted, el)
-		}
-	}
-	if counted == nil {
-		return observe.Match{}, fault.New(fault.NotFound, "the list has no next page")
-	}
-	return observe.Match{Element: counted}, nil
-}
-
-// turn goes to the next page, and reports whether there was one.
-func (l *list) turn(ctx context.Context) (turned bool, err error) {
-	before, err := l.view(ctx)
-	if err != nil {
-		return false, err
-	}
-	next, err := l.findNext(before.snap)
-	if fault.Is(err, fault.NotFound) || err == nil && next.Element.Disabled {
-		return false, nil
-	}
-	if err == nil {
-		err = l.move(ctx, act.Op{Op: "click", Target: *l.next, TimeoutMS: 2000}, l.findNext)
-	}
-	if fault.Is(err, fault.Disabled) {
-		return false, nil
-	}
-	if err != nil {
-		return false, err
-	}
-	var now view
-	err = l.flow.poll(ctx, turnWait, func() (done bool, err error) {
-		now, err = l.view(ctx)
-		turned = len(now.records()) > 0 && now.signature() != before.signature()
-		return turned, err
-	})
-	if turned && l.page > 0 {
-		l.page++
-	}
-	// A pager that never ends leads past a last page that is not full.
-	if err == nil && now.Collection == nil && len(before.records()) >= len(l.first.Records) {
-		return false, fault.New(fault.NotFound, "the next page does not show the list").WithHint(`check that "next" names the list's own control`)
-	}
-	return turned, err
 }
 
 // reopen loads the list's first page afresh, by a GET.

@@ -11,6 +11,7 @@ import (
 type drawnCollection struct {
 	Kind, Label, Shape string
 	Heading, Pane      int
+	Count              int
 	Bits               int32
 	Partial            bool
 	Rows               packed
@@ -55,7 +56,7 @@ func (d drawnCollection) rows() []drawnRow {
 		element += next()
 		return span{text, textTo, element, element + next()}
 	}
-	var rows []drawnRow
+	rows := make([]drawnRow, 0, d.Count)
 	var spans slab[span]
 	var cells slab[drawnCell]
 	for len(numbers) > 0 {
@@ -175,11 +176,14 @@ func (s *Snapshot) readTable(c *Collection, rows []drawnRow) bool {
 		return false
 	}
 	rowHeader := -1
+	c.Records = make([]*Record, 0, len(rows))
+	var cells slab[string]
+	var parts slab[[]string]
 	for _, row := range rows {
 		if row.kind != recordRow || len(row.cells) == 0 || width > 1 && row.cells[0].span == row.cells[len(row.cells)-1].span {
 			continue
 		}
-		record := &Record{Cells: make([]string, width), parts: make([][]string, width)}
+		record := &Record{Cells: cells.take(width), parts: parts.take(width)}
 		for _, cell := range row.cells {
 			record.Cells[cell.column], record.parts[cell.column] = s.cellText(cell.span)
 			if cell.header && rowHeader < 0 && hasWord(record.Cells[cell.column]) {

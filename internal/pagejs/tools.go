@@ -26,6 +26,11 @@ func (f Frame) Drawings(ctx context.Context) ([]Drawing, error) {
 	return ask[[]Drawing](ctx, f, "drawings")
 }
 
+// NextPageControls returns the refs of the controls that the frame marks as leading to a next page.
+func (f Frame) NextPageControls(ctx context.Context) ([]int, error) {
+	return ask[[]int](ctx, f, "nextPageControls")
+}
+
 // BoxesOfRefs measures elements from the frame's viewport. One that is gone has no size.
 func (f Frame) BoxesOfRefs(ctx context.Context, refs []int) ([]browser.Box, error) {
 	return ask[[]browser.Box](ctx, f, "boxesOfRefs", refs)

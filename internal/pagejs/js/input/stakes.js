@@ -155,8 +155,9 @@ function editsField(el) {
   if (closest(el, "[role=combobox]") || isBetweenLists(el)) return true;
   const box = lineage(el)
     .slice(1, 4)
+    .filter((at) => at.getBoundingClientRect().height < 120)
     .find((at) => at.querySelector("input[role=combobox], input[aria-autocomplete]"));
-  return !!box && !matches(box, "body, main, form, tr, li") && box.getBoundingClientRect().height < 120;
+  return !!box && !matches(box, "body, main, form, tr, li");
 }
 
 /** @param {HTMLFormElement} form */

@@ -16,7 +16,7 @@ let suspects = [];
 let anyWasHost = false;
 
 /** @param {Element | Document} part */
-const isSmall = (part) => part.getElementsByTagName("*").length <= SMALL;
+const isSmall = (part) => !part.getElementsByTagName("*").item(SMALL);
 
 /** @param {Element} el */
 function takesRoomWithNothing(el) {

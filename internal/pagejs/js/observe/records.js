@@ -223,6 +223,7 @@ export function encodeCollections({ records, controls }, keptBefore) {
       label,
       heading,
       bits,
+      count: rows.length,
       partial: isPartial(collection),
       pane: pane ? 1 + keptBefore[controls.indexOf(pane)] : 0,
       shape: kind === "cards" ? shapeOf(last) : "",

@@ -18,6 +18,9 @@ export const CANDIDATES = [
   ...STYLE_WORDS.split(" ").map((word) => `[class*=${word} i]`),
 ].join(",");
 
+/** A message has no more elements in it than this. */
+const MOST_PARTS = 59;
+
 /** @type {[string, RegExp][]} */
 const STYLES = [
   ["success", / (success|positive) /],
@@ -78,15 +81,15 @@ export function floats(el) {
 
 /** @param {Element} el */
 export function isShort(el) {
-  return el.getElementsByTagName("*").length < 60 && sourceText(el).replace(/\s+/g, " ").length < 1200;
+  return !el.getElementsByTagName("*").item(MOST_PARTS) && sourceText(el).replace(/\s+/g, " ").length < 1200;
 }
 
 /** The one field that shares a small container with it. @param {Element} el @returns {Element | undefined} */
 export function fieldBeside(el) {
   for (const container of lineage(el).slice(1, 5)) {
-    if (container.querySelector("form")) break;
+    if (!isShort(container) || container.querySelector("form")) break;
     const fields = [...container.querySelectorAll(FIELDS)];
-    if (fields.length) return fields.length <= 3 && isShort(container) ? fields[0] : undefined;
+    if (fields.length) return fields.length <= 3 ? fields[0] : undefined;
   }
   return undefined;
 }

@@ -3,6 +3,7 @@
 import { drawings } from "./drawings.js";
 import { fetchHere } from "./fetch.js";
 import { drawableTexts, drawMask, embeddedFrame, liftMask } from "./mask.js";
+import { nextPageControls } from "./pager.js";
 import { boxesOfRefs, bringIntoView, pageExtent, placeOfFrame } from "./places.js";
 import { frameUnder, prepareAtPoint } from "./point.js";
 import { readableFrame, readableTree } from "./readable.js";
@@ -25,6 +26,7 @@ export const toolFunctions = {
   callPageTool,
   clearSessionStorage,
   drawableTexts,
+  drawings,
   drawMask,
   embeddedFrame,
   fetchHere,
@@ -32,8 +34,8 @@ export const toolFunctions = {
   hasDatabases,
   liftMask,
   listPageTools,
+  nextPageControls,
   pageExtent,
-  drawings,
   placeOfFrame,
   prepareAtPoint,
   readableFrame,
