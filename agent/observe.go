@@ -48,7 +48,10 @@ func (s *Session) Observe(ctx context.Context, look Look) (Observation, error) {
 		}
 		wait, look.Full = shellWait, true
 	}
-	isFirst := look.Full || s.shown == nil
+	if look.Full {
+		s.shown = nil
+	}
+	isFirst := s.shown == nil
 	query := observe.Query{Brief: look.Brief && isFirst && look.Budget >= 0 && look.Budget <= observe.DefaultBudget}
 	snap, err := s.lookUntil(ctx, query, wait, isDrawn)
 	if err != nil {
@@ -63,9 +66,6 @@ func (s *Session) Observe(ctx context.Context, look Look) (Observation, error) {
 		view.Budget = observe.DefaultBudget
 	}
 	previous := s.shown
-	if look.Full {
-		previous = nil
-	}
 	s.shown, s.refDocument = snap, snap.Document
 	return Observation{Text: snap.Delta(previous, view), View: view, Page: snap}, nil
 }

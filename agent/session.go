@@ -68,6 +68,14 @@ func (s *Session) Close() error {
 	return err
 }
 
+// Prepare opens the session's tab, which its first call would otherwise wait for.
+func (s *Session) Prepare(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, err := s.tabs.Page(ctx)
+	return err
+}
+
 // URL is the address of the current tab, with secrets hidden.
 func (s *Session) URL() string {
 	s.mu.Lock()

@@ -25,6 +25,8 @@ type Page struct {
 	document string
 	nextRef  int
 	last     *Snapshot
+	// navigations is the tab's count when last was read.
+	navigations int
 }
 
 // Frame is one frame of a snapshot.
@@ -101,6 +103,10 @@ func (p *Page) behind(dialog *browser.Dialog) *Snapshot {
 }
 
 func (p *Page) read(ctx context.Context, query Query) error {
+	if state := p.Tab.Tracker().State(); state.Navigations != p.navigations && state.Dialog == nil {
+		// A huge page's snapshot is not held while the next page is read.
+		p.last, p.navigations = nil, state.Navigations
+	}
 	top := p.Top()
 	r, err := readFrame(ctx, top.Frame, query, cmp.Or(p.document, "none"), p.nextRef)
 	if err != nil {

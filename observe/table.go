@@ -42,21 +42,25 @@ func (l *lines) add(parts ...string) {
 	}
 }
 
+// usualRowLength is in bytes. A huge table that outgrows its buffer is copied many times.
+const usualRowLength = 56
+
 // Table prints the snapshot: what is in dialogs and on screen first, as far as the budget goes.
 func (s *Snapshot) Table(view View) string {
 	var out lines
 	s.writeHeader(&out, "obs", view)
 	shown := s.fit(view, estimateTokens(out.String()))
+	out.Grow(len(shown.elements)*usualRowLength + len(shown.text))
 	context := ""
 	for _, i := range shown.elements {
 		el := &s.Elements[i]
-		switch el.Context {
+		switch row := el.row(view.maxOptions()); el.Context {
 		case "":
-			out.add(el.row(view.maxOptions()))
+			out.add(row)
 		case context:
-			out.add(el.row(view.maxOptions()), "  @^")
+			out.add(row, "  @^")
 		default:
-			out.add(el.row(view.maxOptions()), "  @", el.Context)
+			out.add(row, "  @", el.Context)
 		}
 		context = el.Context
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -35,6 +36,8 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// A server lives long, and the snapshots of a huge page are most of its heap.
+			debug.SetGCPercent(50)
 			return mcp.Serve(command.Context(), config, a.stdin, a.stdout)
 		},
 	}

@@ -77,8 +77,7 @@ func (s *sessions) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A session's first call opens its tab.
-	if _, err := session.Observe(ctx, agent.Look{}); err != nil {
+	if err := session.Prepare(ctx); err != nil {
 		_ = session.Close()
 		return fault.From(err, fault.BrowserUnavailable)
 	}
