@@ -180,13 +180,10 @@ func (f *flow) runOp(ctx context.Context, s step, pos *position) error {
 	if err == nil && s.op.Is(act.TypesText) {
 		f.signIn.noteUse()
 	}
-	pos.unsure = err != nil && outcome.Sent && s.op.Commits() && slices.Contains(cutOffCodes, fault.From(err, "").Code)
+	pos.unsure = err != nil && outcome.Sent && s.op.Commits() && fault.CutsOff(err)
 	f.report(ctx, s.op, outcome, err, started)
 	return err
 }
-
-// After these, nobody saw what the site made of an input.
-var cutOffCodes = []string{fault.Canceled, fault.Timeout, fault.BrowserError, fault.NavigationFailed}
 
 // placed says where in a macro or a flow an error arose.
 func (f *flow) placed(s step, err error) error {

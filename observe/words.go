@@ -24,6 +24,16 @@ func Normalize(name string) string {
 // Fold lowers text and evens out its spacing and character forms.
 func Fold(text string) string { return strings.ToLower(Plain(text)) }
 
+// Letters is Fold with only the letters and digits left.
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isWordRune(r) {
+			return r
+		}
+		return -1
+	}, Fold(text))
+}
+
 // Plain evens out spacing and character forms, and keeps the letter case.
 func Plain(text string) string {
 	text = strings.Map(func(r rune) rune {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"jev/internal/text/amount"
+	"jev/observe"
 )
 
 // Digits of this length or more may be a phone number or a code, which a field gives a prefix.
@@ -20,7 +21,7 @@ func sameAmount(want, got string) (same, judged bool) {
 	if _, err := strconv.ParseFloat(want, 64); err == nil {
 		wanted = wanted[:1]
 	}
-	digits := essence(want)
+	digits := observe.Letters(want)
 	isWhole := func(a amount.Amount) bool { return !a.HasFraction() }
 	mayBeCode := len(digits) >= shortestCode && wanted[0].Plain[0] != '-' && isWhole(wanted[0])
 	switch {
@@ -28,7 +29,7 @@ func sameAmount(want, got string) (same, judged bool) {
 		return false, false
 	case held == nil:
 		// A mask may part the digits, as in 12/31.
-		return want == digits && essence(got) == digits, true
+		return want == digits && observe.Letters(got) == digits, true
 	}
 	return slices.ContainsFunc(wanted, func(a amount.Amount) bool {
 		return slices.ContainsFunc(held, func(b amount.Amount) bool { return a.Cmp(b) == 0 })

@@ -20,9 +20,7 @@ const (
 	seekWait = 20 * time.Second
 )
 
-var optionRoles = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "gridcell", "radio"}
-
-func isOption(el *observe.Element) bool { return slices.Contains(optionRoles, el.Role) }
+func isOption(el *observe.Element) bool { return observe.RoleIs(el.Role, observe.IsOption) }
 
 // drawnList is a list of options that the page draws itself.
 type drawnList struct {

@@ -10,6 +10,7 @@ import (
 	"jev/internal/browser"
 	"jev/internal/fault"
 	"jev/internal/pagejs"
+	"jev/observe"
 )
 
 // completed are the characters that editors answer with an indent or a closing mark when they are typed.
@@ -120,8 +121,8 @@ func wholeText(ctx context.Context, permit runner.Permit, node pagejs.Node, typi
 func holdsText(typing pagejs.Typing, held pagejs.EditorText, want string, replace bool) bool {
 	got, want := plainSpacing.Replace(held.Text), plainSpacing.Replace(want)
 	switch {
-	case typing.Editor && !typing.Code && essence(want) != "":
-		got, want = essence(got), essence(want)
+	case typing.Editor && !typing.Code && observe.Letters(want) != "":
+		got, want = observe.Letters(got), observe.Letters(want)
 	case got == "" && typing.Code:
 		// It gives no copy, as a terminal does, so only what it draws can tell.
 		return strings.Contains(strings.Join(strings.Fields(held.Drawn), ""), strings.Join(strings.Fields(want), ""))

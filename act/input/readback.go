@@ -19,7 +19,7 @@ func took(want, got, before string) bool {
 	if got == want {
 		return true
 	}
-	wanted, held, old := essence(want), essence(got), essence(before)
+	wanted, held, old := observe.Letters(want), observe.Letters(got), observe.Letters(before)
 	if wanted == "" {
 		return want == "" && strings.Trim(held, "0") == "" || want != "" && strings.Contains(got, strings.TrimSpace(want))
 	}
@@ -41,15 +41,8 @@ func isMasked(text string) bool {
 }
 
 // shows reports whether text is somewhere in what a widget draws.
-func shows(drawn, text string) bool { return strings.Contains(essence(drawn), essence(text)) }
-
-func essence(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, observe.Fold(text))
+func shows(drawn, text string) bool {
+	return strings.Contains(observe.Letters(drawn), observe.Letters(text))
 }
 
 func numbersIn(text string) []string {

@@ -202,7 +202,7 @@ func readBack(ctx context.Context, s *runner.Step, el *observe.Element, text str
 	}
 	// A field for tags, or a search that picks its match, moves the text out beside itself.
 	movedOut := func(ctx context.Context, now string) bool {
-		if now != "" || essence(text) == "" {
+		if now != "" || observe.Letters(text) == "" {
 			return false
 		}
 		widget, _ := s.Node(el).WidgetText(ctx)

@@ -7,6 +7,7 @@ import (
 
 	"jev/act"
 	"jev/internal/fault"
+	"jev/observe"
 )
 
 // The parts of act.Acceptance.Page that stand for more than themselves.
@@ -24,8 +25,8 @@ func Remember(from, to string, values []string) *act.Acceptance {
 	parts := partsOf(to)
 	for i, part := range parts {
 		holds := func(value string) bool {
-			value = letters(value)
-			return value != "" && (value == letters(part) || len(value) > 2 && strings.Contains(letters(part), value))
+			value = observe.Letters(value)
+			return value != "" && (value == observe.Letters(part) || len(value) > 2 && strings.Contains(observe.Letters(part), value))
 		}
 		switch {
 		case slices.ContainsFunc(values, holds):

@@ -3,7 +3,6 @@ package receipt
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"jev/act"
@@ -80,7 +79,7 @@ func (f Facts) stoodBefore(s pagejs.Said, before []string) bool {
 	if s.Invalid || slices.Contains(f.Complaints, s.Text) {
 		return false
 	}
-	text := letters(s.Text)
+	text := observe.Letters(s.Text)
 	if utf8.RuneCountInString(text) >= distinctiveLength && strings.Contains(strings.Join(before, ""), text) {
 		return true
 	}
@@ -97,24 +96,15 @@ func textBefore(snap *observe.Snapshot) (lines []string) {
 	for _, piece := range snap.Text {
 		// A message is read without its buttons.
 		if !piece.InControl || piece.InLink {
-			prose.WriteString(letters(piece.Text))
+			prose.WriteString(observe.Letters(piece.Text))
 		}
 		if piece.StartsLine || lines == nil {
 			lines = append(lines, "")
 		}
-		pieces = append(pieces, letters(piece.Text))
+		pieces = append(pieces, observe.Letters(piece.Text))
 		lines[len(lines)-1] += pieces[len(pieces)-1]
 	}
 	return append(append(lines, pieces...), prose.String())
-}
-
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }
 
 // refuses decides whether a new message says no to the op.

@@ -57,7 +57,7 @@ func (a *app) demo(ctx context.Context, f *browserFlags) error {
 	defer site.Close()
 	return a.withSession(ctx, f, func(ctx context.Context, session *agent.Session) error {
 		first, second := demo.FirstBooking(), demo.SecondBooking()
-		a.announce("1. Reach a goal on a sample site, with the built-in decider", demo.Wording(first))
+		a.announce("1. Reach a goal on a sample site, with the built-in decider", demo.GoalFor(first))
 		session.StartRecording()
 		run := session.Run(ctx, agent.Task{
 			URL: site.URL, Goal: demo.Goal, Checks: demo.Checks(), Decider: builtin.New(),
@@ -73,7 +73,7 @@ func (a *app) demo(ctx context.Context, f *browserFlags) error {
 		if err != nil {
 			return err
 		}
-		a.announce("\n2. Replay the saved path with other values, with no decider", demo.Wording(second))
+		a.announce("\n2. Replay the saved path with other values, with no decider", demo.GoalFor(second))
 		replay := session.Replay(ctx, agent.Replay{Macro: macro, Inputs: agent.Inputs{Params: second, OnStep: a.printStep}})
 		if replay.Status != agent.Done {
 			return a.finish(replay)

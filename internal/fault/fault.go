@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Codes are part of the JSON result. Add to them; never rename one.
@@ -76,4 +77,9 @@ func From(err error, fallback string) *Error {
 func Is(err error, code string) bool {
 	known, ok := errors.AsType[*Error](err)
 	return ok && known.Code == code
+}
+
+// CutsOff reports whether err is one after which nobody saw what the site made of an input.
+func CutsOff(err error) bool {
+	return slices.Contains([]string{Canceled, Timeout, BrowserError, BrowserUnavailable, NavigationFailed}, From(err, "").Code)
 }

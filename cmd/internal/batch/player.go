@@ -168,7 +168,7 @@ func outcomeOf(job Job, result agent.Result) Outcome {
 	case result.Status == agent.NeedsConfirmation && result.Pending != nil:
 		stop := result.Pending
 		outcome.Pending = &Pending{Name: stop.Name, Reason: stop.Reason, Context: stop.Context, Pressed: job.pressed(result.Steps)}
-	case result.Error != nil && outcome.InputSent && slices.Contains(cutOffCodes, result.Error.Code):
+	case result.Error != nil && outcome.InputSent && fault.CutsOff(result.Error):
 		cut := CutOff(result.Error.Message)
 		outcome.Status, outcome.Error = cut.Status, cut.Error
 		outcome.Error.Code = result.Error.Code
@@ -184,6 +184,3 @@ func (j Job) pressed(steps []agent.Step) bool {
 		return step.Wrote || step.Sent && act.Op{Op: step.Op, Submit: step.OK && submits[step.Op]}.Commits()
 	})
 }
-
-// After these, nobody saw what the site made of the input.
-var cutOffCodes = []string{fault.Canceled, fault.Timeout, fault.BrowserError, fault.BrowserUnavailable, fault.NavigationFailed}

@@ -25,8 +25,8 @@ func SecondBooking() map[string]string {
 	}
 }
 
-// Wording is the goal as it reads for a booking.
-func Wording(booking map[string]string) string {
+// GoalFor is the goal as it reads for a booking.
+func GoalFor(booking map[string]string) string {
 	return placeholder.Expand(Goal, func(name string) (string, bool) { return booking[name], true })
 }
 
