@@ -122,7 +122,7 @@ func (ts traces) inPlain(text string) []span {
 			for _, f := range list[i].forms {
 				start := f.skeleton
 				if clipped && f.kind == anywhere {
-					start = start[:min(len(start), minLongValue)]
+					start = start[:f.head]
 				}
 				if !bytes.Contains(bones, start) {
 					continue
@@ -169,8 +169,8 @@ func (f form) find(text string, bones []byte, sources []span, start []byte) []sp
 		s := span{sources[from].from, sources[from+length-1].to}
 		switch {
 		case length < len(f.skeleton):
-			if rest := strings.TrimLeft(text[s.to:], " -_"); strings.HasPrefix(rest, "…") || strings.HasPrefix(rest, "...") {
-				spans = append(spans, s)
+			if end := lastCut(text, sources[from+len(start)-1:min(len(sources), from+len(f.skeleton))]); end > 0 {
+				spans = append(spans, span{s.from, end})
 			}
 		case f.kind == insideBase64:
 			spans = append(spans, widen(text, s))
@@ -178,6 +178,17 @@ func (f form) find(text string, bones []byte, sources []span, start []byte) []sp
 			spans = append(spans, s)
 		}
 	}
+}
+
+// lastCut returns the end of the last of these characters that an ellipsis follows, or 0. It does not ask
+// whether they are the value's: the answer would let a caller lengthen a guess one character at a time.
+func lastCut(text string, characters []span) int {
+	for _, c := range slices.Backward(characters) {
+		if rest := strings.TrimLeft(text[c.to:], " -_"); strings.HasPrefix(rest, "…") || strings.HasPrefix(rest, "...") {
+			return c.to
+		}
+	}
+	return 0
 }
 
 // readsAsNumber keeps a PIN from hiding a price, a time or a date with the same digits.

@@ -49,6 +49,28 @@ func TestScrub(t *testing.T) {
 	}
 }
 
+func TestAGuessCannotBeLengthened(t *testing.T) {
+	const value = "sk_live_7Quartz"
+	v := knowing(value)
+	for name, encode := range map[string]func(string) string{
+		"plain": func(s string) string { return s },
+		"hex":   func(s string) string { return hex.EncodeToString([]byte(s)) },
+	} {
+		// The first six letters and digits end at index 7.
+		for known := 7; known < len(value)-1; known++ {
+			for _, cut := range []string{"…", "...", "yy…"} {
+				right, wrong := v.Scrub(encode(value[:known+1])+cut), v.Scrub(encode(value[:known]+"x")+cut)
+				if value[known] != '_' && strings.Contains(right, hidden) != strings.Contains(wrong, hidden) {
+					t.Errorf("%s, after %d characters: a right guess gives %q, and a wrong one %q", name, known, right, wrong)
+				}
+			}
+		}
+	}
+	if short := hex.EncodeToString([]byte(value[:3])) + "…"; v.Scrub(short) != short {
+		t.Error("hex confirms a guess of three characters")
+	}
+}
+
 func TestScrubSeesThroughEncodings(t *testing.T) {
 	asJSON := func(s string) string { b, _ := json.Marshal(s); return string(b[1 : len(b)-1]) }
 	encodings := map[string]func(string) string{

@@ -25,6 +25,8 @@ type trace struct {
 type form struct {
 	skeleton []byte
 	kind     formKind
+	// head is how many bytes of the skeleton show that a text which is cut short is this value.
+	head int
 }
 
 type formKind int
@@ -38,11 +40,12 @@ const (
 
 func traceOf(value string) trace {
 	t := trace{value: value}
-	add := func(text string, kind formKind) {
+	addWithHead := func(text string, kind formKind, head int) {
 		if bones := skeleton(nil, text, nil); len(bones) > 0 {
-			t.forms = append(t.forms, form{bones, kind})
+			t.forms = append(t.forms, form{bones, kind, min(head, len(bones))})
 		}
 	}
+	add := func(text string, kind formKind) { addWithHead(text, kind, minLongValue) }
 	raw := []byte(value)
 	if utf8.RuneCount(skeleton(nil, value, nil)) < minLongValue {
 		add(value, wholeWord)
@@ -53,7 +56,7 @@ func traceOf(value string) trace {
 		return t
 	}
 	add(value, anywhere)
-	add(hex.EncodeToString(raw), anywhere)
+	addWithHead(hex.EncodeToString(raw), anywhere, hex.EncodedLen(minLongValue))
 	// Base64 turns three bytes into four characters, so a value has three spellings.
 	for shift := range 3 {
 		encoded := base64.RawStdEncoding.EncodeToString(append(bytes.Repeat([]byte{0}, shift), raw...))
