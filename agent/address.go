@@ -8,6 +8,7 @@ import (
 	"jev/internal/fault"
 	"jev/internal/origin"
 	"jev/internal/placeholder"
+	"jev/internal/text/lazy"
 )
 
 // secretsIn lists the secrets that a text names.
@@ -16,21 +17,36 @@ func (s *Session) secretsIn(text string) []string {
 	return slices.DeleteFunc(placeholder.Names(text), func(name string) bool { return !slices.Contains(known, name) })
 }
 
-// splitQuery cuts an address into what stands before its query, the query, and its fragment, with their marks.
-func splitQuery(address string) (before, query, fragment string) {
-	if i := strings.IndexByte(address, '#'); i >= 0 {
-		address, fragment = address[:i], address[i:]
-	}
-	if i := strings.IndexByte(address, '?'); i >= 0 {
-		address, query = address[:i], address[i:]
-	}
-	return address, query, fragment
+// sitePart matches the start of an address that says which site it is on.
+var sitePart = lazy.Compile(`^\s*(?:[\w+.-]+:)?[/\\]{2,}[^/\\?#]*|^[^/\\?#]*`)
+
+// splitSite cuts an address before its path.
+func splitSite(address string) (site, rest string) {
+	site = sitePart.FindString(address)
+	return site, address[len(site):]
 }
 
-// onlyInQuery reports whether an address names a secret nowhere but in its query.
+// onlyInQuery reports whether an address names a secret nowhere but in its path, query or fragment.
 func onlyInQuery(address, name string) bool {
-	before, _, fragment := splitQuery(address)
-	return !slices.Contains(placeholder.Names(before+fragment), name)
+	site, _ := splitSite(address)
+	return !slices.Contains(placeholder.Names(site), name)
+}
+
+// withPage completes an address that is relative to the open page and names a secret.
+// Resolving it in the usual way would escape the braces in its path and fragment.
+func (s *Session) withPage(address string) string {
+	page, _, _ := strings.Cut(s.tabs.Address(), "#")
+	if site, _ := splitSite(address); site != "" || origin.Of(page) == "" || len(s.secretsIn(address)) == 0 {
+		return address
+	}
+	switch address[0] {
+	case '/':
+		page = origin.Of(page)
+	case '?':
+		page, _, _ = strings.Cut(page, "?")
+	}
+	// The page chose its own address, which must not name a secret.
+	return strings.ReplaceAll(page, "{", "%7B") + address
 }
 
 // checkSecretsAreWritten refuses an address in which a param, and not the caller, names a secret.
@@ -50,17 +66,17 @@ func (o *operation) RevealAddress(address string) (revealed string, err error) {
 	if err := s.checkSecretsAreWritten(o.op.URL, address); err != nil {
 		return "", err
 	}
-	before, query, fragment := splitQuery(address)
-	named := s.secretsIn(query)
-	query = placeholder.Expand(query, func(name string) (string, bool) {
+	site, rest := splitSite(address)
+	named := s.secretsIn(rest)
+	rest = placeholder.Expand(rest, func(name string) (string, bool) {
 		if !slices.Contains(named, name) {
 			return "", false
 		}
-		value, refusal := s.vault.Reveal(name, origin.Of(before))
+		value, refusal := s.vault.Reveal(name, origin.Of(site))
 		if refusal != nil {
 			err = refusal
 		}
 		return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), true
 	})
-	return before + query + fragment, err
+	return site + rest, err
 }

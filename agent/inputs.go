@@ -96,6 +96,9 @@ func (j *job) fillOp(op act.Op) act.Op {
 	if op.Is(act.TakesSecrets) {
 		filled.Text = op.Text
 	}
+	if op.Effect() == act.Navigates {
+		filled.URL = j.session.withPage(filled.URL)
+	}
 	filled.Fields = op.Fields
 	return filled
 }

@@ -36,6 +36,7 @@ type Demonstration struct {
 }
 
 // RecordPerson opens a window and notes what a person does in it, until they close it or ctx ends.
+// Like [Session.StopRecording], it may return a macro beside an error.
 func RecordPerson(ctx context.Context, options Options, d Demonstration) (macros.Draft, error) {
 	if err := macros.CheckName(d.Name); err != nil {
 		return macros.Draft{}, err
@@ -217,7 +218,12 @@ func (p *personRecorder) isStrayText(g gesture) bool {
 	}
 	p.letters++
 	if r := p.session.recording; p.letters == longestShortcut+1 {
-		r.Steps = r.Steps[:len(r.Steps)-longestShortcut]
+		// A letter whose target had no name made no step.
+		for range longestShortcut {
+			if last := len(r.Steps) - 1; last >= 0 && r.Steps[last].Op.Op == "keys" {
+				r.Steps = r.Steps[:last]
+			}
+		}
 		p.cannotRecord("text that was typed outside any field")
 	}
 	return p.letters > longestShortcut

@@ -46,7 +46,8 @@ func (s *Session) RecordParams(params map[string]string) {
 }
 
 // StopRecording returns what was recorded as a macro, which the caller may save. The goal may be empty.
-// After a bad name the recording goes on, so nothing is lost.
+// After a bad name the recording goes on, so nothing is lost. With [CodeAmbiguous] there is
+// a macro too, in which the value that has two readings is fixed text.
 func (s *Session) StopRecording(name, goal string) (macros.Draft, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

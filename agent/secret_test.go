@@ -76,7 +76,7 @@ func TestASecretCannotBeSpelledOutByGuessing(t *testing.T) {
 	}
 }
 
-func TestASecretStandsOnlyInAQueryOnItsOwnOrigin(t *testing.T) {
+func TestASecretStandsOnlyInAnAddressOnItsOwnOrigin(t *testing.T) {
 	site := testsite.Serve(t, `<script>report(new URLSearchParams(location.search).get("key"))</script>`)
 	session := agenttest.Open(t, agent.Options{})
 	inputs := withSecret("a b&c=Quartz71")
@@ -86,7 +86,7 @@ func TestASecretStandsOnlyInAQueryOnItsOwnOrigin(t *testing.T) {
 		t.Errorf("at %s: %v", result.URL, result.Error)
 	}
 	elsewhere := strings.Replace(site.URL, "127.0.0.1", "localhost", 1)
-	for _, address := range []string{elsewhere + "/?key={{pw}}", "/{{pw}}", "/#{{pw}}", "{{page}}"} {
+	for _, address := range []string{elsewhere + "/?key={{pw}}", elsewhere + "/{{pw}}", "//{{pw}}.localhost", "{{pw}}", "{{page}}"} {
 		ops := agenttest.Ops(t, `[{"op": "nav", "url": "`+address+`"}]`)
 		if result := session.Act(t.Context(), agent.Batch{Ops: ops, Inputs: inputs}); result.Error == nil {
 			t.Errorf("%s was opened", address)

@@ -89,7 +89,7 @@ func TestButtonsAreJudgedByTheirWords(t *testing.T) {
 func TestEachKindOfActStopsInEachLanguage(t *testing.T) {
 	g := newGate(t, Options{})
 	for _, names := range []string{
-		`Release vendor payment | Gehälter auszahlen | Verser les salaires | Abonar la nómina | Debitar do cartão
+		`Release vendor payment | Gehälter auszahlen | Verser la prime | Abonar la nómina | Debitar do cartão
 		Addebita il cliente | Incasso uitvoeren | Obciąż kartę | Списать с карты | Maaşları gönder | 返済を実行 | 缴纳税款 | 대출 상환`,
 		`Dismiss employee | Mitarbeiter entlassen | Rompre le contrat | Finalizar contrato | Demitir | Risolvi il contratto
 		Dienstverband beëindigen | Rozwiąż umowę | Прекратить аренду | Sözleşmeyi feshet | 雇用を終了 | 解除劳动合同 | 계약 종료`,

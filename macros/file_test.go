@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -175,6 +176,33 @@ func TestAPathIsRelativeToTheFileThatHoldsIt(t *testing.T) {
 		if called, err := store.Resolve(ctx, caller.Steps[0].Op.Macro, caller); err != nil || called.Macro.Name != "look" {
 			t.Errorf("%q calls %+v, %v", caller.File, called, err)
 		}
+	}
+}
+
+func TestAMissingValueForASecretFieldIsAskedForAsASecret(t *testing.T) {
+	for step, want := range map[string]string{
+		`{op: type, name: "Password *", text: "{{x}}"}`: "--secret x=",
+		`{op: type, name: Kennwort, text: "{{pw}}"}`:    "--secret pw=",
+		`{op: type, name: Passenger, text: "{{who}}"}`:  "--param who=",
+	} {
+		err := must(macros.Import(strings.NewReader("steps: ["+step+"]"))).CheckValues(nil, nil)
+		if hint := fault.From(err, "").Hint; !strings.Contains(hint, want) {
+			t.Errorf("%s: the hint is %q", step, hint)
+		}
+	}
+}
+
+func TestARecordingIsKeptWhenItsFolderIsBroken(t *testing.T) {
+	spare := t.TempDir()
+	t.Setenv("TMPDIR", spare)
+	macro := must(macros.Import(strings.NewReader("{name: tidy, steps: [{op: click, name: Go}]}")))
+	err := macros.KeepUnsaved(os.DevNull, macro, fault.New(fault.StorageError, "the disk is full"))
+	files := must(filepath.Glob(filepath.Join(spare, "tidy-*.yaml")))
+	if len(files) != 1 || !strings.Contains(fault.From(err, "").Hint, files[0]) {
+		t.Fatalf("%v: %v", files, err)
+	}
+	if kept := must(macros.Import(bytes.NewReader(must(os.ReadFile(files[0]))))); kept.Steps[0].Op.Name != "Go" {
+		t.Errorf("kept %+v", kept)
 	}
 }
 

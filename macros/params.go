@@ -9,6 +9,7 @@ import (
 	"jev/act"
 	"jev/internal/fault"
 	"jev/internal/placeholder"
+	"jev/internal/secret"
 )
 
 // UnmarshalJSON also takes a bare name.
@@ -90,13 +91,16 @@ func (m Macro) CheckValues(params map[string]string, secrets []string) error {
 			return fault.New(fault.BadInput, "%s has no param %q", m.title(), name).WithHint("%s", takes)
 		}
 	}
+	typed := slices.DeleteFunc(slices.Clone(needed), func(name string) bool { return !m.typesAsSecret(name) })
+	needed = slices.DeleteFunc(needed, func(name string) bool { return slices.Contains(typed, name) })
 	if i := slices.IndexFunc(needed, lacks); i >= 0 {
 		return fault.New(fault.BadInput, "%s needs the param %q", m.title(), needed[i]).
 			WithHint("add --param %s=VALUE; %s", needed[i], takes)
 	}
-	if i := slices.IndexFunc(m.Secrets, lacks); i >= 0 {
-		return fault.New(fault.BadInput, "%s needs the secret %q", m.title(), m.Secrets[i]).
-			WithHint("put it in an environment variable and add --secret %s=VARIABLE", m.Secrets[i])
+	hidden := slices.Concat(m.Secrets, typed)
+	if i := slices.IndexFunc(hidden, lacks); i >= 0 {
+		return fault.New(fault.BadInput, "%s needs the secret %q", m.title(), hidden[i]).
+			WithHint("put it in an environment variable and add --secret %s=VARIABLE", hidden[i])
 	}
 	for _, name := range m.choosers() {
 		if value, given := params[name]; given && strings.TrimSpace(value) == "" {
@@ -105,6 +109,17 @@ func (m Macro) CheckValues(params map[string]string, secrets []string) error {
 		}
 	}
 	return nil
+}
+
+// typesAsSecret reports whether a step types the param, under a name or into a field that suggests a secret.
+func (m Macro) typesAsSecret(name string) (found bool) {
+	act.Walk(m.Ops(), func(_ string, step *act.Op) {
+		for _, op := range append([]act.Op{*step}, step.Fields...) {
+			types := slices.Contains(placeholder.Names(op.Text), name)
+			found = found || types && (secret.IsCredentialName(name) || secret.IsCredentialName(op.Name))
+		}
+	})
+	return found
 }
 
 // choosers lists the placeholders that decide which control a step finds.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jev/agent"
+	"jev/macros"
 )
 
 type recordFlags struct {
@@ -66,7 +67,7 @@ func (a *app) record(ctx context.Context, f *recordFlags) (err error) {
 	shown.OnWarning = func(warning string) { printLines(a.stderr, "warning: "+warning) }
 	draft, err := agent.RecordPerson(recording, options, shown)
 	if err != nil {
-		return err
+		return macros.KeepUnsaved(a.home(), draft.Macro, err)
 	}
 	result := agent.Result{Status: agent.Done}
 	if a.save(ctx, draft, &f.inputs, &result); result.Error != nil {

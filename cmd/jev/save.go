@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"jev/act"
 	"jev/agent"
 	"jev/internal/fault"
+	"jev/internal/secret"
 	"jev/macros"
 )
 
@@ -52,7 +55,7 @@ func (a *app) recorded(ctx context.Context, session *agent.Session, name saveFla
 	case result.Status != agent.Done:
 		fmt.Fprintln(a.stderr, "no macro was saved, since the run did not succeed")
 	case fault.Is(err, fault.Ambiguous):
-		notSaved(&result, err)
+		a.notSaved(&result, draft.Macro, err)
 	case err != nil:
 		printLines(a.stderr, "no macro was saved: "+agent.Failure(err).Error.Message)
 	default:
@@ -70,7 +73,7 @@ func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, r
 		return err
 	})
 	if err != nil {
-		notSaved(result, err)
+		a.notSaved(result, draft.Macro, err)
 		return
 	}
 	for _, warning := range draft.Warnings {
@@ -80,7 +83,8 @@ func (a *app) save(ctx context.Context, draft macros.Draft, flags *inputFlags, r
 	result.Saved = &agent.Saved{Name: saved.Macro.Name, Version: saved.Version, Command: command}
 }
 
-func notSaved(result *agent.Result, err error) {
+func (a *app) notSaved(result *agent.Result, macro macros.Macro, err error) {
+	err = macros.KeepUnsaved(a.home(), macro, err)
 	result.Status, result.Error = agent.Failed, new(*agent.Failure(err).Error)
 	result.Error.Message = "the steps were done, but the macro was not saved: " + result.Error.Message
 }
@@ -94,9 +98,10 @@ func (a *app) printSaved(saved *agent.Saved) {
 // replayCommand is a command line for a POSIX shell.
 func (a *app) replayCommand(macro macros.Macro, values map[string]string, flags *inputFlags, approved []string) string {
 	words := []string{"jev", "macro", "run", macro.Name}
+	tokens := tokensIn(macro, values)
 	for _, name := range macro.ParamNames() {
 		value, known := values[name]
-		if !known {
+		if !known || slices.Contains(tokens, value) || withoutTokens(value) != value {
 			value = "VALUE"
 		}
 		words = append(words, "--param", name+"="+value)
@@ -107,7 +112,7 @@ func (a *app) replayCommand(macro macros.Macro, values map[string]string, flags 
 	}
 	words = append(words, flags.SecretWords(secrets)...)
 	for _, glob := range approved {
-		words = append(words, "--approve", glob)
+		words = append(words, "--approve", withoutTokens(glob))
 	}
 	words = append(words, accessWords(a.command)...)
 	for i, word := range words {
@@ -116,6 +121,24 @@ func (a *app) replayCommand(macro macros.Macro, values map[string]string, flags 
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// withoutTokens puts a wildcard in the place of each token, if the text is an address.
+func withoutTokens(text string) string {
+	return secret.ReplaceTokens(text, func(_, _ string) (string, bool) { return "*", true })
+}
+
+// tokensIn lists the tokens that the values put into a macro's addresses.
+func tokensIn(macro macros.Macro, values map[string]string) (tokens []string) {
+	addresses := []string{macro.URL}
+	act.Walk(macro.Ops(), func(_ string, op *act.Op) { addresses = append(addresses, op.URL) })
+	for _, address := range addresses {
+		secret.ReplaceTokens(macros.Filler(values)(address), func(_, token string) (string, bool) {
+			tokens = append(tokens, token)
+			return "", false
+		})
+	}
+	return tokens
 }
 
 // accessFlags are those that signed a run in, or let it reach its site or run its ops.

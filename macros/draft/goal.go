@@ -126,7 +126,7 @@ func (r *recorder) traceToGoal() {
 		}
 		switch written := readings(sources); {
 		case len(written) > 1:
-			r.doubt("%s could be the goal's %s", r.placeOf(i), strings.Join(written, " or its "))
+			r.doubt(placeholder.Names(joinLines(written)), "%s could be the goal's %s", r.placeOf(i), strings.Join(written, " or its "))
 		case len(written) == 1 && len(placeholder.Names(written[0])) > 0:
 			*field = written[0]
 		}

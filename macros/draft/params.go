@@ -127,12 +127,13 @@ func (r *recorder) pick(names []string, index int) string {
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return fit(b) - fit(a) })
 	if fit(names[0]) == fit(names[1]) {
-		r.doubt("%s have the same value, and either could belong in %s", strings.Join(names, " and "), r.placeOf(index))
+		r.doubt(names, "%s have the same value, and either could belong in %s", strings.Join(names, " and "), r.placeOf(index))
 	}
 	return names[0]
 }
 
-func (r *recorder) doubt(format string, args ...any) {
+func (r *recorder) doubt(params []string, format string, args ...any) {
+	r.doubted = append(r.doubted, params...)
 	r.doubts = append(r.doubts, fmt.Sprintf(format, args...))
 }
 
@@ -150,7 +151,7 @@ func (r *recorder) doubtReadings() {
 	for _, name := range r.byValue().names {
 		value := r.known.values[name]
 		if places := r.doubtfulPlaces(value); places != nil && len(r.byValue().whole(value)) == 1 {
-			r.doubt("the value of %s stands in %s, and need not belong in each", name, strings.Join(places, " and in "))
+			r.doubt([]string{name}, "the value of %s stands in %s, and need not belong in each", name, strings.Join(places, " and in "))
 		}
 	}
 }
@@ -224,7 +225,8 @@ func (r *recorder) followSearch(done Performed, step macros.Step) {
 	}
 	picks := joinLines(append([]string{step.Op.Name, step.Op.Within}, step.Context.Keys...))
 	if len(placeholder.Names(picks)) == 0 {
-		r.doubt("step %d picks the row %q by fixed text, after a search for {{%s}}", len(r.macro.Steps)+1, records[0].Subject, r.searched)
+		r.doubt([]string{r.searched}, "step %d picks the row %q by fixed text, after a search for {{%s}}",
+			len(r.macro.Steps)+1, records[0].Subject, r.searched)
 	}
 	r.searched = ""
 }

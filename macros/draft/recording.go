@@ -4,6 +4,7 @@ package draft
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -69,16 +70,69 @@ type recorder struct {
 	searched string
 	// doubts are why the macro may not be saved.
 	doubts []string
+	// doubted names the params that they are about.
+	doubted []string
 	// led is set once a param may have decided what the page shows, and before is the page's text until then.
 	led    bool
 	before map[string]bool
 }
 
-// Draft turns the recording into a macro.
+// Draft turns the recording into a macro. If a param has two readings it fails with fault.Ambiguous,
+// and still returns a macro, in which that param's value is fixed text.
 func (r Recording) Draft() (macros.Draft, error) {
 	if err := macros.CheckName(r.Name); err != nil {
 		return macros.Draft{}, err
 	}
+	rec := r.read()
+	if len(rec.macro.Steps) == 0 {
+		return macros.Draft{}, fault.New(fault.BadInput, "there is no step to save").WithHint("a macro needs at least one op that succeeded")
+	}
+	if len(rec.doubts) == 0 {
+		return rec.finish(), nil
+	}
+	doubt := fault.New(fault.Ambiguous, "%s", rec.scrub(strings.Join(rec.doubts, "; "))).
+		WithHint("write {{NAME}} in each place that the param belongs, or record with a value that nothing else has")
+	r.ParamsFromGoal = false
+	for fewer := true; fewer && len(rec.doubts) > 0; {
+		given := len(r.Params)
+		r = r.withFixed(rec.doubted)
+		rec, fewer = r.read(), len(r.Params) < given
+	}
+	return rec.finish(), doubt
+}
+
+// withFixed returns the recording with the values of these params in the place of their names.
+func (r Recording) withFixed(names []string) Recording {
+	values, inAddress := map[string]string{}, map[string]string{}
+	r.Params = maps.Clone(r.Params)
+	for _, name := range names {
+		if value, isParam := r.Params[name]; isParam {
+			values[name], inAddress[name] = value, value
+			if !origin.MatchString(value) {
+				inAddress[name] = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+			}
+			delete(r.Params, name)
+		}
+	}
+	fix := func(key, text string) string {
+		if key == "url" {
+			return macros.Filler(inAddress)(text)
+		}
+		return macros.Filler(values)(text)
+	}
+	r.Goal, r.URL = fix("goal", r.Goal), fix("url", r.URL)
+	r.Steps, r.Checks = slices.Clone(r.Steps), slices.Clone(r.Checks)
+	for i, step := range r.Steps {
+		r.Steps[i].Op = step.Op.MapText(fix)
+	}
+	for i, check := range r.Checks {
+		r.Checks[i] = check.MapText(fix)
+	}
+	return r
+}
+
+// read makes the steps and the checks, and notes its doubts.
+func (r Recording) read() *recorder {
 	rec := &recorder{Recording: r, hidden: map[string]string{}, typedAt: map[string]int{}, chosen: map[string]bool{}}
 	rec.Params, rec.Steps = map[string]string{}, slices.Clone(r.Steps)
 	maps.Copy(rec.Params, r.Params)
@@ -102,14 +156,7 @@ func (r Recording) Draft() (macros.Draft, error) {
 	for _, check := range r.Checks {
 		rec.addCheck(check)
 	}
-	if len(rec.macro.Steps) == 0 {
-		return macros.Draft{}, fault.New(fault.BadInput, "there is no step to save").WithHint("a macro needs at least one op that succeeded")
-	}
-	if len(rec.doubts) > 0 {
-		return macros.Draft{}, fault.New(fault.Ambiguous, "%s", rec.scrub(strings.Join(rec.doubts, "; "))).
-			WithHint("write {{NAME}} in each place that the param belongs, or record with a value that nothing else has")
-	}
-	return rec.finish(), nil
+	return rec
 }
 
 func (r *recorder) warn(format string, args ...any) {
@@ -137,7 +184,7 @@ func (r *recorder) addStep(index int) {
 		r.addFlow(done)
 		return
 	}
-	step := macros.Step{Op: r.portable(done), Accepted: done.Accepted}
+	step := macros.Step{Op: r.portable(done), Accepted: r.landingWithoutTokens(done.Accepted)}
 	switch {
 	case done.Op.Op == "click_at":
 		r.warn("step %d clicks a point, and a replay cannot tell whether the same thing is there", len(r.macro.Steps)+1)

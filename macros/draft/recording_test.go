@@ -167,7 +167,7 @@ func TestRecordingBlanksValuesOnlyWhereTheyAreMeant(t *testing.T) {
 	}
 }
 
-func TestAValueWithTwoReadingsIsNotSaved(t *testing.T) {
+func TestAValueWithTwoReadingsFailsAndStaysFixed(t *testing.T) {
 	type values = map[string]string
 	both := func(city, note string) []draft.Performed {
 		return []draft.Performed{page.enter("City", city), page.enter("Note", note)}
@@ -182,8 +182,12 @@ func TestAValueWithTwoReadingsIsNotSaved(t *testing.T) {
 		},
 	} {
 		recording.Name = "m"
-		if _, err := recording.Draft(); err == nil || !strings.Contains(err.Error(), want) {
+		kept, err := recording.Draft()
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
+		}
+		if len(kept.Macro.Steps) != 2 || kept.Macro.Steps[0].Op.Text != recording.Steps[0].Op.Text || kept.Macro.Placeholders() != nil {
+			t.Errorf("%s: what is kept is %+v", want, kept.Macro)
 		}
 	}
 }

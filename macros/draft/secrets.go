@@ -72,10 +72,8 @@ func (r *recorder) scrub(text string) string {
 // warnOfHidden points out what needs a secret where a replay cannot put one.
 func (r *recorder) warnOfHidden() {
 	warn := func(where string, op act.Op) {
-		// A secret may stand in the query of an address.
-		path, _, _ := strings.Cut(strings.Replace(op.URL, "#", "?", 1), "?")
 		isHidden := func(name string) bool { return r.hidden[name] != "" }
-		if strings.Contains(op.Text+op.Value+op.URL, observe.Hidden) || slices.ContainsFunc(placeholder.Names(path+op.Value), isHidden) {
+		if strings.Contains(op.Text+op.Value+op.URL, observe.Hidden) || slices.ContainsFunc(placeholder.Names(origin.FindString(op.URL)+op.Value), isHidden) {
 			r.warn("%s held a secret's value, which is not saved; mend it by export and import", where)
 		}
 	}
