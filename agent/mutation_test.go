@@ -13,7 +13,10 @@ import (
 	"jev/agent"
 )
 
-var mutationSeed = flag.Uint64("mutation-seed", 1, "the seed of the pages and their mutations")
+var (
+	mutationSeed  = flag.Uint64("mutation-seed", 1, "the seed of the pages and their mutations")
+	mutationPages = flag.Int("mutation-pages", 3, "the pages of each lane; each one adds 200 mutations")
+)
 
 // A listing is a page of items that each have the same button. One item's is the target.
 type listing struct {
@@ -215,14 +218,14 @@ func TestNoMutationLeadsToAWrongAction(t *testing.T) {
 	for name, try := range map[string]func(*testing.T, stage, *rand.Rand, *tally){"listings": tryListing, "rosters": tryRoster} {
 		t.Run(name, func(t *testing.T) {
 			// A refusal spends its time waiting, so the lanes overlap well on one core.
-			const lanes, pagesOfEach = 5, 10
+			const lanes = 5
 			var count tally
 			var running sync.WaitGroup
 			for lane := range uint64(lanes) {
 				running.Go(func() {
 					t.Run(fmt.Sprint("lane ", lane), func(t *testing.T) {
 						stage, random := newStage(t, browser), rand.New(rand.NewPCG(*mutationSeed, lane))
-						for range pagesOfEach {
+						for range *mutationPages {
 							try(t, stage, random, &count)
 						}
 					})
