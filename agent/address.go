@@ -26,8 +26,8 @@ func splitSite(address string) (site, rest string) {
 	return site, address[len(site):]
 }
 
-// onlyInQuery reports whether an address names a secret nowhere but in its path, query or fragment.
-func onlyInQuery(address, name string) bool {
+// onlyAfterSite reports whether an address names a secret nowhere but in its path, query or fragment.
+func onlyAfterSite(address, name string) bool {
 	site, _ := splitSite(address)
 	return !slices.Contains(placeholder.Names(site), name)
 }

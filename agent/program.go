@@ -10,6 +10,7 @@ import (
 	"jev/assert"
 	"jev/internal/fault"
 	"jev/internal/placeholder"
+	"jev/internal/secret"
 	"jev/macros"
 )
 
@@ -165,12 +166,15 @@ func (c *compiler) checkOp(op act.Op, known []string) (err error) {
 		for _, name := range placeholder.Names(text) {
 			c.taken[name] = true
 			record, _, _ := strings.Cut(name, ".")
-			fits := mayHoldSecret && (key == "text" || key == "url" && onlyInQuery(text, name)) || key == "params" && c.isOneSecret(text)
+			fits := mayHoldSecret && (key == "text" || key == "url" && onlyAfterSite(text, name)) || key == "params" && c.isOneSecret(text)
 			switch isSecret := slices.Contains(c.secrets, name); {
 			case slices.Contains(known, name) || slices.Contains(known, record) && !slices.Contains(c.params, record):
 			case isSecret && !fits:
 				err = fault.New(fault.BadInput, "the secret {{%s}} stands in %q", name, key).
-					WithHint("a secret can only be typed, or stand in the query of an address")
+					WithHint("a secret can only be typed, or stand in an address after its origin")
+			case !isSecret && !c.untrusted && fits && (secret.IsCredentialName(name) || secret.IsCredentialName(op.Name)):
+				err = fault.New(fault.BadInput, "nothing fills {{%s}}", name).
+					WithHint("put it in an environment variable and give --secret %s=ENV_VAR", name)
 			case !isSecret && !c.untrusted:
 				err = fault.New(fault.BadInput, "nothing fills {{%s}}", name).
 					WithHint("give --param %[1]s=VALUE or --secret %[1]s=ENV_VAR; to keep it as text, --param '%[1]s={{%[1]s}}'", name)

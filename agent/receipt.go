@@ -140,10 +140,13 @@ func joinReceipts(first, second *act.Receipt) *act.Receipt {
 }
 
 func (s *Session) scrubReceipt(receipt *act.Receipt) *act.Receipt {
+	return cleanReceipt(receipt, func(text string) string { return observe.Clip(s.vault.Scrub(text), maxSaid) })
+}
+
+func cleanReceipt(receipt *act.Receipt, scrub func(string) string) *act.Receipt {
 	if receipt == nil {
 		return nil
 	}
-	scrub := func(text string) string { return observe.Clip(s.vault.Scrub(text), maxSaid) }
 	clean := act.Receipt{Landed: scrub(receipt.Landed), Accepted: receipt.Accepted}
 	for _, request := range receipt.Requests {
 		request.Path = scrub(request.Path)

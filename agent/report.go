@@ -11,6 +11,7 @@ import (
 	"jev/act"
 	"jev/act/toolbox"
 	"jev/internal/placeholder"
+	"jev/internal/secret"
 	"jev/observe"
 )
 
@@ -43,6 +44,8 @@ func (s *Session) Report(ctx context.Context, what string, result Result) Report
 		s.lastLook(ctx, &report)
 	}
 	report.What, report.URL, report.Error = s.keptText(what), s.keptText(result.URL), s.keptError(result.Error)
+	// A page without a title goes by its address.
+	report.Title = s.keptText(result.Title)
 	if s.maySpellSecret(what) {
 		report.What = "(a goal that may hold a secret)"
 		// A decider's reason may quote the goal.
@@ -59,6 +62,7 @@ func (s *Session) Report(ctx context.Context, what string, result Result) Report
 			step.Value = new(s.keptText(*step.Value))
 		}
 		step.Output, step.Error = s.keptText(step.Output), s.keptError(step.Error)
+		step.Receipt = cleanReceipt(step.Receipt, s.keptText)
 	}
 	report.Outputs, report.Records = s.keptRecord(result.Outputs), nil
 	for _, record := range result.Records[:min(len(result.Records), maxReportRecords)] {
@@ -68,10 +72,14 @@ func (s *Session) Report(ctx context.Context, what string, result Result) Report
 		report.Checks[i].Detail = s.keptText(report.Checks[i].Detail)
 	}
 	// These hold the values that were typed, or were about to be.
-	report.Saved = nil
+	report.Saved, report.Approved = nil, nil
+	for _, glob := range result.Approved {
+		report.Approved = append(report.Approved, s.keptText(glob))
+	}
 	if result.Pending != nil {
 		report.Pending = new(*result.Pending)
 		report.Pending.Op = act.Op{Op: result.Pending.Op.Op}
+		report.Pending.Name, report.Pending.Reason = s.keptText(result.Pending.Name), s.keptText(result.Pending.Reason)
 	}
 	return report
 }
@@ -83,7 +91,7 @@ func (s *Session) lastLook(ctx context.Context, report *Report) {
 	if err != nil {
 		return
 	}
-	report.Table = withoutQueries(s.redact(snap).Delta(nil, observe.View{Budget: observe.DefaultBudget}))
+	report.Table = withoutTokens(s.redact(snap).Delta(nil, observe.View{Budget: observe.DefaultBudget}))
 	picture, _ := s.toolbox.Picture(ctx, nil)
 	report.Picture = picture.JPEG
 }
@@ -103,14 +111,16 @@ func (s *Session) maySpellSecret(goal string) bool {
 	return false
 }
 
-// A query or a fragment may hold a site's own token, which the vault does not know.
+// A query, a fragment or a path may hold a site's own token, which the vault does not know.
 var addressWithQuery = regexp.MustCompile(`(https?://[^\s"?#]*)[?#][^\s"]+`)
 
-func withoutQueries(text string) string { return addressWithQuery.ReplaceAllString(text, "$1?…") }
+func withoutTokens(text string) string {
+	return secret.HidePathTokens(addressWithQuery.ReplaceAllString(text, "$1?…"))
+}
 
 // keptText scrubs again, since a later step may have made a secret of it.
 func (s *Session) keptText(text string) string {
-	return observe.Clip(withoutQueries(s.vault.Scrub(text)), maxMessage)
+	return observe.Clip(withoutTokens(s.vault.Scrub(text)), maxMessage)
 }
 
 func (s *Session) keptRecord(record act.Record) (kept act.Record) {

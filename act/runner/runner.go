@@ -33,7 +33,7 @@ type Supervisor interface {
 	Judge(context.Context, act.Intent) error
 	// Reveal fills in the placeholders of text that is about to be typed.
 	Reveal(intent act.Intent, text string) (string, error)
-	// RevealAddress fills in the secrets in the query of an address that is about to be opened.
+	// RevealAddress fills in the secrets in an address that is about to be opened.
 	RevealAddress(address string) (string, error)
 	// Hide returns a page, and a text that is looked for on it, with secrets hidden.
 	Hide(snap *observe.Snapshot, text string) (*observe.Snapshot, string)

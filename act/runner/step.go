@@ -88,7 +88,7 @@ func (s *Step) Reveal(intent act.Intent) (string, error) {
 	return s.supervisor.Reveal(intent, s.Op.Text)
 }
 
-// RevealAddress returns an address with the secrets in its query filled in.
+// RevealAddress returns an address with the secrets filled in.
 func (s *Step) RevealAddress(address string) (string, error) {
 	return s.supervisor.RevealAddress(address)
 }

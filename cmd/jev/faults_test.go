@@ -221,6 +221,7 @@ func TestEachKindOfMistakeHasItsExitCodeAndANextStep(t *testing.T) {
 	wantText(t, sh.run(2, "doctor", "--allow-domain", "example.org/path"), "ok browser", "X  policy")
 	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "click"`), "not valid JSON", "hint:")
 	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "type", "ref": 1, "text": "{{who}}"}]`), "nothing fills {{who}}")
+	wantText(t, sh.run(2, "act", "--url", site.URL, "--ops", `[{"op": "type", "ref": 1, "text": "{{pw}}"}]`), "and give --secret pw=")
 	wantText(t, sh.run(2, "run", "--goal", "x", "--nope"), "jev run has no flag --nope", "hint: see jev run --help")
 	wantText(t, sh.run(1, "observe", "--url", "file:///etc/hosts"), "blocked_by_policy")
 	wantText(t, sh.run(1, "assert", "--url", site.URL, "--checks", `[{"type": "js", "expr": "1"}]`), "blocked_by_policy", "--allow-js")

@@ -21,7 +21,7 @@ func TestTheReplayLineHoldsWhatTheRunNeeded(t *testing.T) {
 
 func TestATokenInAPathIsNotSaved(t *testing.T) {
 	const token = "c3k2ab-9fceb02d0ae598e95dc970b74767f193"
-	site := testsite.Serve(t, `<button onclick="report(location.pathname)">Go</button>`)
+	site := testsite.Serve(t, `<button onclick="report(location.pathname); fetch('', {method: 'POST'})">Go</button>`)
 	site.Mux.HandleFunc("/reset/", func(w http.ResponseWriter, r *http.Request) {
 		r.URL.Path = "/"
 		site.Mux.ServeHTTP(w, r)
@@ -32,6 +32,7 @@ func TestATokenInAPathIsNotSaved(t *testing.T) {
 	_, replayLine, _ := strings.Cut(printed, "replay it with")
 	shown := replayLine + sh.run(0, "macro", "list") + sh.run(0, "macro", "export", "reset")
 	wantText(t, shown, "--secret token=", "/reset/42/{{token}}", "/reset/7/{{token}}")
+	shown += sh.run(0, "runs", "show", "last", "--json")
 	if strings.Contains(shown, token) {
 		t.Errorf("the token is in:\n%s", shown)
 	}

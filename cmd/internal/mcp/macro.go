@@ -10,6 +10,7 @@ import (
 	"jev/agent"
 	"jev/cmd/internal/bundle"
 	"jev/internal/fault"
+	"jev/internal/secret"
 	"jev/macros"
 )
 
@@ -70,15 +71,23 @@ func (c *call) stopRecording(ctx context.Context, store *macros.Store) (answer, 
 	c.tab.RecordParams(c.Params)
 	draft, err := c.tab.StopRecording(cmp.Or(c.Name, started.Name), cmp.Or(c.Goal, started.Goal))
 	if err != nil {
-		return answer{}, err
+		return answer{}, macros.KeepUnsaved(c.Home, draft.Macro, err)
 	}
-	draft.Macro.URL = cmp.Or(c.tab.Scrub(cmp.Or(c.StartURL, started.StartURL)), draft.Macro.URL)
+	start := c.tab.Scrub(cmp.Or(c.StartURL, started.StartURL))
+	if secret.ReplaceTokens(start, func(_, _ string) (string, bool) { return "", true }) != start {
+		start = ""
+		draft.Warnings = append(draft.Warnings, "start_url holds what looks like a token, so the macro starts where the recording did")
+	}
+	draft.Macro.URL = cmp.Or(start, draft.Macro.URL)
 	saved, err := store.Save(context.WithoutCancel(ctx), draft.Macro)
+	if err != nil {
+		return answer{}, macros.KeepUnsaved(c.Home, draft.Macro, err)
+	}
 	text := fmt.Sprintf("saved macro '%s', version %d: %s", draft.Macro.Name, saved.Version, macroSize(draft.Macro))
 	for _, warning := range draft.Warnings {
 		text += "\nwarning: " + printable(warning)
 	}
-	return answer{text: text}, err
+	return answer{text: text}, nil
 }
 
 func (c *call) replay(ctx context.Context, macro macros.Macro) (answer, error) {
