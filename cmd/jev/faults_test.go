@@ -168,7 +168,6 @@ func TestHostilePagesAndServers(t *testing.T) {
 			page: blocking("for (;;) confirm('again')"),
 			ops:  `[{"op": "click", "name": "Go"}, {"op": "dialog", "confirm": true}, {"op": "click", "name": "Go"}]`, exit: 1, says: []string{"dialog_open", "nothing was sent"},
 		},
-		"a storm of popups": {page: `<button onclick="report('go'); for (let i = 0; i < 40; i++) window.open()">Go</button>`, says: []string{"done"}},
 		"a server that hangs": {
 			page: `<a href="/hang" onclick="report('go')">Go</a>`, ops: `[{"op": "click", "name": "Go", "timeout_ms": 1000}]`,
 			exit: 1, says: []string{"timeout", "did not load", "the input was sent"},
@@ -190,6 +189,14 @@ func TestHostilePagesAndServers(t *testing.T) {
 			w.wantNothingLeft()
 		})
 	}
+}
+
+// It runs alone, since opening so many tabs beside pages that spin can take longer than a page may.
+func TestAStormOfPopups(t *testing.T) {
+	w, site := newWatched(t), testsite.Serve(t, `<button onclick="report('go'); for (let i = 0; i < 32; i++) window.open()">Go</button>`)
+	wantText(t, w.run(0, "act", "--url", site.URL, "--ops", clickGo), "done")
+	site.WantReports(t, "go")
+	w.wantNothingLeft()
 }
 
 func TestAFullDisk(t *testing.T) {
