@@ -38,6 +38,8 @@ type Intent struct {
 	Character bool
 	// Pastes is set when a keys op would paste.
 	Pastes bool
+	// EditsSecret is set when a keys op could change, or move within, a secret that a field holds.
+	EditsSecret bool
 	// Resends is set for a reload that would send a form again.
 	Resends bool
 	// Question is the message of the native dialog that the input would accept or dismiss.

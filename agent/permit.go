@@ -175,3 +175,6 @@ func (o *operation) Reveal(intent act.Intent, template string) (text string, err
 
 // IsSecret implements runner.Supervisor.
 func (o *operation) IsSecret(text string) bool { return o.session.Scrub(text) != text }
+
+// KeepSecret implements runner.Supervisor.
+func (o *operation) KeepSecret(value string) { o.session.vault.Learn(value) }

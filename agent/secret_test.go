@@ -61,6 +61,8 @@ func TestASecretCannotBeSpelledOutByGuessing(t *testing.T) {
 		`{"op": "wait_for_text", "text": "Results for Tr0", "timeout_ms": 50}`,
 		`{"op": "wait_for_text", "text": "Tr0ub4dor-zq91", "timeout_ms": 50}`,
 		`{"op": "hover", "name": "Results for Tr0ub4dor-zq91", "timeout_ms": 50}`,
+		`{"op": "keys", "keys": ["Backspace"], "confirm": true}`,
+		`{"op": "keys", "name": "Search", "keys": ["Home"], "confirm": true}`,
 	} {
 		if result := client(guess); result.Error == nil {
 			t.Errorf("%s passed", guess)
@@ -73,6 +75,17 @@ func TestASecretCannotBeSpelledOutByGuessing(t *testing.T) {
 	whole := []assert.Check{{Type: "text_contains", Text: "Results for Tr0ub4dor-zq91"}}
 	if result := session.Act(t.Context(), agent.Batch{Checks: whole}); result.Error != nil {
 		t.Errorf("the caller who knows the secret: %v", result.Error)
+	}
+}
+
+func TestAFieldThatCutsASecretShortShowsNoneOfIt(t *testing.T) {
+	site := testsite.Serve(t, `<label>Note <input maxlength="9" oninput="echo.textContent = value"></label><p id="echo"></p>`)
+	session := agenttest.Open(t, agent.Options{})
+	ops := agenttest.Ops(t, `[{"op": "type", "name": "Note", "text": "{{pw}}"}]`)
+	result := session.Act(t.Context(), agent.Batch{URL: site.URL, Ops: ops, Inputs: withSecret("Tr0ub4dor-zq91")})
+	seen, err := session.Observe(t.Context(), agent.Look{})
+	if result.Error == nil || err != nil || !strings.Contains(seen.Text, "Note") || strings.Contains(seen.Text, "Tr0") {
+		t.Errorf("%v, %v:\n%s", result.Error, err, seen.Text)
 	}
 }
 

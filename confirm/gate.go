@@ -195,6 +195,8 @@ func (g *Gate) refusal(intent act.Intent, grant Grant) string {
 		return "running JavaScript is off without --allow-js"
 	case intent.Character && g.SecretField(intent.Field):
 		return "keys may not put characters into a secret field; use a type op"
+	case intent.EditsSecret && grant.ByModel:
+		return "keys may not edit a secret, since what is left of it would show; use a type op"
 	case intent.Pastes && grant.HoldsSecrets:
 		return "the clipboard may hold a secret, so pasting is off; use a type op"
 	case intent.Effect == act.Uploads:

@@ -2,6 +2,7 @@ package input
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,6 +13,9 @@ import (
 	"jev/internal/pagejs"
 	"jev/observe"
 )
+
+// leavingKeys send a field's text or leave the field, and do not edit it.
+var leavingKeys = []string{"Enter", "Tab", "Escape"}
 
 func pressKeys(ctx context.Context, s *runner.Step) error {
 	if s.Op.HasTarget() {
@@ -70,6 +74,7 @@ func permitStroke(ctx context.Context, s *runner.Step, stroke browser.Stroke, at
 			intent.Field.Editable = true
 		}
 		intent.Pastes = intent.Character && (stroke.Key == "Insert" || act.IsShortcut(stroke))
+		intent.EditsSecret = !slices.Contains(leavingKeys, stroke.Key) && s.IsSecret(facts.FieldValue)
 		permit, err := s.PermitAhead(ctx, intent)
 		if err == nil && !permit.Stale && at == nil {
 			err = s.BeforeKey(ctx, stroke, facts.Controls)

@@ -193,6 +193,10 @@ func readBack(ctx context.Context, s *runner.Step, el *observe.Element, text str
 	if err != nil || after.Gone {
 		return err
 	}
+	if s.IsSecret(text) && !s.IsSecret(after.Value) {
+		// The field has cut the secret short, or changed it.
+		s.KeepSecret(after.Value)
+	}
 	if after.Blocked > 0 && !took(text, after.Value, "") {
 		return fault.New(fault.NoEffect, "the focus left the field, and the rest of the text was held back").WithHint("observe the page to see what took the focus")
 	}

@@ -39,6 +39,8 @@ type Supervisor interface {
 	Hide(snap *observe.Snapshot, text string) (*observe.Snapshot, string)
 	// IsSecret tells whether revealed text must reach no frame but its field's.
 	IsSecret(text string) bool
+	// KeepSecret hides a value from now on.
+	KeepSecret(value string)
 }
 
 // Call is one op to perform.

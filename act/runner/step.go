@@ -101,6 +101,9 @@ func (s *Step) Hide(snap *observe.Snapshot) (*observe.Snapshot, string) {
 // IsSecret tells whether revealed text must reach no frame but its field's.
 func (s *Step) IsSecret(text string) bool { return s.supervisor.IsSecret(text) }
 
+// KeepSecret hides a value from now on.
+func (s *Step) KeepSecret(value string) { s.supervisor.KeepSecret(value) }
+
 // AssumeFocus notes where the focus will be, for the keys that a dry run judges after this op.
 func (s *Step) AssumeFocus(el *observe.Element) { s.runner.dryFocus = el }
 

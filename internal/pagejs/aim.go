@@ -65,7 +65,7 @@ func (f Frame) FrameUnder(ctx context.Context, at browser.Point) (Frame, error) 
 
 // KeyTarget is what a key would reach.
 type KeyTarget[Control, Field any] struct {
-	Origin, FieldName string
+	Origin, FieldName, FieldValue string
 	// InFrame says to ask FocusedFrame instead.
 	InFrame  bool
 	Controls []Control

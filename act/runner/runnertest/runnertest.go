@@ -58,6 +58,8 @@ func (supervisor) Reveal(_ act.Intent, text string) (string, error) { return tex
 func (supervisor) RevealAddress(address string) (string, error)     { return address, nil }
 func (supervisor) IsSecret(string) bool                             { return false }
 
+func (supervisor) KeepSecret(string) {}
+
 func (supervisor) Hide(snap *observe.Snapshot, text string) (*observe.Snapshot, string) {
 	return snap, text
 }

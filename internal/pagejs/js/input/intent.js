@@ -1,6 +1,6 @@
 // What an input would really activate. These are the facts that the gate judges.
 import { contains, matches } from "../observe/dom.js";
-import { describeField, isChecked, isSubmitButton } from "../observe/field.js";
+import { describeField, fieldValue, isChecked, isSubmitButton } from "../observe/field.js";
 import { pictureName } from "../observe/guess.js";
 import { accessibleName, generatedText } from "../observe/name.js";
 import { controlAt } from "../observe/refs.js";
@@ -171,6 +171,7 @@ export function keyFacts(focused, key, modifiers) {
     inFrame: matches(focused, FRAME_OWNERS),
     controls,
     fieldName: isEntry ? (controlAt(focused)?.name ?? accessibleName(focused, "textbox")) : "",
+    fieldValue: isEntry ? fieldValue(focused, "textbox") : "",
     field: isEntry ? describeField(focused) : null,
   };
 }
