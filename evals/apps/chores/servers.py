@@ -64,7 +64,7 @@ def gitea(language: str) -> contextlib.AbstractContextManager:
     own = ""
     if os.geteuid() == 0:
         own, run = "chown -R nobody .", f'setpriv --reuid=nobody --regid=nogroup --clear-groups env HOME="$PWD" USER=nobody {run}'
-    code = {"en": "en-US", "de": "de-DE"}[language]
+    code = {"en": "en-US", "de": "de-DE", "ru": "ru-RU", "cs": "cs-CZ"}[language]
     return serving(f"""
         sed "s/18102/$PORT/" '{HERE.parent}/gitea.ini' > app.ini
         printf '[i18n]\\nLANGS = {code}\\nNAMES = {code}\\n' >> app.ini
@@ -75,10 +75,11 @@ def gitea(language: str) -> contextlib.AbstractContextManager:
         """, f"{run} web", "data/gitea.db")
 
 
-def gitea_api(app: types.SimpleNamespace, path: str, body: dict | None = None) -> dict:
+def gitea_api(app: types.SimpleNamespace, path: str, body: dict | None = None, method: str | None = None) -> dict:
     headers = {"Authorization": "Basic " + base64.b64encode(f"ada:{PASSWORD}".encode()).decode(), "Content-Type": "application/json"}
     data = json.dumps(body).encode() if body else None
-    return json.load(direct.open(urllib.request.Request(f"{app.url}/api/v1{path}", data, headers)))
+    request = urllib.request.Request(f"{app.url}/api/v1{path}", data, headers, method=method)
+    return json.loads(direct.open(request).read() or "{}")
 
 
 def mediawiki(language: str) -> contextlib.AbstractContextManager:
