@@ -170,6 +170,9 @@ func TestReceiptsTellRefusalsFromSaves(t *testing.T) {
 			map[string]string{"GET /": scripted(`await save(); n.value = ""; n.ariaInvalid = true`)}, "done accepted"},
 		"a question in red": {
 			map[string]string{"GET /": scripted(`out.innerHTML = '<div role=dialog><p class=text-danger>Ei voi perua</p><button>Kyllä</button><button>Ei</button></div>'`)}, "done none"},
+		"a question in a plain box on a backdrop": {
+			map[string]string{"GET /": scripted(`out.innerHTML = '<div style="position: fixed; inset: 0; background: #0008"><div style="background: #fff">' +
+				'<p class="warning message">This cannot be undone</p><input aria-label=Nimi><button>Kyllä</button></div></div>'`)}, "done none"},
 		"a silent failure after a check": {
 			map[string]string{"GET /": scripted(`await save("/check"); await save()`), "POST /save": "500 "}, "refused (POST /save, 500)"},
 		"a failure that is then logged": {

@@ -1,8 +1,7 @@
 // How a piece of the page looks as a message: what its markup and its colour say, and where it stands.
+import { dialogOf } from "../input/nearby.js";
 import { channelsOf } from "../observe/colour.js";
 import { closest, matches, sourceText } from "../observe/dom.js";
-import { roleOf } from "../observe/role.js";
-import { isDialog } from "../observe/scopes.js";
 import { lineage } from "../observe/tree.js";
 
 export const FIELDS = "input:not([type=hidden], [type=submit], [type=button]), select, textarea, [contenteditable]";
@@ -110,6 +109,6 @@ export function offersChoice(el) {
 
 /** A dialog that takes input or offers a choice asks something; its warnings refuse nothing. @param {Element} el */
 export function questionAround(el) {
-  const dialog = lineage(el).find((at) => isDialog(at, roleOf(at), getComputedStyle(at).position));
+  const dialog = dialogOf(el);
   return dialog && (offersChoice(dialog) || [...dialog.querySelectorAll(FIELDS)].some(isShown)) ? dialog : undefined;
 }

@@ -5,7 +5,7 @@ import { catchUp, noteShadowRoot, whenChanged } from "../observe/changes.js";
 import { closest, contains, matches, parentElementOf, sourceText } from "../observe/dom.js";
 import { accessibleName } from "../observe/name.js";
 import { controlAt } from "../observe/refs.js";
-import { encloses, focusedElement, lineage, referredTo, squeeze } from "../observe/tree.js";
+import { focusedElement, lineage, referredTo, squeeze } from "../observe/tree.js";
 import * as looks from "./looks.js";
 
 /**
@@ -45,6 +45,8 @@ let heard = [];
 const objected = new Set();
 /** @type {Element | null} */
 let startedAt = null;
+/** What held it then; the page may have drawn it anew since. @type {Element[]} */
+let startedWithin = [];
 let listenUntil = 0;
 let glanceTimer = 0;
 
@@ -80,6 +82,7 @@ export function startListening(target) {
   objected.clear();
   heard = [];
   startedAt = target;
+  startedWithin = target ? lineage(target) : [];
   listenUntil = performance.now() + LISTENING_TIME;
   // The event neither bubbles nor leaves a shadow tree.
   for (const root of [document, target?.getRootNode()]) root?.addEventListener("invalid", noteObjection, true);
@@ -101,6 +104,12 @@ function textOf(el) {
   return squeeze(shownText(el, { left: 300 }, `${looks.BUTTONS}, script, style, select, svg`)).slice(0, MAX_TEXT);
 }
 
+/** Whether it is part of a dialog that asks something, and that the op was not aimed at. @param {Element} el */
+function isInNewQuestion(el) {
+  const question = looks.questionAround(el);
+  return !!question && !startedWithin.includes(question);
+}
+
 /** @param {Element} el @param {Partial<Said>} [known] */
 function note(el, known = {}) {
   const text = known.text ?? textOf(el);
@@ -111,7 +120,6 @@ function note(el, known = {}) {
   const inner = [...el.querySelectorAll("*")].filter((part) => !closest(part, NO_MESSAGE) && looks.isShown(part));
   const floats = looks.floats(el);
   const field = floats ? undefined : looks.fieldBeside(el);
-  const question = looks.questionAround(el);
   /** @type {Said} */
   const said = {
     text,
@@ -122,7 +130,7 @@ function note(el, known = {}) {
     red: [el, ...inner.filter((part) => squeeze(sourceText(part)).length > text.length / 2)].some(looks.isRed),
     floats,
     inRow: looks.isInRow(el),
-    inQuestion: !!question && !encloses(question, startedAt),
+    inQuestion: isInNewQuestion(el),
     embedded: false,
     heading: false,
     gone: false,
@@ -225,7 +233,12 @@ export function messagesHeard() {
   noteObjections();
   const stands = (/** @type {Element} */ el, /** @type {Said} */ { text, invalid }) =>
     el.isConnected && (invalid ? matches(el, "[aria-invalid=true], .is-invalid, :invalid") : textOf(el) === text);
-  return heard.map(({ el, said }) => ({ ...said, gone: !stands(el, said) || (!said.invalid && !looks.isShown(el)) }));
+  return heard.map(({ el, said }) => ({
+    ...said,
+    gone: !stands(el, said) || (!said.invalid && !looks.isShown(el)),
+    // A dialog that was fading in had no backdrop yet.
+    inQuestion: said.inQuestion || (!said.invalid && el.isConnected && isInNewQuestion(el)),
+  }));
 }
 
 /** The elements of the messages that the page still shows. */
