@@ -75,7 +75,7 @@ dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=jev-$(VERSION)-$$os-$$arch; \
-		mkdir -p dist/$$name; cp -r README.md docs dist/$$name/; \
+		mkdir -p dist/$$name; cp -r README.md CHANGELOG.md docs dist/$$name/; \
 		GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)' -o dist/$$name/ ./cmd/jev ./cmd/jev-fleet; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); \
 		else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
