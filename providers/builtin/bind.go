@@ -22,6 +22,8 @@ type move struct {
 	// places are the texts that said which row or section is meant.
 	places  []string
 	purpose purpose
+	// unnamed is set when a text goes to the only field that could take it.
+	unnamed bool
 }
 
 type purpose int
@@ -53,7 +55,7 @@ func (b binding) isPress() bool {
 
 func (r *run) bind(c clause) binding {
 	if !c.literal() {
-		return r.bindDescription(c)
+		return r.bindUnknownVerb(c)
 	}
 	b := r.bindOne(c, append(r.fieldMoves(c), r.pressMoves(c)...))
 	if b.left != nil && c.verbAt.to > 0 {
@@ -64,11 +66,17 @@ func (r *run) bind(c clause) binding {
 			return labelled
 		}
 	}
-	if b.left == nil || !c.borrowed || c.does("untick", "clear") {
+	if b.left == nil || !c.borrowed {
 		return b
 	}
+	// Described, the B of "untick A and B" would be ticked.
+	negative := c.does("untick", "clear")
 	c.verb, c.borrowed = "", false
-	if described := r.bindDescription(c); described.left == nil || described.moves != nil {
+	described := r.bindUnknownVerb(c)
+	ticks := slices.ContainsFunc(described.moves, func(m move) bool {
+		return m.on.kind == checkbox || m.op.Text == "" && !r.has(c.span, "link") && !joint.MatchString(r.quote(c.span))
+	})
+	if (described.left == nil || described.moves != nil) && (!negative || !ticks) {
 		return described
 	}
 	if pressed := r.bindOne(c, r.pressMoves(c)); pressed.left == nil {
@@ -77,14 +85,39 @@ func (r *run) bind(c clause) binding {
 	return b
 }
 
+// bindUnknownVerb takes any verb for "set" before "Label to value", and "add" for "type" before an empty field's label.
+func (r *run) bindUnknownVerb(c clause) binding {
+	first, literal := r.start(c.span), c
+	label := r.anchorAt(r.firstWord(span{first + 1, c.to}, "vague"))
+	switch {
+	case first < c.to && r.words[first].classes == nil && !r.closed(first) && !r.named(first) && label.of == aField &&
+		label.to < c.to && r.words[label.to].plain == "to" && r.valueAt(label.to+1) != nil && r.words[first].plain[len(r.words[first].plain)-1] != 's':
+		literal.verb, literal.verbAt = "set", span{first, first + 1}
+	case r.is(first, "adding") && r.has(span{c.to, len(r.words)}, "click"):
+		literal.verb = "type"
+	default:
+		return r.bindDescription(c)
+	}
+	if b := r.bindOne(literal, r.fieldMoves(literal)); b.placed() && (literal.does("set") || b.moves[0].on.Value == "") {
+		return b
+	}
+	return r.bindDescription(c)
+}
+
 // bindOne finds the one move that accounts for the whole clause: any word beyond its label and value must say where it is.
 func (r *run) bindOne(c clause, candidates []move) binding {
 	var complete []move
 	for _, m := range candidates {
-		fit, ok := r.locate(&m, r.open(c, m.words))
+		m.clause = c
+		rest := r.open(c, m.words)
+		fit, ok := r.locate(&m, rest)
+		if !ok && len(m.words) > 0 && c.literal() {
+			m.places = nil
+			fit, ok = r.locate(&m, where(rest, func(i int) bool { return !r.describes(i, m) }))
+		}
 		// A move that names no label must name its record.
-		if ok && (m.words != nil || fit >= int(observe.OtherCell)) {
-			m.score, m.words, m.clause = 100*m.score+fit, c.indexes(), c
+		if ok && r.heeds(m, c) && (m.words != nil || fit >= int(observe.OtherCell)) {
+			m.score, m.words = 100*m.score+fit, c.indexes()
 			complete = append(complete, m)
 		}
 	}
@@ -120,7 +153,7 @@ func (r *run) bindDescription(c clause) binding {
 			group[i].clause = c
 			group[i].score, _ = r.locate(&group[i], b.left)
 		}
-		group = where(group, r.staysInRecord)
+		group = where(group, func(m move) bool { return r.staysInRecord(m) && r.heeds(m, c) })
 		switch group = r.narrow(c, best(group, func(m move) int { return m.score })); len(group) {
 		case 0:
 			return binding{left: r.open(c, nil)}
@@ -141,7 +174,7 @@ func (r *run) bindDescription(c clause) binding {
 // open returns the words of a clause that still need a place, other than those taken.
 func (r *run) open(c clause, taken []int) []int {
 	return where(c.indexes(), func(i int) bool {
-		saysHow := c.literal() && c.verbAt.holds(i)
+		saysHow := c.literal() && c.verbAt.holds(i) || c.lead.holds(i)
 		return !r.used[i] && !r.small(i) && !slices.Contains(taken, i) && !saysHow
 	})
 }
@@ -166,7 +199,7 @@ func (r *run) narrow(c clause, moves []move) []move {
 		func(m move) bool {
 			return m.on.Role != "clickable" || !r.has(c.span, "role tab", "role link", "role button")
 		},
-		func(m move) bool { return !m.on.InChrome },
+		func(m move) bool { return m.on.InChrome == r.has(c.span, "chrome") },
 		// Of the site's "Issues" and this project's, the second is meant.
 		func(m move) bool { return strings.HasPrefix(m.on.Href, strings.TrimSuffix(r.page.URL, "/")+"/") },
 		func(m move) bool { return m.on.fresh && r.last.purpose != fills },

@@ -27,14 +27,14 @@ type decider struct{}
 // run is a goal and how far it has come. It is the memo of each decision.
 type run struct {
 	*goal
-	// used marks the words that have been carried out.
-	used []bool
 	// issued is the move of the last decision, and steps the length of the history at that time.
 	issued *move
 	steps  int
 	// last is the latest move that was made, on the page at lastURL.
 	last    move
 	lastURL string
+	// prior is the latest move, made or planned, that the goal asked for.
+	prior move
 	// answered is set when the page reacted to it, and accepted when the site took a write.
 	answered, accepted bool
 	// draft is the latest move on a form that has yet to be sent.
@@ -66,12 +66,12 @@ func (decider) Decide(ctx context.Context, request providers.Request) (providers
 	}
 	r, begun := request.Memo.(*run)
 	if !begun {
-		r = &run{goal: parse(request)}
-		r.used = make([]bool, len(r.words))
+		r = &run{goal: newGoal(request)}
 	}
 	r.review(request.History)
 	r.page, r.controls = request.Page, readControls(request.Page, r.before)
 	r.surroundings = map[*control]observe.Surroundings{}
+	r.parse(r.labels())
 	if r.failure != "" {
 		return providers.Decision{Ending: providers.GaveUp, Reason: r.failure, Memo: r}, nil
 	}
@@ -122,6 +122,10 @@ func (r *run) use(words []int) {
 
 func (r *run) record(m move) {
 	r.use(m.words)
+	// What was passed over on this page is not weighed again on the next.
+	r.use(where(span{0, m.clause.from}.indexes(), func(i int) bool {
+		return !slices.ContainsFunc(r.clauses, func(c clause) bool { return c.holds(i) })
+	}))
 	if m.places != nil {
 		r.places = m.places
 	}
@@ -139,6 +143,9 @@ func (r *run) record(m move) {
 		if r.draft = nil; m.on.name().opens("forward") {
 			r.draft = &m
 		}
+	}
+	if m.purpose == fills || m.purpose == presses {
+		r.prior = m
 	}
 	r.last = m
 }

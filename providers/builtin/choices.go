@@ -20,7 +20,11 @@ func (r *run) checkboxMoves(cl clause, c *control) []move {
 		if cl.does("click") && words == nil || cl.verbAt.to > 0 && r.words[cl.verbAt.from].plain == "toggle" && words == nil {
 			state = !c.Checked
 		}
-		if certain {
+		// "Only A" asks something of the others too.
+		others := r.has(span{max(cl.from, cl.verbAt.from), cl.to}, "only") && slices.ContainsFunc(r.controls, func(other *control) bool {
+			return other != c && other.kind == checkbox && other.Checked == state && other.Form == c.Form
+		})
+		if certain && !others {
 			moves = append(moves, move{op: toggling(c, state), words: append(words, m.indexes()...), score: r.weight(m)})
 		}
 	}
@@ -83,15 +87,17 @@ func (r *run) isTopic(c *control, s span) bool {
 // polarity reads whether a clause wants a thing on, and returns the words that say so. A double negative is not clear.
 func (r *run) polarity(cl clause, m mention) (on bool, words []int, certain bool) {
 	negatives := 0
-	if cl.does("untick", "clear") && !m.holds(cl.verbAt.from) || cl.borrowed && cl.does("untick", "clear") {
+	if cl.does("untick", "clear") && !cl.borrowed && !m.holds(cl.verbAt.from) {
 		negatives++
 	}
 	for _, i := range cl.indexes() {
 		w := r.words[i]
-		beside := i == cl.verbAt.to || i >= m.to && i == cl.to-1 || !cl.literal() && (i == m.to || i == m.from-1)
+		closes := i >= m.to && r.firstWord(span{i + 1, cl.to}, "courtesy") == cl.to
+		adjoins := i == m.from-1 || i >= m.to && r.firstWord(span{m.to, i}, "filler", "link") == i
+		beside := i == cl.verbAt.to || closes || adjoins && !cl.literal()
 		leads := i < m.from && r.open(clause{span: span{i + 1, m.from}}, cl.verbAt.indexes()) == nil
 		switch {
-		case m.holds(i) || r.used[i]:
+		case m.holds(i) || r.used[i] || r.inRemark(i):
 		case w.is("off", "not") && (beside || leads || r.is(i, "off") && cl.literal()):
 			negatives, words = negatives+1, append(words, i)
 		case w.is("on") && (beside && !cl.does("click") || r.is(i, "on") && !r.small(i)):
@@ -101,12 +107,22 @@ func (r *run) polarity(cl clause, m mention) (on bool, words []int, certain bool
 	if words == nil && cl.verbAt.to == 0 {
 		negatives += r.inheritedNegatives(cl)
 	}
+	// "Click Wi-Fi to turn it off" says the state in its remark. "Because it is off" says nothing certain.
+	for _, s := range where(r.remarks, func(s span) bool { return words == nil && cl.holds(s.from) && s.from >= m.to }) {
+		says := func(classes ...string) bool { return s.any(func(i int) bool { return r.is(i, classes...) }) }
+		if !cl.does("tick", "untick") && (says("off", "untick", "tick") || r.is(s.to-1, "on")) {
+			return !says("off", "untick"), s.indexes(), !says("not") && slices.Contains([]string{"so", "to"}, r.words[s.from].plain)
+		}
+	}
 	return negatives == 0, words, negatives < 2
 }
 
 // inheritedNegatives counts one for B in "turn off A and B", and two in "no A and B", which could mean either.
 func (r *run) inheritedNegatives(cl clause) int {
 	before := slices.IndexFunc(r.clauses, func(c clause) bool { return c.to == cl.from })
+	if cl.borrowed && cl.does("untick", "clear") {
+		return 1
+	}
 	if before < 0 {
 		return 0
 	}

@@ -43,6 +43,12 @@ func (r *run) conclude() (*move, *doubt) {
 	return nil, nil
 }
 
+// agrees reports whether a clause says no more than "confirm", and the page has one way to do that.
+func (r *run) agrees(c clause) bool {
+	first := r.start(c.span)
+	return r.last.purpose == presses && first < c.to && r.is(first, "affirm") && r.onlySmall(first+1, c.to) && len(r.confirmations()) == 1
+}
+
 // confirmations are the buttons with which the page asks whether the last press was meant.
 func (r *run) confirmations() []*control {
 	pressed := r.last.on

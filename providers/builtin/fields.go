@@ -35,7 +35,9 @@ func (r *run) fieldMoves(cl clause) []move {
 }
 
 func (r *run) valuesIn(cl clause) []value {
-	return where(r.values, func(v value) bool { return cl.holds(v.from) && v.to <= cl.to && r.free(v.span) })
+	return where(r.values, func(v value) bool {
+		return cl.holds(v.from) && v.to <= cl.to && r.free(v.span) && !r.partOfField(v.span)
+	})
 }
 
 func (r *run) onlySmall(from, to int) bool {
@@ -47,7 +49,7 @@ func (r *run) leadsTo(name mention, v span) bool {
 	if name.grade == byCue {
 		return name.to <= v.from && r.firstWord(span{name.to, v.from}, "vague") == v.from
 	}
-	joints := append([]string{"filler", "noun", "link", "cue name"}, mannerVerbs...)
+	joints := append([]string{"filler", "noun", "link", "cue name", "and", "then"}, mannerVerbs...)
 	return name.end() <= v.from && r.firstWord(span{name.end(), v.from}, joints...) == v.from
 }
 
@@ -80,7 +82,8 @@ func (r *run) textMoves(cl clause, c *control) []move {
 		takesNoDate := c.field().Type == "text" && !strings.Contains(spelling(c.name()), "date")
 		misfit := name.grade <= inPart && takesNoDate && shapeOf(v.Value) == values.Date
 		if op, ok := entering(cl, c, v.Value); ok && !misfit {
-			moves = append(moves, move{op: op, words: append(v.indexes(), name.indexes()...), score: hasValue + r.weight(name)})
+			unnamed := name.grade == 0 && (r.last.on == nil || r.last.on.Ref != c.Ref)
+			moves = append(moves, move{op: op, words: append(v.indexes(), name.indexes()...), score: hasValue + r.weight(name), unnamed: unnamed})
 		}
 	}
 	marked := r.valuesIn(cl)
@@ -91,13 +94,12 @@ func (r *run) textMoves(cl clause, c *control) []move {
 		case cl.does("clear"):
 			moves = append(moves, move{op: act.Op{Op: "type"}, words: name.indexes(), score: r.weight(name)})
 			continue
+		case cl.does("set", "") && r.is(cl.to-1, "void") && r.firstWord(span{name.to, cl.to}, "link", "modal", "noun") == cl.to-1:
+			moves = append(moves, move{op: act.Op{Op: "type"}, words: append(name.indexes(), cl.to-1), score: r.weight(name)})
+			continue
 		}
-		for _, v := range marked {
-			if v.given() && r.leadsTo(name, v.span) || (v.given() || v.Kind != values.Name && !cl.literal()) && r.leadsFrom(v, name) {
-				add(v, name)
-			}
-		}
-		for _, v := range slices.Concat(r.textAfter(cl, c, name), r.textBefore(cl, name)) {
+		beside := where(marked, func(v value) bool { return r.isBeside(cl, c, v, name) })
+		for _, v := range slices.Concat(beside, r.textAfter(cl, c, name), r.textBefore(cl, c, name)) {
 			add(v, name)
 		}
 	}
@@ -107,6 +109,13 @@ func (r *run) textMoves(cl clause, c *control) []move {
 		}
 	}
 	return moves
+}
+
+// isBeside reports whether a marked value goes with a field's label.
+func (r *run) isBeside(cl clause, c *control, v value, name mention) bool {
+	// "Add 3 to Seats" does not replace what is there.
+	replaces := c.Value == "" || !r.has(cl.verbAt, "adding") || v.to == name.from
+	return v.given() && r.leadsTo(name, v.span) || (v.given() || v.Kind != values.Name && !cl.literal()) && r.leadsFrom(v, name) && replaces
 }
 
 // entering is the op that gives a field a value, if it can take it.

@@ -61,7 +61,7 @@ func (r *run) namedWays(cl clause, c *control) []move {
 			before--
 		}
 		isPlace := r.is(before, "place") && before >= cl.from && before != cl.verbAt.to && r.words[before].plain != "for" ||
-			r.is(m.to, "menu", "role tab") && m.to < cl.to
+			r.is(m.to, "menu", "role tab") && m.to < cl.to || m.from > cl.from && pathBreak.MatchString(r.gap(m.from))
 		isLink := c.Href != "" && (!c.name().has("distinct") || c.name().has("finish")) && !c.name().has("retreat")
 		isSection := isPlace && c.Record() == nil && !c.name().has("distinct", "commit")
 		var leads bool

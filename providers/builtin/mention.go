@@ -51,36 +51,18 @@ func (r *run) mentions(in span, names []label) []mention {
 				m.grade = byOtherName
 			}
 			// A field called "To" is not meant by every "to".
-			if r.firstWord(s, "preposition", "filler", "and") == s.to {
+			if r.firstWord(s, "preposition", "filler", "and") == s.to && !joint.MatchString(r.gap(s.to)) {
 				m.grade = byCue
 			}
 			found = append(found, m)
 		}
 		found = append(found, r.paraphrases(in, name)...)
 	}
-	// The name of a secret is no word of the user's.
+	// The name of a secret is no word of the user's, and a part of one field's label does not mean another.
 	return where(found, func(m mention) bool {
 		v := r.valueAt(m.from)
-		return v == nil || v.Kind != values.Secret
+		return (v == nil || v.Kind != values.Secret) && !r.partOfField(m.span)
 	})
-}
-
-// spelt finds a label word for word.
-func (r *run) spelt(in span, name label) []span {
-	var found []span
-	for from := in.from; len(name) > 0 && from+len(name) <= in.to; from++ {
-		s := span{from, from + len(name)}
-		same := slices.EqualFunc(r.words[s.from:s.to], name, func(a, b word) bool { return a.plain == b.plain })
-		if same && r.free(s) {
-			found = append(found, s)
-		}
-	}
-	return found
-}
-
-// free reports whether no word of the span is used up, and it cuts no value in two.
-func (r *run) free(s span) bool {
-	return !slices.Contains(r.used[s.from:s.to], true) && !r.splitsValue(s.from) && !r.splitsValue(s.to)
 }
 
 // paraphrases finds the longest runs whose words are all in the label.

@@ -60,6 +60,11 @@ func (c *control) unfolds() bool {
 	return c.Role == "tab" || c.HasPopup || c.Expandable || c.Hoverable || c.kind == closedList
 }
 
+// isPartOf reports whether it is a field, a tab or a list in the form of another control.
+func (c *control) isPartOf(other *control) bool {
+	return c.Form != 0 && c.Form == other.Form && (c.kind != pressable || c.unfolds())
+}
+
 // readControls lists what a person could use now. Previous is the page before the last step, or nil.
 func readControls(page, previous *observe.Snapshot) []*control {
 	known := map[string]bool{}

@@ -85,6 +85,12 @@ func (r *run) fit(c *control, s span) observe.Rank {
 		return observe.PartOfLabel
 	}
 	headings := r.headings(c)
+	if r.is(s.to, "section") && !r.named(s.from) {
+		// A form is also called by its button: "the login page".
+		for _, button := range r.senders(c) {
+			headings = append(headings, button.name())
+		}
+	}
 	if !slices.ContainsFunc(s.indexes(), func(i int) bool { return !r.small(i) && (r.valueAt(i) != nil || !r.says(i, headings...)) }) {
 		return observe.PartOfLabel
 	}
@@ -103,7 +109,8 @@ func partOfName(fit observe.Fit, text string) bool {
 
 func (r *run) around(c *control) observe.Surroundings {
 	around, known := r.surroundings[c]
-	if !known {
+	// A key is pressed on no control.
+	if !known && c.Ref != "" {
 		around = r.page.Surroundings(c.Element)
 		r.surroundings[c] = around
 	}

@@ -21,42 +21,22 @@ type task struct {
 	next      binding
 }
 
-// openClauses returns what is left of the goal. A label such as "Save and close" joins the clauses that it spans.
+// openClauses returns what is left of the goal.
 func (r *run) openClauses() []clause {
-	var open []clause
-	for i, c := range r.clauses {
-		last := len(open) - 1
-		switch {
-		case last >= 0 && open[last].to == c.from && r.labelSpans(open[last].from, c.from):
-			open[last].to = c.to
-		case r.open(c, nil) != nil, c.verb != "" && !slices.Contains(r.used[c.from:c.to], true),
-			i+1 < len(r.clauses) && r.labelSpans(c.from, c.to):
-			open = append(open, c)
-		}
-	}
-	return open
-}
-
-// labelSpans reports whether a name on the page starts between two words and goes on past the second.
-func (r *run) labelSpans(from, cut int) bool {
-	crosses := func(name label) bool {
-		return slices.ContainsFunc(r.spelt(span{from, len(r.words)}, name), func(s span) bool { return s.from < cut && cut < s.to })
-	}
-	return slices.ContainsFunc(r.controls, func(c *control) bool {
-		return slices.ContainsFunc(c.names, crosses) || crosses(newLabel(c.field().Group)) ||
-			c.Record() != nil && crosses(newLabel(c.Record().Subject)) ||
-			slices.ContainsFunc(c.field().Options, func(option observe.Option) bool { return crosses(newLabel(option.Label)) })
+	return where(r.clauses, func(c clause) bool {
+		return r.open(c, nil) != nil || c.verb != "" && !slices.Contains(r.used[c.from:c.to], true)
 	})
 }
 
 // gather binds the open clauses up to the first that belongs to a later moment.
 func (r *run) gather() task {
 	var t task
-	defer func(places []string) { r.places = places }(r.places)
-	for _, c := range r.openClauses() {
-		b := r.bind(c)
+	defer func(places []string, prior move) { r.places, r.prior = places, prior }(r.places, r.prior)
+	for open := r.openClauses(); len(open) > 0; {
+		c, b, taken := r.bindNext(open)
+		open = open[taken:]
 		// Words such as "save" name a button once there is something to save. Before that they say what a form is for.
-		begun := t.moves != nil || r.draft != nil && r.draft.clause.to <= c.from
+		begun := t.moves != nil || r.draft != nil && (r.draft.clause.to <= c.from || r.has(c.span, "before"))
 		if !c.literal() && begun {
 			b = r.orPress(c, b)
 		}
@@ -69,8 +49,10 @@ func (r *run) gather() task {
 			break
 		}
 		t.clauses, t.moves, t.left = append(t.clauses, c), append(t.moves, b.moves...), append(t.left, b.left...)
-		if len(b.moves) > 0 && b.moves[0].places != nil {
-			r.places = b.moves[0].places
+		for _, m := range b.moves {
+			if r.prior = m; m.places != nil {
+				r.places = m.places
+			}
 		}
 		if t.rivals == nil {
 			t.rivals = b.rivals
@@ -111,6 +93,9 @@ func (r *run) plan() (*move, *doubt) {
 		return r.conclude()
 	case t.clauses == nil:
 		return r.send(t)
+	case r.agrees(t.clauses[0]) && t.moves == nil:
+		yes := r.confirmations()[0]
+		return &move{on: yes, op: clicking(yes), words: t.clauses[0].indexes(), purpose: presses, clause: r.last.clause}, nil
 	case t.moves == nil && r.draft == nil && !t.clauses[0].literal():
 		if pressed, ok := r.onlyPress(t); ok {
 			t.binding = pressed
@@ -136,6 +121,9 @@ func (r *run) plan() (*move, *doubt) {
 func (r *run) onlyPress(t task) (binding, bool) {
 	var first binding
 	for _, c := range slices.Backward(t.clauses) {
+		if record := r.anchorAt(c.to - 1); record.of == aPlace && r.is(c.from, "and") && record.from == r.start(c.span) {
+			continue
+		}
 		if first = r.bindOne(c, r.pressMoves(c)); first.left != nil && (c.verb == "" || c == t.clauses[0]) {
 			return first, false
 		}
@@ -146,8 +134,9 @@ func (r *run) onlyPress(t task) (binding, bool) {
 // condition refuses a goal with a clause that limits the others, before any of them is carried out.
 func (r *run) condition() *doubt {
 	for _, c := range r.openClauses() {
-		first := r.firstWord(c.span, "filler", "and", "then")
-		excludes := r.is(first, "not") && r.words[first].plain == "not"
+		first := r.start(c.span)
+		excludes := r.is(first, "not") && r.words[first].plain == "not" || r.words[c.from].plain == "but" && c.verbAt.to == 0 ||
+			r.is(first, "after") && c.to == len(r.words)
 		if r.is(first, "condition") || excludes && !r.bind(c).placed() {
 			return &doubt{reason: "it cannot weigh " + describe.Quote(r.quote(span{first, c.to}))}
 		}
@@ -217,7 +206,12 @@ func (r *run) suggestion(t task) *move {
 	if len(options) != 1 {
 		return nil
 	}
-	return &move{on: options[0], op: clicking(options[0]), clause: r.last.clause}
+	picked := &move{on: options[0], op: clicking(options[0]), clause: r.last.clause}
+	// "... and pick it from the list" asks for no more than that.
+	if t.clauses != nil && t.clauses[0].does("choose", "click") && r.open(t.clauses[0], nil) == nil {
+		picked.words = t.clauses[0].indexes()
+	}
+	return picked
 }
 
 // answerPrompt answers a native dialog as the next clause says, or agrees to one that repeats the press that was asked for.

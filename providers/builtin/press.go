@@ -34,12 +34,13 @@ func (r *run) pressMoves(cl clause) []move {
 // gesture is what the clause's verb does to a control, if it suits it.
 func (r *run) gesture(cl clause, c *control) (act.Op, purpose, bool) {
 	click := act.Op{Op: "click"}
+	opened := c.Expanded && r.last.purpose == looks && r.last.on.Ref == c.Ref
 	switch {
 	case cl.does("dblclick", "hover"):
 		return act.Op{Op: cl.verb}, presses, true
 	case cl.does("rightclick"):
 		return act.Op{Op: "click", Button: "right"}, presses, true
-	case cl.does("open") && (c.Expanded || c.kind == list), cl.does("click") && c.kind == list:
+	case cl.does("open") && (c.Expanded || c.kind == list), cl.does("click") && (c.kind == list || opened):
 		return act.Op{}, looks, true
 	case cl.does("open") && c.Hoverable && (c.Href == "" || r.has(cl.span, "menu")):
 		return act.Op{Op: "hover"}, presses, true
@@ -77,7 +78,9 @@ func (r *run) pressMentions(cl clause, c *control) []move {
 	for _, m := range r.mentions(cl.span, c.names) {
 		// "Open" in "open Settings" is the verb, but with no other word it is the button.
 		onlyVerb := cl.literal() && m.span == cl.verbAt && r.open(cl, nil) != nil
-		if m.grade >= inOtherWords && (!onlyVerb || c.Record() != nil) {
+		// Where a field is called "License", the link "Licenses" is not meant.
+		isField := m.grade < byOtherName && r.anchorAt(m.from) == anchor{m.span, aField}
+		if m.grade >= inOtherWords && !isField && (!onlyVerb || c.Record() != nil) {
 			named := move{words: m.indexes(), score: r.weight(m)}
 			if onlyVerb {
 				named.score = 0
@@ -131,18 +134,23 @@ func (r *run) keyMoves(cl clause) []move {
 	return where(moves, func(m move) bool { return m.op.Ref != "" || len(words) == key.to-key.from })
 }
 
-// dragMoves reads "drag A to B", where both are named in full.
+// dragMoves reads "drag A to B", where both are named in full. An area with no label goes by any word of its description.
 func (r *run) dragMoves(cl clause) []move {
 	var ends []move
 	for _, c := range r.controls {
-		for _, m := range where(r.mentions(cl.span, c.names), func(m mention) bool { return m.grade >= byOtherName }) {
+		for _, m := range where(r.mentions(cl.span, c.names), func(m mention) bool { return m.grade >= byOtherName || c.Role == "pane" }) {
 			ends = append(ends, move{on: c, words: m.indexes(), score: r.weight(m)})
 		}
 	}
 	var moves []move
 	for _, from := range ends {
-		after := slices.Max(from.words) + 1
-		drops := where(ends, func(to move) bool { return to.words[0] > after && to.on != from.on && r.onlySmall(after, to.words[0]) })
+		drops := where(ends, func(to move) bool {
+			way := to.words[0] - 1
+			for r.is(way, "vague", "look", "noun") {
+				way--
+			}
+			return way > slices.Max(from.words) && to.on != from.on && r.is(way, "onto")
+		})
 		drops = prefer(best(drops, func(m move) int { return m.score }), func(m move) bool { return m.on.DropZone })
 		if len(drops) == 1 {
 			op := act.Op{Op: "drag", Target: observe.Target{Ref: from.on.Ref}, To: &observe.Target{Ref: drops[0].on.Ref}}

@@ -145,16 +145,22 @@ func (r *run) send(t task) (*move, *doubt) {
 	if m := r.impliedField(field); m != nil {
 		return m, nil
 	}
+	onlyTypes := t.left == nil && r.draft.clause.does("type") && r.draft.purpose == fills
 	named := t.next.isPress() && t.next.rivals == nil && slices.Contains(r.senders(field), t.next.moves[0].on)
 	switch missing := r.missingField(field); {
 	case named:
 		t.next.moves[0].words = append(t.next.moves[0].words, explained...)
 		return &t.next.moves[0], nil
+	case t.next.isPress() && t.next.rivals == nil && t.next.moves[0].on.isPartOf(field) && !t.does("search", "distinct"):
+		// The goal has more to do in this form.
+		return &t.next.moves[0], nil
 	case t.following != nil && t.following.does("click") && !t.following.then && t.next.left != nil && left == nil &&
 		!slices.ContainsFunc(explained, func(i int) bool { return r.is(i, "distinct", "search") }):
 		// The goal names the button that is to send this form, and the page has none of that name.
 		return nil, r.unplaced(task{binding: t.next, clauses: []clause{*t.following}})
-	case r.holdBack, t.left == nil && r.draft.clause.does("type") && r.draft.purpose == fills:
+	case onlyTypes && !r.holdBack && t.clauses == nil && (r.draft.unnamed || r.has(r.draft.clause.verbAt, "records")):
+		return nil, &doubt{reason: "the text is in " + describe.Label(field.Element) + ", and the goal does not say how to send it"}
+	case r.holdBack, onlyTypes:
 		r.draft = nil
 		r.use(explained)
 		return r.plan()

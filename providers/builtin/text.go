@@ -12,14 +12,41 @@ import (
 
 // textAfter finds the value that follows a label: "set Title to Head of Design", "name: Ada", "plate KX21 ABD".
 func (r *run) textAfter(cl clause, c *control, name mention) []value {
-	from, linked := name.end(), false
-	for ; from < cl.to && !linked && name.grade > byCue; from++ {
-		if linked = strings.ContainsAny(r.gap(from), ":="); linked {
-			break
+	from, linked := r.afterLink(cl, name)
+	if from >= cl.to {
+		return nil
+	}
+	// Only a literal clause, a colon or "should be" says that all the rest is the text.
+	whole := linked && (cl.literal() || joint.MatchString(r.gap(from)) || r.has(span{name.to, from}, "modal"))
+	text := span{from, from + 1}
+	for text.to < cl.to && !r.used[text.to] && !r.inRemark(text.to) &&
+		(r.splitsValue(text.to) || r.oneWord(span{text.to - 1, text.to + 1}) || !r.endsText(cl, c, text, linked, whole)) {
+		text.to++
+	}
+	// With nothing to say that it is a value, only a name, a number or one word is taken for one.
+	plain := !r.named(from) && r.valueAt(from) == nil
+	doubtful := cl.does("type", "choose") && (!r.named(name.from) || strings.HasSuffix(r.words[from].plain, "ly"))
+	if !linked && plain && (!r.oneWord(text) || r.small(from) || name.grade == inPart || doubtful) || r.mayRunOn(text) {
+		return nil
+	}
+	found := r.unquoted(text)
+	if found != nil && !linked && r.bracketAt(from) == text {
+		found[0].Text = strings.Trim(found[0].Text, "()")
+	}
+	return found
+}
+
+// afterLink returns where the value after a label starts, and whether a word or a sign links the two.
+func (r *run) afterLink(cl clause, name mention) (from int, linked bool) {
+	for from = name.end(); from < cl.to && !linked && name.grade > byCue; from++ {
+		if joint.MatchString(r.gap(from)) {
+			return from, true
 		}
-		if linked = r.is(from, "link", "cue name") || cl.verbAt.holds(from); linked {
+		plain := r.words[from].plain
+		linked = r.is(from, "link", "cue name") || cl.verbAt.holds(from) || plain == "it" || plain == "at" && r.valueAt(from+1) != nil
+		if linked {
 			from = max(from, r.words[from].phraseEnd-1)
-		} else if !r.is(from, "noun") && r.words[from].plain != "should" {
+		} else if !r.is(from, "noun", "modal", "and", "then") && !r.inRemark(from) {
 			break
 		}
 	}
@@ -30,29 +57,32 @@ func (r *run) textAfter(cl clause, c *control, name mention) []value {
 	if linked && r.is(from, "link") && (r.is(from-1, mannerVerbs...) || r.is(from-1, "pronoun")) {
 		from++
 	}
-	to := from + 1
-	for to < cl.to && !r.used[to] && (r.splitsValue(to) || !r.endsText(cl, c, span{from, to}, linked)) {
-		to++
+	return from, linked
+}
+
+// mayRunOn reports whether it is unclear where a text ends: a reason, a condition or a bracket may be its end, or no part of it.
+func (r *run) mayRunOn(text span) bool {
+	v := r.valueAt(text.from)
+	isName := r.punctuated(text.to) && !text.any(func(i int) bool { return !r.named(i) })
+	if r.inRemark(text.to) && !isName && (v == nil || v.span != text) {
+		return true
 	}
-	if from >= cl.to {
-		return nil
-	}
-	// With nothing to say that it is a value, only a name, a number or one word is taken for one.
-	plain := !r.named(from) && r.valueAt(from) == nil
-	if !linked && plain && (to > from+1 || r.small(from) || name.grade == inPart || cl.does("type", "choose")) {
-		return nil
-	}
-	return r.unquoted(span{from, to})
+	return span{text.from + 1, text.to}.any(func(i int) bool {
+		bracket := r.bracketAt(i)
+		return r.is(i, "condition") && r.words[i].plain != "or" || bracket.from == i && bracket.to > i+1
+	})
 }
 
 // endsText reports whether the word after some text starts something else.
-func (r *run) endsText(cl clause, c *control, text span, linked bool) bool {
+func (r *run) endsText(cl clause, c *control, text span, linked, whole bool) bool {
 	next, rest := text.to, span{text.to, cl.to}
 	marked := r.valueAt(text.from)
-	// Only a literal clause or a colon says that all the rest is the text.
-	whole := linked && (cl.literal() || strings.ContainsAny(r.gap(text.from), ":="))
 	switch {
 	case r.firstWord(rest, "courtesy") == cl.to, !whole && strings.Contains(r.gap(next), "("):
+		return true
+	case marked != nil && marked.span == text && marked.Kind != values.Code && r.firstWord(rest, "filler", "sequence") == cl.to:
+		return true
+	case marked != nil && marked.span == text && marked.Kind == values.Number && r.says(next, c.name()):
 		return true
 	case !r.is(next, "preposition"):
 		return !linked && !r.named(next) && r.valueAt(next) == nil && (r.named(text.from) || marked != nil)
@@ -70,27 +100,59 @@ func (r *run) endsText(cl clause, c *control, text span, linked bool) bool {
 }
 
 // textBefore finds the value between a verb and a label: "type oat milk into Notes".
-func (r *run) textBefore(cl clause, name mention) []value {
+func (r *run) textBefore(cl clause, c *control, name mention) []value {
 	from := max(cl.verbAt.to, r.firstWord(cl.span, "and", "then"))
+	if !cl.literal() && r.is(from, "means") {
+		from++
+	}
 	to := name.from
-	for to > from && r.is(to-1, "vague", "noun") {
+	for to > from && (r.is(to-1, "vague", "noun") || r.anchorAt(to-1).of == aPlace) {
 		to--
 	}
 	for to--; to > from && r.is(to-1, "noun", "vague") && r.is(to, "preposition") && !r.is(to, "into"); {
 		to--
 	}
-	if !cl.does("type", "choose", "set") || name.grade == byCue || to <= from || !r.is(to, "into") {
+	if to > from && r.words[to-1].plain == "goes" {
+		to--
+	}
+	if name.grade == byCue || to <= from || !r.is(to, "into") {
 		return nil
 	}
 	// In "type 3 in the Rope row under Count" the value has ended before the label comes.
 	if v := r.valueAt(from); v != nil && v.to < to && r.is(v.to, "place") {
 		to = v.to
 	}
-	if cl.does("set") && r.words[to].plain != "as" {
+	// "Replace Bee with Wasp in Nickname" and "enter the number 3 in Seats" lead up to the value.
+	old, lead := r.spelt(span{from, to}, newLabel(c.Value)), from
+	switch {
+	case cl.does("set") && old != nil && old[0].from == from && r.is(old[0].to, "link"):
+		from = old[0].to + 1
+	case r.is(from, "vague") && r.is(from+1, "sort of value") && from+2 < to:
+		from += 2
+	case cl.does("set") && r.words[to].plain != "as", cl.literal() && !cl.does("type", "choose", "set"):
+		return nil
+	case !cl.literal() && (name.grade < byOtherName || !r.capital(name.from) || r.words[to].plain == "to" || from == cl.verbAt.to && from > 0):
+		return nil
+	case (cl.verbAt.to == 0 || !cl.literal()) && r.mayHoldVerb(span{from, to}, cl):
 		return nil
 	}
-	return r.unquoted(span{from, to})
+	found := r.unquoted(span{from, to})
+	if found != nil {
+		found[0].from = lead
+	}
+	return found
 }
+
+// mayHoldVerb reports whether the first word of a text with no verb before it could be an unknown one: "append Hi in Notes".
+func (r *run) mayHoldVerb(s span, cl clause) bool {
+	if r.valueAt(s.from) != nil || r.named(s.from) || r.oneWord(s) || r.words[s.to].plain == "goes" {
+		return false
+	}
+	return !cl.borrowed || s.any(func(i int) bool { return r.named(i) || r.valueAt(i) != nil || r.is(i, "filler") })
+}
+
+// oneWord is true of "build-alerts".
+func (r *run) oneWord(s span) bool { return len(strings.Fields(r.quote(s))) == 1 }
 
 // object finds what is to be searched for, added or typed, where no label is near: "add call Sam to my list".
 func (r *run) object(cl clause, c *control) []value {
@@ -100,22 +162,34 @@ func (r *run) object(cl clause, c *control) []value {
 		return nil
 	}
 	from := cl.verbAt.to
-	if from < cl.to && r.words[from].plain == "for" {
-		from++
+	// "Search the catalogue for tides".
+	for at := from; at < cl.to && (r.small(at) || r.inLabel(at) || r.says(at, c.names...)); at++ {
+		if r.words[at].plain == "for" {
+			from = at + 1
+			break
+		}
 	}
 	to := from
-	for to < cl.to && !r.is(to, "into", "link") {
+	for to < cl.to && !r.is(to, "into", "link", "means") {
 		to++
 	}
-	if to < cl.to && !r.onlySmall(to, cl.to) && !cl.does("search") || r.mentions(span{from, to}, c.names) != nil {
+	text := span{from, to}
+	if to < cl.to && !r.onlySmall(to, cl.to) && !cl.does("search") || r.has(text, "condition") || r.mentions(text, c.names) != nil {
 		return nil
 	}
-	return r.unquoted(span{from, to})
+	return r.unquoted(text)
 }
 
 // unquoted makes a value of some words, unless they describe a text ("my address") or hold a quoted one.
 func (r *run) unquoted(s span) []value {
-	if s.from >= s.to || r.is(s.from, "vague") || !r.free(s) || r.has(s, "condition") {
+	if s.from >= s.to || r.is(s.from, "vague") || r.is(s.from, "condition") || !r.free(s) {
+		return nil
+	}
+	// "Leeds or York" is a choice and "Phone" another field's text, but "no nuts or sesame" is a text.
+	if s.any(func(i int) bool {
+		isChoice := r.is(i, "condition") && (r.named(i-1) || r.valueAt(i-1) != nil || i == s.from+1)
+		return isChoice || r.anchorAt(i).of == aField && r.named(i) && r.valueAt(i) == nil && r.is(r.anchorAt(i).to, "link")
+	}) {
 		return nil
 	}
 	for _, v := range r.values {

@@ -15,7 +15,7 @@ import (
 var wordsFile string
 
 // maxPhrase is the most words in a phrase of words.txt.
-const maxPhrase = 4
+const maxPhrase = 5
 
 // A sign is part of its word, so that "C#" is not "C++" and "-5" is not "5".
 var wordPattern = lazy.Compile(`[\p{Han}\p{Hiragana}\p{Katakana}]|&|(?:\B-)?\d+(?:[.,:]\d+)+|\B-\d+|` +
@@ -27,6 +27,8 @@ type word struct {
 	start, end int
 	// plain is its folded spelling, and stem what its other forms share.
 	plain, stem string
+	// root is the verb that it is a form or a slip of ("clicking", "clcik"), or else its spelling.
+	root string
 	// classes are those of the longest phrase of words.txt that it is part of, and phraseEnd is the index after that.
 	classes   []string
 	phraseEnd int
@@ -87,16 +89,48 @@ func newWord(text string, start, end int) word {
 
 // classify gives each word the classes of the longest known phrase that covers it.
 func classify(words []word) {
+	roots := make([]string, len(words))
+	for i := range words {
+		words[i].root = rootOf(words[i].plain, i > 0 && slices.Contains([]string{"you've", "have", "having"}, words[i-1].plain))
+		roots[i] = words[i].root
+	}
 	for i := 0; i < len(words); {
-		length := min(maxPhrase, len(words)-i)
-		for length > 1 && english().classes[spelling(words[i:i+length])] == nil {
-			length--
+		var classes []string
+		end := min(i+maxPhrase, len(words)) + 1
+		for classes == nil && end > i+1 {
+			end--
+			classes = english().classes[spelling(words[i:end])]
+			if classes == nil || strings.HasSuffix(words[i].plain, "ed") && roots[i] != words[i].plain {
+				classes = english().classes[strings.Join(roots[i:end], " ")]
+			}
 		}
-		classes, end := english().classes[spelling(words[i:i+length])], i+length
 		for ; i < end; i++ {
 			words[i].classes, words[i].phraseEnd = classes, end
 		}
 	}
+}
+
+func rootOf(plain string, participle bool) string {
+	var guesses []string
+	base, inflected := strings.CutSuffix(plain, "ing")
+	if !inflected && participle {
+		base, inflected = strings.CutSuffix(plain, "ed")
+	}
+	if inflected && base != "" {
+		guesses = []string{base, base + "e", base[:len(base)-1]}
+	}
+	for i := 2; i < len(plain) && len(plain) > 4; i++ {
+		guesses = append(guesses, plain[:i-1]+plain[i:i+1]+plain[i-1:i]+plain[i+1:])
+	}
+	if singular := strings.TrimSuffix(strings.TrimSuffix(plain, "s"), "'"); slices.Contains(english().classes[singular], "section") {
+		return singular
+	}
+	for _, guess := range guesses {
+		if (word{classes: english().classes[guess]}).is(append(mannerVerbs, "finish", "courtesy")...) {
+			return guess
+		}
+	}
+	return plain
 }
 
 func spelling(words []word) string {
