@@ -66,6 +66,9 @@ func (g *goal) reclassify(i int) {
 	case w.plain == "first" && i == len(g.words)-1 && !opens && !g.named(i):
 		// "Click Save, but tick A first."
 		w.classes = []string{"filler", "earlier"}
+	case g.is(i-2, "vague") && g.is(i-1, "record") && (w.is("relative", "position") || g.is(i+2, "position") && g.is(i+3, "link")):
+		// "The row under Ann" and "the card to the left of Ann" are not Ann's.
+		w.classes = nil
 	case w.plain == "with" && g.givesState(i):
 		w.classes, w.phraseEnd = []string{"then", "earlier"}, i+1
 	case (w.plain == "first" || w.plain == "once") && closes && !opens && !g.named(i):

@@ -13,6 +13,12 @@ import (
 func (r *run) locate(m *move, words []int) (fit int, ok bool) {
 	ok = true
 	for _, s := range r.phrases(words) {
+		// The label of the field beside it is no place: the goal wants something of that field too.
+		if m.purpose == fills && r.around(m.on).Twins == 0 && s.any(func(i int) bool {
+			return r.anchorAt(i).of == aField && !r.says(i, m.on.name(), newLabel(m.on.field().Group))
+		}) {
+			return 0, false
+		}
 		rank := r.fit(m.on, s)
 		if rank == observe.Absent {
 			rank = r.fitInParts(m, s)

@@ -134,7 +134,8 @@ func (g *goal) goesOn(step, c clause) bool {
 	if c.then || at == c.to || g.verbed(c.span).literal() {
 		return false
 	}
-	isPlace := (g.is(at, "place") || g.words[at].plain == "one") && !g.holdsLabel(c.span, aField) && !g.is(c.from, "and")
+	qualifies := g.is(at, "place") || g.words[at].plain == "one" || g.is(at, "preposition") && c.to == len(g.words)
+	isPlace := qualifies && !g.holdsLabel(c.span, aField) && !g.is(c.from, "and")
 	lacksPlace := step.does(gestures...) && !g.has(span{step.verbAt.to + 1, step.to}, "place")
 	step.to = c.to
 	return isPlace && lacksPlace && !g.startsSentence(c.from) || g.remarkAt(step, first).to > 0

@@ -26,7 +26,7 @@ func (r *run) textAfter(cl clause, c *control, name mention) []value {
 	// With nothing to say that it is a value, only a name, a number or one word is taken for one.
 	plain := !r.named(from) && r.valueAt(from) == nil
 	doubtful := cl.does("type", "choose") && (!r.named(name.from) || strings.HasSuffix(r.words[from].plain, "ly"))
-	if !linked && plain && (!r.oneWord(text) || r.small(from) || name.grade == inPart || doubtful) || r.mayRunOn(text) {
+	if !linked && plain && (!r.oneWord(text) || r.small(from) || name.grade == inPart || doubtful) || r.mayRunOn(cl, text) {
 		return nil
 	}
 	found := r.unquoted(text)
@@ -61,10 +61,10 @@ func (r *run) afterLink(cl clause, name mention) (from int, linked bool) {
 }
 
 // mayRunOn reports whether it is unclear where a text ends: a reason, a condition or a bracket may be its end, or no part of it.
-func (r *run) mayRunOn(text span) bool {
+func (r *run) mayRunOn(cl clause, text span) bool {
 	v := r.valueAt(text.from)
 	isName := r.punctuated(text.to) && !text.any(func(i int) bool { return !r.named(i) })
-	if r.inRemark(text.to) && !isName && (v == nil || v.span != text) {
+	if cl.holds(text.to) && r.inRemark(text.to) && !isName && (v == nil || v.span != text) {
 		return true
 	}
 	return span{text.from + 1, text.to}.any(func(i int) bool {
