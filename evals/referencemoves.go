@@ -99,6 +99,9 @@ func (w *wantedMoves) add(op act.Op) (last bool) {
 		}
 		return last
 	}
+	if op.Values != nil && w.addSeveral(op) {
+		return true
+	}
 	el, wait := w.resolve(&op)
 	if wait != "" {
 		w.move = wait
@@ -132,6 +135,21 @@ func (w *wantedMoves) add(op act.Op) (last bool) {
 	} else if el != nil && el.Editable && op.Op == "click" {
 		w.move = "focus"
 	}
+	return true
+}
+
+// addSeveral takes a select op on a drawn list as a model must: it opens the list, and then answers for each option.
+func (w *wantedMoves) addSeveral(op act.Op) bool {
+	options := w.page.Within("", func(el *observe.Element) bool { return el.Role == "option" })
+	if slices.ContainsFunc(options, func(option *observe.Element) bool { return option.Name == op.Values[0] }) {
+		w.fields[options[0].Ref] = op
+		return true
+	}
+	match, err := op.Find(w.page)
+	if err != nil || match.Element.Role != "combobox" || match.Element.Editable || match.Element.Field != nil && match.Element.Field.Options != nil {
+		return false
+	}
+	w.move, w.op = "click", act.Op{Op: "click", Target: observe.Target{Ref: match.Element.Ref, Name: op.Name}}
 	return true
 }
 
@@ -208,7 +226,7 @@ func (w wantedMoves) partAnswer(question modelserver.Question) modelserver.Answe
 	case kind == "digit":
 		return modelserver.Answer{Choice: fmt.Sprintf("%09.0f", 100*math.Abs(number))[index : index+1], P: sure}
 	case kind == "known" && err == nil, kind == "negative" && number < 0,
-		kind == "option" && slices.Contains(op.Values, w.page.ByRef(id[1]).Field.Options[index].Label):
+		kind == "option" && slices.ContainsFunc(op.Values, func(label string) bool { return strings.Contains(question.Instructions, `"`+label+`" end up`) }):
 		return modelserver.Answer{P: sure}
 	}
 	return question.Idle()

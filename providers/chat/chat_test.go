@@ -77,6 +77,19 @@ func TestRepliesBecomeOps(t *testing.T) {
 	}
 }
 
+func TestAnOptionStandsForItsDrawnList(t *testing.T) {
+	asked := request()
+	asked.Page.Elements = []observe.Element{
+		{Ref: "e1", Role: "combobox", Name: "Topics", State: observe.State{Expanded: true}},
+		{Ref: "e2", Role: "option", Name: "Events"}, {Ref: "e3", Role: "option", Name: "Jobs"},
+	}
+	d, _ := scripted(t, modelserver.Chat{}, said("continue", "", "", op("select", "e3", "Events\nJobs")))
+	decision, err := d.Decide(t.Context(), asked)
+	if got, _ := json.Marshal(decision.Ops); err != nil || string(got) != `[{"op":"select","ref":"e1","values":["Events","Jobs"]}]` {
+		t.Errorf("%s, %v", got, err)
+	}
+}
+
 func TestABadReplyGetsOneRepair(t *testing.T) {
 	for bad, complaint := range map[string]string{
 		"Sure, I will click it.":                                                       "not JSON",

@@ -128,6 +128,11 @@ func (m move) toOp(request providers.Request, view sight) (act.Op, error) {
 		if labels := strings.Split(strings.TrimSpace(m.Text), "\n"); len(labels) > 1 {
 			op.Value, op.Values = "", labels
 		}
+		for _, list := range describe.DrawnLists(request.Page) {
+			if slices.Contains(list.Options, request.Page.ByRef(op.Ref)) {
+				op.Target = list.Target
+			}
+		}
 	case "check", "uncheck":
 		op.Op, op.State = "toggle", new(m.Op == "check")
 	case "upload":

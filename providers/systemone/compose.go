@@ -82,12 +82,20 @@ func (r *round) pickSeveral(ctx context.Context, fields []field) error {
 			return err
 		}
 		op := on(f.el, act.Op{Op: "select"})
+		if f.list != nil {
+			op.Target = f.list.Target
+		}
 		for i, option := range options {
 			if n := slices.Index(asked, i); n < 0 && option.Selected || n >= 0 && questions[n].yes >= surelyYes {
 				op.Values = append(op.Values, option.Label)
 			}
 		}
-		if op.Values != nil && !slices.ContainsFunc(questions, (*question).inDoubt) && !r.withdrawn(op) {
+		changes := func(option observe.Option) bool { return option.Selected != slices.Contains(op.Values, option.Label) }
+		switch {
+		case slices.ContainsFunc(questions, (*question).inDoubt):
+		case !slices.ContainsFunc(options, changes):
+			f.picks = []pick{{optionLeave, 1}}
+		case op.Values != nil && !r.withdrawn(op):
 			f.picks = []pick{{option{name: optionSeveral.name, op: op}, 1}}
 		}
 	}

@@ -35,6 +35,8 @@ type field struct {
 	*question
 	el    *observe.Element
 	place int
+	// list is set for the options of a drawn list; el then stands for them all, under the ref of the first.
+	list *describe.DrawnList
 }
 
 func usable(el *observe.Element) bool { return !el.Disabled && !el.Covered && !el.Incidental }
@@ -72,6 +74,11 @@ func (r *round) fields() []field {
 		}
 		if len(fields) == maxFields>>r.memo.shrinks {
 			break
+		}
+	}
+	for _, list := range describe.DrawnLists(r.page) {
+		if len(list.Options) > 1 {
+			fields = append(fields, r.drawnListField(list))
 		}
 	}
 	slices.SortFunc(fields, func(a, b field) int { return cmp.Compare(a.place, b.place) })
@@ -213,6 +220,19 @@ func (r *round) closedListField(el *observe.Element) field {
 	options := typings(el, r.likelyValues(el), "v")
 	f := r.newField(el, "For `goal`, which option should this hold: "+describe.Target(el), options)
 	f.fixed = append(f.fixed, optionOther)
+	return f
+}
+
+// drawnListField asks only whether several options are needed, since one takes a click.
+func (r *round) drawnListField(list describe.DrawnList) field {
+	el := &observe.Element{Ref: list.Options[0].Ref, Role: "listbox", Name: list.Target.Name, Form: list.Options[0].Form, Field: &observe.Field{}}
+	for _, option := range list.Options {
+		el.Field.Options = append(el.Field.Options, observe.Option{Label: option.Name, Selected: option.Current || option.Checked})
+	}
+	text := "Does `goal` need several options selected together, other than now, in the list that starts with " + describe.Target(list.Options[0])
+	f := r.newField(el, text, nil)
+	f.fixed, f.list = append(f.fixed, optionSeveral), &list
+	f.place = slices.IndexFunc(r.page.Elements, func(other observe.Element) bool { return other.Ref == el.Ref })
 	return f
 }
 

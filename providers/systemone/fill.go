@@ -24,6 +24,7 @@ type filling struct {
 	ops    []act.Op
 	doubts []doubt
 	// incomplete is set when a list that takes several options got one, and may need more.
+	// So it is when a drawn list was set, since the move may be a click on one of its options.
 	incomplete  bool
 	lacksSecret bool
 }
@@ -76,7 +77,7 @@ func (r *round) fill(ctx context.Context, fields []field) (filling, error) {
 			filled.doubts = append(filled.doubts, doubt{f.el, describe.Label(f.el) + " needs a value that is in neither the goal nor the page"})
 		default:
 			filled.ops = append(filled.ops, top.op)
-			filled.incomplete = filled.incomplete || top.op.Values != nil && top.name != optionSeveral.name
+			filled.incomplete = filled.incomplete || top.op.Values != nil && top.name != optionSeveral.name || f.list != nil
 		}
 	}
 	return filled, nil

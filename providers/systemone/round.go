@@ -162,7 +162,7 @@ func (r *round) batch(ctx context.Context, s *survey) (providers.Decision, error
 	}
 	if pick, ok := r.suggestion(s); ok {
 		// Suggestions close when another field takes the focus, so the pick goes first, and what follows needs a new look.
-		others := slices.DeleteFunc(filled.ops, func(op act.Op) bool { return r.byRef[op.Ref].Focused })
+		others := slices.DeleteFunc(filled.ops, func(op act.Op) bool { return op.Ref != "" && r.byRef[op.Ref].Focused })
 		return providers.Decision{Ops: append([]act.Op{pick}, others...)}, nil
 	}
 	if len(filled.ops) > 0 && (filled.incomplete || !s.moves.sure()) {
