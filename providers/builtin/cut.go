@@ -51,7 +51,7 @@ func (g *goal) endsClause(c clause) bool {
 		// What follows is the value, unless it is "Size > Save" or "Name: type Ada".
 		object := g.words[i].phraseEnd
 		return next.of == aButton && pathBreak.MatchString(gap) || acts && (g.named(object) || g.valueAt(object) != nil)
-	case sentenceBreak.MatchString(gap), bracket.from == i && g.verbed(bracket).literal():
+	case sentenceBreak.MatchString(gap), bracket.from == i && (g.verbed(bracket).literal() || g.has(bracket, "stays")):
 		return true
 	case pathBreak.MatchString(gap):
 		return g.endsPathPart(c, acts)

@@ -17,7 +17,7 @@ var (
 	effectVerbs = []string{"search", "distinct", "ask", "finish", "locate"}
 )
 
-var laterPage = lazy.Compile(`^(?:on|in) (?:the (?:next|following|second|third|last|final|new) (?:page|screen|step)|(?:page|step) \d+)\b`)
+var laterPage = lazy.Compile(`^(?:on|in) (?:the (?:first|next|following|second|third|last|final|new) (?:page|screen|step)|(?:page|step) \d+)\b`)
 
 // clause is a part of the goal with at most one verb.
 type clause struct {
@@ -73,7 +73,7 @@ func (g *goal) reclassify(i int) {
 		w.classes, w.phraseEnd = []string{"then", "earlier"}, i+1
 	case (w.plain == "first" || w.plain == "once") && closes && !opens && !g.named(i):
 		w.classes = []string{"filler"}
-	case opens && i > 0 && laterPage.MatchString(spelling(rest)):
+	case opens && laterPage.MatchString(spelling(rest)) && (i > 0 || rest[2].plain == "first"):
 		for n := range split(laterPage.FindString(spelling(rest))) {
 			rest[n].classes, rest[n].phraseEnd = []string{"then"}, i
 		}
@@ -132,7 +132,7 @@ func (g *goal) add(c clause) {
 	case g.start(c.span) == c.to, c.does("type") && noObject && g.has(c.span, "noun") && !g.holdsLabel(c.span, aField, aButton):
 		// "Fill in the form" is said by the clauses that follow.
 		return
-	case negated && (c.does("click") || g.is(c.verbAt.from, "finish") && noObject):
+	case negated && (c.does("click") || noObject && (g.is(c.verbAt.from, "finish") || g.anchorAt(c.verbAt.from).of == aButton)):
 		// Then no button is pressed that the goal does not name.
 		g.holdBack = true
 		return

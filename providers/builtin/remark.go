@@ -50,6 +50,9 @@ func (g *goal) spared(cut []clause) int {
 	object := span{first + 1, cut[0].to}
 	forbids := g.is(first, "touch") && g.has(span{cut[0].from, first}, "not") && !g.has(object, "link", "condition") ||
 		g.is(first, "skip") && g.anchorAt(g.start(object)).of == aField
+	// In "Notes can stay empty", one label or a few plain words must be all that comes first.
+	subject := max(g.anchorAt(first).to, g.firstWord(span{first, cut[0].to}, "the rest", "filler"))
+	stays := g.is(g.firstWord(span{subject, cut[0].to}, "modal", "can"), "stays") || g.is(subject-1, "stays")
 	for n, c := range cut {
 		if n > 0 && (c.then || g.startsSentence(c.from) || g.verbed(c.span).literal()) {
 			break
@@ -59,7 +62,7 @@ func (g *goal) spared(cut []clause) int {
 			return n
 		case forbids && (n+1 == len(cut) || g.anchorAt(g.start(cut[n+1].span)).of != aField || cut[n+1].then || g.startsSentence(c.to)):
 			return n + 1
-		case (g.is(first, "keep") || g.has(c.span, "stays") && n == 0) && g.is(c.to-1, "untouched") && !g.has(span{first, cut[n].from}, "on", "off", "link"):
+		case (g.is(first, "keep") || stays) && g.is(c.to-1, "untouched") && !g.has(span{first, c.to - 1}, "on", "off", "link"):
 			return n + 1
 		}
 	}

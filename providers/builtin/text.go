@@ -129,6 +129,9 @@ func (r *run) textBefore(cl clause, c *control, name mention) []value {
 		from = old[0].to + 1
 	case r.is(from, "vague") && r.is(from+1, "sort of value") && from+2 < to:
 		from += 2
+	case r.words[to-1].plain == "down" && !r.named(to-1):
+		// "Put Ada down for Name", or "write server down in Notes".
+		return nil
 	case cl.does("set") && r.words[to].plain != "as", cl.literal() && !cl.does("type", "choose", "set"):
 		return nil
 	case !cl.literal() && (name.grade < byOtherName || !r.capital(name.from) || r.words[to].plain == "to" || from == cl.verbAt.to && from > 0):
