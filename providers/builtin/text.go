@@ -3,7 +3,9 @@ package builtin
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"jev/internal/text/lazy"
 	"jev/observe"
 	"jev/providers/internal/values"
 )
@@ -185,13 +187,13 @@ func (r *run) object(cl clause, c *control) []value {
 
 // unquoted makes a value of some words, unless they describe a text ("my address") or hold a quoted one.
 func (r *run) unquoted(s span) []value {
-	if s.from >= s.to || r.is(s.from, "vague") || r.is(s.from, "condition") || !r.free(s) {
+	if s.from >= s.to || r.is(s.from, "vague", "condition") || r.is(s.to-1, "again") || !r.free(s) || r.standsBesideSign(s) {
 		return nil
 	}
 	// "Leeds or York" is a choice and "Phone" another field's text, but "no nuts or sesame" is a text.
 	if s.any(func(i int) bool {
 		isChoice := r.is(i, "condition") && (r.named(i-1) || r.valueAt(i-1) != nil || i == s.from+1)
-		return isChoice || r.anchorAt(i).of == aField && r.named(i) && r.valueAt(i) == nil && r.is(r.anchorAt(i).to, "link")
+		return isChoice || r.anchorAt(i).of == aField && r.named(i) && r.valueAt(i) == nil
 	}) {
 		return nil
 	}
@@ -209,6 +211,23 @@ func (r *run) unquoted(s span) []value {
 	}
 	return []value{{values.Value{Kind: values.Span, Text: text}, s}}
 }
+
+// looseSign stands by itself and is no mark of a sentence, a list or a path.
+var looseSign = lazy.Compile(`(?:^|\s)[^\s,.;:!?()>→›»/|="'“”‘’\x60–—-]+(?:\s|$|[,.;])`)
+
+// standsBesideSign is true of the words of "0 2 * * *" and "< 5", since the signs may be part of the text.
+func (r *run) standsBesideSign(s span) bool {
+	after := r.gap(s.to)
+	if s.to == len(r.words) {
+		after = r.text[r.words[s.to-1].end:]
+	}
+	// What clings to a word is quoted with it, and a sign that starts a line is its bullet.
+	after, _, _ = strings.Cut(strings.TrimLeftFunc(after, isNoSpace), "\n")
+	before := strings.TrimRightFunc(r.gap(s.from), isNoSpace)
+	return looseSign.MatchString(after) || !strings.Contains(before, "\n") && looseSign.MatchString(before)
+}
+
+func isNoSpace(r rune) bool { return !unicode.IsSpace(r) }
 
 // afterOldValue skips "from Bee" in "change Nickname from Bee to Wasp", if that is what the field holds.
 func (r *run) afterOldValue(cl clause, c *control, at int) int {
