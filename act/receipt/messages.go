@@ -19,7 +19,10 @@ func (f Facts) weighMessages() (all, refusing []act.Message, complaints []string
 	for _, alert := range f.Alerts {
 		said = append(said, pagejs.Said{Text: alert, Live: "alert", Floats: true})
 	}
-	before := textBefore(f.Before)
+	var before []string
+	if len(f.Said) > 0 {
+		before = textBefore(f.Before)
+	}
 	for i, s := range said {
 		isNative := i >= len(f.Said)
 		if !isNative && f.stoodBefore(s, before) || s.Text == "invalid" && f.isExplained(s.Field) {
@@ -94,15 +97,16 @@ func textBefore(snap *observe.Snapshot) (lines []string) {
 	var pieces []string
 	var prose strings.Builder
 	for _, piece := range snap.Text {
+		letters := observe.Letters(piece.Text)
 		// A message is read without its buttons.
 		if !piece.InControl || piece.InLink {
-			prose.WriteString(observe.Letters(piece.Text))
+			prose.WriteString(letters)
 		}
 		if piece.StartsLine || lines == nil {
 			lines = append(lines, "")
 		}
-		pieces = append(pieces, observe.Letters(piece.Text))
-		lines[len(lines)-1] += pieces[len(pieces)-1]
+		pieces = append(pieces, letters)
+		lines[len(lines)-1] += letters
 	}
 	return append(append(lines, pieces...), prose.String())
 }
