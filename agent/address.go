@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ func (o *operation) RevealAddress(address string) (revealed string, err error) {
 		if refusal != nil {
 			err = refusal
 		}
-		return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), true
+		return placeholder.ForAddress(value), true
 	})
 	return site + rest, err
 }

@@ -40,6 +40,10 @@ func (v view) records() []*observe.Record {
 	return v.Records
 }
 
+func (v view) isOutside(el *observe.Element) bool {
+	return v.Collection == nil || v.RecordOf(el) == nil
+}
+
 // signature is equal for two views of the same records.
 func (v view) signature() string {
 	var lines []string

@@ -19,8 +19,7 @@ const turnWait = 2 * time.Second
 
 // findNext takes the first of several, since a list often has its pager above and below.
 func (l *list) findNext(snap *observe.Snapshot) (observe.Match, error) {
-	collection := l.on(snap)
-	outside := func(el *observe.Element) bool { return collection == nil || collection.RecordOf(el) == nil }
+	outside := view{snap, l.on(snap)}.isOutside
 	found, err := l.next.FindAmong(snap, outside, nil)
 	// A pager's numbers also stand in for a control that is misnamed, which would hide all pages but the first.
 	if l.pagesByNumber() || fault.Is(err, fault.NotFound) && !l.hasNext {
@@ -116,7 +115,7 @@ func (l *list) checkOnlyPage(ctx context.Context, only view) error {
 	}
 	for i := range only.snap.Elements {
 		el := &only.snap.Elements[i]
-		if el.Disabled || el.InChrome || el.Field != nil || only.Collection != nil && only.RecordOf(el) != nil {
+		if el.Disabled || el.InChrome || el.Field != nil || !only.isOutside(el) {
 			continue
 		}
 		_, ref := observe.Node(el)

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,7 +56,7 @@ func (v *values) fill(key, text string) string {
 		case key == "regex":
 			value = regexp.QuoteMeta(value)
 		case key == "url" && strings.Trim(opening, "{ ") != name:
-			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+			value = placeholder.ForAddress(value)
 		}
 		return value, ok
 	})

@@ -101,7 +101,7 @@ func (a *app) replayCommand(macro macros.Macro, values map[string]string, flags 
 	tokens := tokensIn(macro, values)
 	for _, name := range macro.ParamNames() {
 		value, known := values[name]
-		if !known || slices.Contains(tokens, value) || withoutTokens(value) != value {
+		if !known || slices.Contains(tokens, value) || secret.HoldsToken(value) {
 			value = "VALUE"
 		}
 		words = append(words, "--param", name+"="+value)

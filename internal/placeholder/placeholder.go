@@ -2,7 +2,9 @@
 package placeholder
 
 import (
+	"net/url"
 	"slices"
+	"strings"
 
 	"jev/internal/text/lazy"
 )
@@ -45,3 +47,6 @@ func Expand(text string, lookup func(name string) (string, bool)) string {
 		return whole
 	})
 }
+
+// ForAddress escapes a value so that it stays one value in a path, a query or a fragment.
+func ForAddress(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }

@@ -59,6 +59,11 @@ func ReplaceTokens(address string, with func(name, value string) (replacement st
 	return replacePathTokens(address, with)
 }
 
+// HoldsToken reports whether ReplaceTokens would find a value in the address.
+func HoldsToken(address string) bool {
+	return ReplaceTokens(address, func(_, _ string) (string, bool) { return "", true }) != address
+}
+
 // HidePathTokens hides the tokens in each address or path of a text.
 func HidePathTokens(text string) string {
 	return replacePathTokens(text, func(_, _ string) (string, bool) { return hidden, true })

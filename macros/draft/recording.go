@@ -4,7 +4,6 @@ package draft
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -109,7 +108,7 @@ func (r Recording) withFixed(names []string) Recording {
 		if value, isParam := r.Params[name]; isParam {
 			values[name], inAddress[name] = value, value
 			if !origin.MatchString(value) {
-				inAddress[name] = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+				inAddress[name] = placeholder.ForAddress(value)
 			}
 			delete(r.Params, name)
 		}

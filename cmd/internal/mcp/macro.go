@@ -74,7 +74,7 @@ func (c *call) stopRecording(ctx context.Context, store *macros.Store) (answer, 
 		return answer{}, macros.KeepUnsaved(c.Home, draft.Macro, err)
 	}
 	start := c.tab.Scrub(cmp.Or(c.StartURL, started.StartURL))
-	if secret.ReplaceTokens(start, func(_, _ string) (string, bool) { return "", true }) != start {
+	if secret.HoldsToken(start) {
 		start = ""
 		draft.Warnings = append(draft.Warnings, "start_url holds what looks like a token, so the macro starts where the recording did")
 	}
