@@ -6,67 +6,59 @@ import (
 
 	"jev/observe"
 	"jev/providers"
+	"jev/providers/builtin/internal/bind"
+	"jev/providers/builtin/internal/parse"
 )
 
 // answer replies to a goal that ends in "what is the X?", if one labelled line or one cell of the page is that.
 func (r *run) answer() *providers.Answer {
-	open := r.openClauses()
-	if len(open) != 1 || r.draft != nil {
+	open := r.goal.Open()
+	if len(open) != 1 || r.page.Draft != nil || !open[0].Core().Starts("question") {
 		return nil
 	}
-	asked := r.open(open[0], nil)
-	if len(asked) < 2 || !r.words[asked[0]].is("question") {
-		return nil
-	}
-	found := append(r.labelledLines(open[0], asked[1:]), r.cells(open[0], asked[1:])...)
+	asked := open[0].Core()[1:]
+	found := append(labelledLines(r.page.Snapshot, asked), cells(r.page.Snapshot, asked)...)
 	if len(found) != 1 {
 		return nil
 	}
 	return &found[0]
 }
 
-// besides returns the words asked other than those of a label, and false if the clause does not say that label.
-func (r *run) besides(cl clause, asked []int, name string) ([]int, bool) {
-	for _, m := range r.mentions(cl.span, []label{newLabel(name)}) {
-		if m.grade >= inOtherWords {
-			return where(asked, func(i int) bool { return !m.holds(i) }), true
-		}
-	}
-	return nil, false
+// besides returns the words asked other than those of a label, and false if they do not say that label.
+func besides(asked parse.Phrase, name string) ([]parse.Phrase, bool) {
+	label := parse.Label(name).Trim()
+	said := len(label) > 0 && label.Content().All(func(own parse.Word) bool { return saysAny(asked, parse.Phrase{own}) })
+	return asked.Where(func(w parse.Word) bool { return !bind.Says(w, label) }).Runs(), said
 }
 
-func (r *run) labelledLines(cl clause, asked []int) []providers.Answer {
+func labelledLines(page *observe.Snapshot, asked parse.Phrase) []providers.Answer {
 	var found []providers.Answer
-	lines := r.page.Lines()
+	lines := page.Lines()
 	for i, line := range lines {
 		name, text, inline := strings.Cut(line, ": ")
 		if !inline && i+1 < len(lines) {
 			text, line = lines[i+1], line+"\n"+lines[i+1]
 		}
-		isHeader := slices.ContainsFunc(r.page.Collections, func(c *observe.Collection) bool {
+		isHeader := slices.ContainsFunc(page.Collections, func(c *observe.Collection) bool {
 			return c.Kind == observe.Table && slices.Contains(c.Columns, name)
 		})
-		isTitle := slices.ContainsFunc(r.page.Text, func(piece observe.Piece) bool {
+		isTitle := slices.ContainsFunc(page.Text, func(piece observe.Piece) bool {
 			return piece.Text == name && (piece.Heading || piece.InControl || piece.InLabel)
 		})
-		if rest, said := r.besides(cl, asked, name); said && rest == nil && text != "" && !isHeader && (inline || !isTitle) {
+		if rest, said := besides(asked, name); said && rest == nil && text != "" && !isHeader && (inline || !isTitle) {
 			found = append(found, providers.Answer{Text: text, Evidence: line})
 		}
 	}
 	return found
 }
 
-func (r *run) cells(cl clause, asked []int) []providers.Answer {
+func cells(page *observe.Snapshot, asked parse.Phrase) []providers.Answer {
 	var found []providers.Answer
-	for _, c := range r.page.Collections {
+	for _, c := range page.Collections {
 		for at, column := range c.Columns {
-			rest, _ := r.besides(cl, asked, column)
-			phrases := r.phrases(rest)
-			if len(phrases) != 1 {
-				continue
-			}
+			rest, said := besides(asked, column)
 			for _, record := range c.Records {
-				if record.Fit(r.placeText(phrases[0])).Rank >= observe.OtherCell && record.Cells[at] != "" {
+				if said && len(rest) == 1 && record.Fit(rest[0].Name()).Rank >= observe.OtherCell && record.Cells[at] != "" {
 					found = append(found, providers.Answer{Text: record.Cells[at], Evidence: record.Subject + "\n" + record.Cells[at]})
 				}
 			}

@@ -1,5 +1,5 @@
-// Package builtin is the decider that needs no model. It parses the goal (parse.go), binds its
-// clauses to the page's controls (bind.go), and plans the next move (plan.go). It acts only
+// Package builtin is the decider that needs no model. It parses the goal (internal/parse), binds its
+// clauses to the page's controls (internal/bind), and plans the next move (plan.go). It acts only
 // where a binding is certain, and otherwise asks or stops. docs/builtin.md says what it understands.
 //
 // Only the names in docs/api.txt are promised; the rest are for jev's other packages.
@@ -13,6 +13,8 @@ import (
 	"jev/internal/fault"
 	"jev/observe"
 	"jev/providers"
+	"jev/providers/builtin/internal/bind"
+	"jev/providers/builtin/internal/parse"
 	"jev/providers/internal/describe"
 )
 
@@ -26,34 +28,26 @@ type decider struct{}
 
 // run is a goal and how far it has come. It is the memo of each decision.
 type run struct {
-	*goal
+	goal *parse.Goal
+	page *bind.Page
+	// before is the page on which the last op was chosen.
+	before *observe.Snapshot
 	// issued is the move of the last decision, and steps the length of the history at that time.
-	issued *move
+	issued *bind.Move
 	steps  int
-	// last is the latest move that was made, on the page at lastURL.
-	last    move
-	lastURL string
-	// prior is the latest move, made or planned, that the goal asked for.
-	prior move
-	// answered is set when the page reacted to it, and accepted when the site took a write.
-	answered, accepted bool
-	// draft is the latest move on a form that has yet to be sent.
-	draft *move
-	// places name the row or section that the goal spoke of last.
-	places []string
+	// outcome is what became of the latest op.
+	outcome providers.Step
+
+	// passed are the clauses that ask for nothing.
+	passed parse.Phrase
 	// looked and implied hold the controls that were used unasked, so that none is used twice.
 	looked, implied []string
 	password        string
 	// paired is a list that was chosen from and has a second beside it, until something is pressed.
-	paired    *control
+	paired    *bind.Control
 	confirmed bool
-	// failure is the error of a move that failed. Nothing is tried after one.
-	failure string
-
-	// before is the page on which the last op was chosen.
-	before, page *observe.Snapshot
-	controls     []*control
-	surroundings map[*control]observe.Surroundings
+	// holdBack is set by "don't send it" and the like. Then no button is pressed that the goal does not name.
+	holdBack bool
 }
 
 // Decide makes one move at a time, since any may change what the page offers.
@@ -66,31 +60,29 @@ func (decider) Decide(ctx context.Context, request providers.Request) (providers
 	}
 	r, begun := request.Memo.(*run)
 	if !begun {
-		r = &run{goal: newGoal(request)}
+		r = &run{goal: parse.New(request), page: &bind.Page{}, outcome: providers.Step{OK: true}}
 	}
 	r.review(request.History)
-	r.page, r.controls = request.Page, readControls(request.Page, r.before)
-	r.surroundings = map[*control]observe.Surroundings{}
-	r.parse(r.labels())
-	if r.failure != "" {
-		return providers.Decision{Ending: providers.GaveUp, Reason: r.failure, Memo: r}, nil
+	if !r.outcome.OK {
+		return providers.Decision{Ending: providers.GaveUp, Reason: r.outcome.Error, Memo: r}, nil
 	}
+	r.page = bind.Read(request.Page, r.before, r.goal, r.page.Memory)
 	for {
 		if answer := r.answer(); answer != nil {
 			return providers.Decision{Ending: providers.Done, Answer: answer, Memo: r}, nil
 		}
 		next, doubt := r.plan()
 		if doubt != nil {
-			next = r.ask(ctx, request, doubt)
+			next = doubt.ask(ctx, request)
 		}
 		switch {
 		case next == nil && doubt != nil:
 			return r.giveUp(doubt), nil
 		case next == nil:
 			return providers.Decision{Ending: providers.Done, Memo: r}, nil
-		case next.op.Op != "":
+		case next.Op.Op != "":
 			r.issued, r.steps = next, len(request.History)
-			return providers.Decision{Ops: []act.Op{next.op}, Memo: r}, nil
+			return providers.Decision{Ops: []act.Op{next.Op}, Memo: r}, nil
 		}
 		r.record(*next)
 	}
@@ -103,68 +95,53 @@ func (r *run) review(history []providers.Step) {
 	if issued == nil || len(history) <= r.steps {
 		return
 	}
-	step := history[len(history)-1]
-	if !step.OK {
-		r.failure = step.Error
-		return
-	}
-	r.before, r.lastURL = r.page, step.URL
-	r.accepted = step.Receipt != nil && step.Receipt.Accepted
-	r.answered = step.Changed || step.Receipt != nil
+	r.before, r.outcome = r.page.Snapshot, history[len(history)-1]
 	r.record(*issued)
 }
 
-func (r *run) use(words []int) {
-	for _, i := range words {
-		r.used[i] = true
-	}
-}
-
-func (r *run) record(m move) {
-	r.use(m.words)
+func (r *run) record(m bind.Move) {
+	r.goal.Finish(m.Words)
 	// What was passed over on this page is not weighed again on the next.
-	r.use(where(span{0, m.clause.from}.indexes(), func(i int) bool {
-		return !slices.ContainsFunc(r.clauses, func(c clause) bool { return c.holds(i) })
-	}))
-	if m.places != nil {
-		r.places = m.places
+	if m.Words != nil {
+		r.goal.Finish(r.passed.Before(m.Words[0]))
 	}
-	switch m.purpose {
-	case fills:
+	page := r.page
+	switch m.Purpose {
+	case bind.Fills:
 		r.recordFill(m)
-	case looks:
-		r.looked = append(r.looked, r.page.URL+describe.Label(m.on.Element))
-	case presses:
-		r.paired = nil
-		if !m.on.unfolds() && m.on.kind == pressable || m.op.Keys != nil {
-			r.draft = nil
+	case bind.Looks:
+		r.looked = append(r.looked, page.URL+describe.Label(m.On.Element))
+	case bind.Presses:
+		r.paired, r.looked = nil, nil
+		if !m.On.Unfolds() && m.On.Kind == bind.Pressable || m.Op.Keys != nil {
+			page.Draft = nil
 		}
-	case sends:
-		if r.draft = nil; m.on.name().opens("forward") {
-			r.draft = &m
+	case bind.Sends:
+		page.Draft = nil
+		if m.On.Label.Starts("forward") {
+			page.Draft = &m
 		}
 	}
-	if m.purpose == fills || m.purpose == presses {
-		r.prior = m
-	}
-	r.last = m
+	page.Remember(m)
+	page.Last = m
 }
 
-func (r *run) recordFill(m move) {
-	if m.on.field().Type == "password" {
-		r.password = m.op.Text
+func (r *run) recordFill(m bind.Move) {
+	page := r.page
+	if m.On.Input.Type == "password" {
+		r.password = m.Op.Text
 	}
-	several := func(c *control) bool { return c.kind == list && c.Field.Multiple && c.Form == m.on.Form }
-	if several(m.on) && len(where(r.controls, several)) > 1 {
-		r.paired = m.on
+	several := func(c *bind.Control) bool { return c.Kind == bind.List && c.Input.Multiple && c.Form == m.On.Form }
+	if several(m.On) && len(page.Find(several)) > 1 {
+		r.paired = m.On
 	}
 	// What was searched for is what "it" means afterwards.
-	if text := m.op.Text + m.op.Value; m.clause.does("search") && !slices.Contains(r.places, text) {
-		r.places = append(slices.Clone(r.places), text)
+	if m.Does("search") {
+		page.Places = append(slices.Clone(page.Places), m.Op.Text)
 	}
 	// An option belongs to the form of the control that listed it.
-	if m.on.kind == pressable && r.last.on != nil {
-		m.on = r.last.on
+	if m.On.Kind == bind.Pressable && page.Last.On != nil {
+		m.On = page.Last.On
 	}
-	r.draft = &m
+	page.Draft = &m
 }

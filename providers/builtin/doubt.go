@@ -8,9 +8,10 @@ import (
 
 	"jev/observe"
 	"jev/providers"
+	"jev/providers/builtin/internal/bind"
+	"jev/providers/builtin/internal/parse"
 	"jev/providers/internal/describe"
 	"jev/providers/internal/rank"
-	"jev/providers/internal/values"
 )
 
 const (
@@ -22,29 +23,32 @@ const (
 type doubt struct {
 	reason   string
 	question string
-	choices  []move
+	choices  []bind.Move
 }
 
-func (r *run) ambiguous(rivals []move) *doubt {
+func ambiguous(rivals []bind.Move) *doubt {
 	var names []string
 	for _, m := range rivals[:min(3, len(rivals))] {
-		names = append(names, describe.Label(m.on.Element))
+		names = append(names, describe.Label(m.On.Element))
 	}
-	said := describe.Quote(r.quote(rivals[0].clause.span))
+	said := describe.Quote(rivals[0].Words.Quote())
 	return &doubt{
 		reason:   fmt.Sprintf("%s fits %d controls equally: %s", said, len(rivals), strings.Join(names, ", ")),
 		question: "Which is meant by " + said + "?", choices: rivals,
 	}
 }
 
-// unplaced names the words with no place, and offers the controls that their clause could mean.
+// unplaced names the words with no place, and offers the controls that their step could mean.
 func (r *run) unplaced(t task) *doubt {
-	cl := t.clauses[max(0, slices.IndexFunc(t.clauses, func(c clause) bool { return slices.ContainsFunc(t.left, c.holds) }))]
+	step := t.steps[max(0, slices.IndexFunc(t.steps, func(s bind.Step) bool { return s.Words.Any(t.Left.Holds) }))]
 	var quoted []string
-	for _, s := range r.phrases(t.left) {
-		quoted = append(quoted, describe.Quote(r.quote(s)))
+	for _, run := range r.goal.Words.Where(func(w parse.Word) bool { return t.Left.Holds(w) || w.Small() }).Runs() {
+		quoted = append(quoted, describe.Quote(run.Quote()))
 	}
-	said := r.quote(span{r.firstWord(cl.span, "and", "then"), cl.to})
+	said := step.Words.Quote()
+	if core := step.Words.Skip("and", "then"); len(core) > 0 {
+		said = core.Quote()
+	}
 	if quoted == nil {
 		quoted = []string{describe.Quote(said)}
 	}
@@ -52,47 +56,26 @@ func (r *run) unplaced(t task) *doubt {
 		reason:   "found no certain place on the page for " + strings.Join(quoted, ", "),
 		question: "Which is meant by " + describe.Quote(said) + "?",
 	}
-	given := where(r.valuesIn(cl), func(v value) bool { return v.Kind != values.Name && slices.Contains(t.left, v.from) })
-	for _, i := range rank.Elements(said, nil, r.page) {
-		at := slices.IndexFunc(r.controls, func(c *control) bool { return c.Element == &r.page.Elements[i] })
-		if at >= 0 && !r.controls[at].Disabled && len(d.choices) < maxChoices {
-			d.choices = append(d.choices, r.offer(cl, r.controls[at], given)...)
+	for _, i := range rank.Elements(said, nil, r.page.Snapshot) {
+		for _, c := range r.page.Find(func(c *bind.Control) bool { return c.Element == &r.page.Elements[i] && !c.Disabled }) {
+			d.choices = append(d.choices, r.page.Offer(step, c)...)
+		}
+		if len(d.choices) >= maxChoices {
+			break
 		}
 	}
 	return d
 }
 
-// offer returns the move that a clause would make on a control, if a person said that this one is meant.
-func (r *run) offer(cl clause, c *control, given []value) []move {
-	m := move{on: c, words: cl.indexes(), clause: cl}
-	var fits bool
-	switch {
-	case cl.does(gestures...) && !cl.does("drag"), given == nil && !cl.literal():
-		m.op, m.purpose, fits = r.gesture(cl, c)
-	case c.kind == checkbox && cl.does("tick", "untick"):
-		m.op, fits = toggling(c, cl.does("tick")), !r.has(cl.span, "not")
-	case c.kind == textField && given != nil:
-		v := given[len(given)-1]
-		if len(given) > 1 || !cl.literal() {
-			m.words = v.indexes()
-		}
-		m.op, fits = entering(cl, c, v.Value)
-	}
-	if m.op.Ref = c.Ref; !fits {
-		return nil
-	}
-	return []move{m}
-}
-
 // ask has a person settle a doubt, if there is one to ask.
-func (r *run) ask(ctx context.Context, request providers.Request, d *doubt) *move {
+func (d *doubt) ask(ctx context.Context, request providers.Request) *bind.Move {
 	if request.Ask == nil || d.choices == nil {
 		return nil
 	}
 	choices := d.choices[:min(len(d.choices), maxChoices)]
 	options := make([]string, len(choices))
 	for i, m := range choices {
-		options[i] = m.describe()
+		options[i] = inWords(m)
 	}
 	if chosen, ok := request.Ask(ctx, d.question, options); ok && chosen >= 0 && chosen < len(choices) {
 		return &choices[chosen]
@@ -100,42 +83,43 @@ func (r *run) ask(ctx context.Context, request providers.Request, d *doubt) *mov
 	return nil
 }
 
-func (m move) describe() string {
-	if m.op.Op == "" {
-		return "leave " + describe.Label(m.on.Element) + " as it is"
+func inWords(m bind.Move) string {
+	if m.Op.Op == "" {
+		return "leave " + describe.Label(m.On.Element) + " as it is"
 	}
-	m.op.Target = observe.Target{Role: m.on.Role, Name: m.on.Name, Within: m.on.Context}
-	return describe.Action(m.op)
+	m.Op.Target = observe.Target{Role: m.On.Role, Name: m.On.Name, Within: m.On.Context}
+	return describe.Action(m.Op)
 }
 
 // giveUp says what was understood and what was not, and how to go on.
 func (r *run) giveUp(d *doubt) providers.Decision {
 	var understood []string
-	for _, m := range r.gather().moves {
-		understood = append(understood, m.describe())
+	for _, m := range r.gather().Moves {
+		understood = append(understood, inWords(m))
 	}
 	reason := d.reason
 	if understood != nil {
 		reason += "; understood, and not done: " + strings.Join(understood, "; ")
 	}
-	hint := fmt.Sprintf("name the page's labels in order, as in: %s. Or let a model decide: %s", r.example(), setKey)
+	hint := fmt.Sprintf("name the page's labels in order, as in: %s. Or let a model decide: %s", example(r.page), setKey)
 	return providers.Decision{Ending: providers.GaveUp, Reason: reason, Hint: hint, Memo: r}
 }
 
-// example is a literal goal in this page's labels.
-func (r *run) example() string {
-	named := prefer(where(r.controls, func(c *control) bool { return c.Name != "" && !c.Disabled }),
-		func(c *control) bool { return !c.InChrome }, func(c *control) bool { return !c.Covered })
+// example is a literal goal in a page's labels.
+func example(page *bind.Page) string {
+	named := bind.Prefer(page.Find(func(c *bind.Control) bool { return c.Name != "" && !c.Disabled }),
+		func(c *bind.Control) bool { return !c.InChrome }, func(c *bind.Control) bool { return !c.Covered })
+	patterns := map[bind.Kind]string{bind.TextField: `type "..." into %s`, bind.List: `choose "..." in %s`, bind.Checkbox: "tick %s"}
 	var steps []string
 	for _, c := range named {
-		pattern := map[kind]string{textField: `type "..." into %s`, list: `choose "..." in %s`, checkbox: "tick %s"}[c.kind]
-		if pattern != "" && len(steps) < 2 {
-			steps = append(steps, fmt.Sprintf(pattern, describe.Quote(c.Name)))
+		if patterns[c.Kind] != "" && len(steps) < 2 {
+			steps = append(steps, fmt.Sprintf(patterns[c.Kind], describe.Quote(c.Name)))
 		}
 	}
-	buttons := prefer(where(named, func(c *control) bool { return c.kind == pressable }), func(c *control) bool { return c.Submits })
-	if buttons == nil {
-		return strings.Join(append(steps, `click "..."`), ", then ")
+	button := "..."
+	buttons := bind.Where(named, func(c *bind.Control) bool { return c.Kind == bind.Pressable })
+	if buttons = bind.Prefer(buttons, func(c *bind.Control) bool { return c.Submits }); buttons != nil {
+		button = buttons[0].Name
 	}
-	return strings.Join(append(steps, "click "+describe.Quote(buttons[0].Name)), ", then ")
+	return strings.Join(append(steps, "click "+describe.Quote(button)), ", then ")
 }

@@ -1,0 +1,265 @@
+package bind
+
+import (
+	"slices"
+
+	"jev/act"
+	"jev/observe"
+	"jev/providers/builtin/internal/parse"
+	"jev/providers/internal/values"
+)
+
+// hasValue is what a move scores for having a value, which any one word of a label outweighs.
+const hasValue = 6
+
+// moves lists what a reading would do on each control that it may name. Its Rest is yet to be placed.
+func (p *Page) moves(r parse.Reading) []Move {
+	switch {
+	case r.Does("drag"):
+		return p.dragMoves(r)
+	case r.Label == nil:
+		return p.unlabelledMoves(r)
+	}
+	var found []Move
+	for _, name := range p.mentions(r.Label) {
+		// A field called "To" is not meant by every "to".
+		if r.Label.All(isGrammar) && !r.Label[0].Proper() && !r.Joint && name.on.Kind != Pressable {
+			name.grade = byCue
+		}
+		var moves []Move
+		switch {
+		case name.grade == byCue && (!r.Part || r.Value == nil || !r.Bare() || r.ValueFirst()):
+		case r.Value == nil:
+			moves = slices.Concat(p.choiceMoves(r, name), p.pressMoves(r, name))
+		case name.option == nil && name.grade > inPart || name.option == nil && p.mayBePartly(r, name):
+			moves = p.valueMoves(r, name.on)
+		}
+		for _, m := range moves {
+			m.score += name.weight() + min(len(r.VerbWords), 1)
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// mayBePartly reports whether a field may be called by a part of its label, as "Delivery date" is by "delivery".
+func (p *Page) mayBePartly(r parse.Reading, name mention) bool {
+	if name.on.Kind == Checkbox {
+		return p.meansChoice(r, name)
+	}
+	isWhole := func(m mention) bool { return m.grade > inPart && m.option == nil && m.on.Kind != Pressable }
+	// "To" and "pick-up" may be a place or a day; the value says which.
+	misfit := name.on.Input.Type == "text" && !name.on.Label.Has("date") && parse.Shape(r.Value.Quote()) == values.Date
+	_, verb := r.Words.Verb()
+	return !name.on.InChrome && !misfit && (name.grade == byCue || len(verb) == 0 || r.Label.Without(verb) != nil) && !parse.Given(r.Label[0].Value) && (name.grade == byCue || !slices.ContainsFunc(p.mentions(r.Label), isWhole))
+}
+
+func newMove(r parse.Reading, c *Control, op act.Op, purpose Purpose) Move {
+	if op.Op != "" {
+		op.Ref = c.Ref
+	}
+	return Move{On: c, Op: op, Purpose: purpose, Reading: r}
+}
+
+// choiceMoves reads a label with no value as a box to tick, an option to choose or a field to empty.
+func (p *Page) choiceMoves(r parse.Reading, name mention) []Move {
+	c := name.on
+	on := r.Does("tick", "choose") || r.Part && r.Does("")
+	switch {
+	case c.Kind == TextField && r.Does("clear"):
+		return []Move{newMove(r, c, act.Op{Op: "type"}, Fills)}
+	case !p.meansChoice(r, name):
+		return nil
+	case name.option != nil && (on || r.Does("set", "click", "toggle")):
+		// A bare number could be a count of anything.
+		if v := r.Label.Marked(); v != nil && v.Kind == values.Number && (r.Part || p.Last.Purpose != Looks) {
+			return nil
+		}
+		return choosing(r, c, *name.option)
+	case name.option != nil && c.Input.Multiple && r.Does("untick"):
+		return []Move{newMove(r, c, selecting(c, *name.option, false), Fills)}
+	case c.Kind != Checkbox:
+		return nil
+	case r.Does("click", "toggle"):
+		return p.ticking(r, c, r.WantedState(!c.Checked))
+	case on || r.Does("untick", "clear", "not"):
+		return p.ticking(r, c, on)
+	}
+	return nil
+}
+
+// meansChoice reports whether a mention is enough to tick a box or choose an option. A part
+// of a label is, if it is at least half, is no other box's, and is not just what the form is about.
+func (p *Page) meansChoice(r parse.Reading, m mention) bool {
+	c := m.on
+	isTopic := m.said.Content().All(func(w parse.Word) bool { return Says(w, p.topics(c)...) })
+	if m.grade > inPart {
+		return !r.Part || !isTopic || m.said[0].Named
+	}
+	enough := 2*len(m.missing) <= len(unsaid(m.words, nil)) || r.Does("tick", "untick") && c.Kind == Checkbox
+	shared := c.Kind == Checkbox && slices.ContainsFunc(p.mentions(m.said), func(other mention) bool {
+		return other.on.Kind == Checkbox && other.on.Name != c.Name
+	})
+	// The boxes of a list are named by its items, which share words by chance. So does "Spanish" with "Spanish (Mexico)".
+	byChance := c.Record() != nil && r.Part || m.said[0].Value != nil || c.Kind != Checkbox && m.said[0].Named
+	// In a description it must be a phrase of its own: "copy Subject" does not ask for "Send me a copy".
+	byChance = byChance || r.Part && c.Kind == Checkbox && p.goal.RunsOn(r.Words)
+	return m.grade == inPart && enough && !shared && !byChance && !isTopic && !m.words.Has("not", "off")
+}
+
+// ticking sets a box, unless the goal says "only" and so asks something of the others too.
+func (p *Page) ticking(r parse.Reading, c *Control, state bool) []Move {
+	others := p.Find(func(other *Control) bool {
+		return other != c && other.Kind == Checkbox && other.Checked == state && other.Form == c.Form
+	})
+	if r.VerbWords != nil && r.Rest.After(r.VerbWords[0]).Has("only") && others != nil {
+		return nil
+	}
+	return []Move{newMove(r, c, toggling(c, state), Fills)}
+}
+
+func toggling(c *Control, state bool) act.Op {
+	if c.Checked == state {
+		return act.Op{}
+	}
+	return act.Op{Op: "toggle", State: &state}
+}
+
+func choosing(r parse.Reading, c *Control, option observe.Option) []Move {
+	switch {
+	case option.Disabled:
+		return nil
+	case c.Kind == Radio:
+		return []Move{newMove(r, c, toggling(c, true), Fills)}
+	}
+	return []Move{newMove(r, c, selecting(c, option, true), Fills)}
+}
+
+// selecting adds an option to what a list holds, or takes it out.
+func selecting(c *Control, option observe.Option, wanted bool) act.Op {
+	switch {
+	case option.Selected == wanted:
+		return act.Op{}
+	case !c.Input.Multiple:
+		return act.Op{Op: "select", Value: option.Label}
+	}
+	op := act.Op{Op: "select", Values: []string{}}
+	for _, other := range c.Input.Options {
+		if other.Selected != (other == option) {
+			op.Values = append(op.Values, other.Label)
+		}
+	}
+	return op
+}
+
+// valueMoves gives a reading's value to a field, in the way that suits the field.
+func (p *Page) valueMoves(r parse.Reading, c *Control) []Move {
+	var moves []Move
+	state, sets := r.Value.Core().Skip("courtesy"), r.Does("", "means", "set", "toggle", "choose", "tick")
+	switch {
+	case r.Old != nil && r.Old.Spelling() != parse.Label(c.Value).Spelling() && c.Kind != Radio:
+	case c.Kind == Checkbox && (sets || r.Does("click")) && len(state) > 0 && state.Opens("on", "off") == len(state):
+		moves = p.ticking(r, c, state.Starts("on"))
+	case (c.Kind == List || c.Kind == Radio) && (sets || r.Does("click", "type")):
+		moves = p.optionMoves(r, c)
+	case c.Kind == FileField && !r.Does(parse.Gestures...), c.Kind == Pressable && r.Does("upload"):
+		if v, ok := r.Text(); ok && v.Kind == parse.File {
+			moves = []Move{newMove(r, c, act.Op{Op: "upload", Paths: []string{v.Name}}, Fills)}
+		}
+	case c.Kind == TextField && r.Does("", "set") && len(state) == 1 && state.Has("void") && !r.ValueFirst():
+		moves = []Move{newMove(r, c, act.Op{Op: "type"}, Fills)}
+	case c.Kind == TextField, c.Kind == ClosedList:
+		moves = p.textMoves(r, c)
+	}
+	for i := range moves {
+		moves[i].score += hasValue
+	}
+	return moves
+}
+
+func (p *Page) optionMoves(r parse.Reading, c *Control) []Move {
+	var moves []Move
+	for _, said := range []parse.Phrase{r.Value, r.Value.Skip("determiner", "noun")} {
+		for _, m := range p.mentions(said) {
+			if m.on != c || m.option == nil || !p.meansChoice(r, m) && m.grade <= inPart {
+				continue
+			}
+			for _, chosen := range choosing(r, c, *m.option) {
+				chosen.score = m.weight()
+				moves = append(moves, chosen)
+			}
+		}
+	}
+	return moves
+}
+
+func (p *Page) textMoves(r parse.Reading, c *Control) []Move {
+	v, ok := r.Text()
+	if !ok || !suitsText(r, c, v) || v.Kind == values.Span && p.holdsMoreThanText(r, c) {
+		return nil
+	}
+	op, ok := Entering(c, v, r.Does("choose"))
+	if !ok {
+		return nil
+	}
+	m := newMove(r, c, op, Fills)
+	// "Holt & Sons" is one name.
+	if v.Kind != values.Span || r.Value[1:].Any(func(w parse.Word) bool { return w.Break == parse.Comma }) {
+		m.score++
+	}
+	return []Move{m}
+}
+
+// suitsText reports whether a reading's verb and order are those of giving a field a text.
+func suitsText(r parse.Reading, c *Control, v values.Value) bool {
+	marked := v.Kind != values.Span
+	switch {
+	case r.Label == nil:
+		return true
+	case r.Does("adding"):
+		// "Add 3 to Seats" does not replace what is there.
+		return c.Value == "" && v.Kind != values.Number
+	case !r.ValueFirst():
+		return r.Does("", "type", "set") || r.Does("choose") && !r.Bare()
+	case r.Bare():
+		return r.Part && v.Kind == values.Number
+	case r.Link.Last().Plain == "to" && r.Old == nil && !r.Does("type"):
+		// "Move 3 to Seats" and "add 3 to Seats" do not say what it is to hold.
+		return false
+	case r.Does("choose"):
+		return marked || c.Role == "combobox" || !r.Link.Starts("from")
+	case r.Does("set"):
+		return r.Old != nil || marked || r.Link.Last().Plain == "as" || r.VerbWords.Starts("type")
+	}
+	return r.Does("type") || r.Does("means") && r.Label[0].Named || r.Does("") && (marked || !r.Part && (r.Label[0].Named || r.Link.Starts("goes")))
+}
+
+// holdsMoreThanText reports whether words without quotes may also name a field, or the place of this one.
+func (p *Page) holdsMoreThanText(r parse.Reading, c *Control) bool {
+	for _, m := range p.mentionsIn(r.Value) {
+		before, after := r.Value.Before(m.said[0]).Skip("determiner"), r.Value.After(m.said.Last())
+		isField := m.on.Kind != Pressable && m.option == nil && m.grade >= byOtherName
+		switch {
+		case isField && (len(before)+len(after) == 0 && m.said[0].Named || after.Starts("link") && len(before) > 0):
+			return true
+		case before.Ends("and") && !r.ValueFirst(), m.said[0].Named && before.Ends("place") && (isField || m.on.Unfolds() && !r.ValueFirst()):
+			return true
+		}
+	}
+	// A field with twins needs a place, which "Leeds in Returns" may be meant to give.
+	needsPlace := (p.Around(c).Twins > 0 || c.Record() != nil) && r.Rest.Content() == nil && !p.continuesPlace(c)
+	return needsPlace && r.Value[1:].Has("place")
+}
+
+// Entering is the op that gives a field a value, if it can take it. A combobox is typed in unless the goal says to choose.
+func Entering(c *Control, v values.Value, choose bool) (act.Op, bool) {
+	text, ok := v.For(c.Element)
+	if v.Kind == values.Quoted && c.Input.Type == "email" {
+		text, ok = v.Text, true
+	}
+	op := act.Op{Op: "type", Target: observe.Target{Ref: c.Ref}, Text: text}
+	if c.Kind == ClosedList || c.Role == "combobox" && choose {
+		return act.Op{Op: "select", Target: op.Target, Value: text}, ok && v.Kind != values.Secret
+	}
+	return op, ok && v.Kind != parse.File
+}

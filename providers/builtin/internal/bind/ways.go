@@ -1,0 +1,145 @@
+package bind
+
+import (
+	"slices"
+
+	"jev/act"
+	"jev/observe"
+	"jev/providers/builtin/internal/parse"
+)
+
+// maxSubject is the most words in a record's name.
+const maxSubject = 10
+
+// Ways finds the tab, menu, page or row that a step names on the way to what it wants. It never searches blindly.
+func (p *Page) Ways(step Step, untried func(*Control) bool) []Move {
+	usable := func(m Move) bool {
+		c := m.On
+		leavesDraft := p.Draft != nil && c.Href != "" && !c.Unfolds()
+		return (c.Kind == Pressable || c.Kind == ClosedList) && !c.Disabled && !c.Current && !c.Expanded && !leavesDraft &&
+			(!c.Submits || c.Label.Starts("opener")) && untried(c)
+	}
+	found := Where(append(p.namedWays(step), p.recordWays(step)...), usable)
+	for i, m := range found {
+		found[i].Purpose, found[i].Verb, found[i].Op = Looks, step.Verb, Clicking(m.On)
+		if m.On.Hoverable && (m.On.Href == "" || step.Words.Has("menu")) {
+			found[i].Op.Op = "hover"
+		}
+	}
+	return p.narrow(found)
+}
+
+// Clicking is the op that clicks a control.
+func Clicking(c *Control) act.Op { return act.Op{Op: "click", Target: observe.Target{Ref: c.Ref}} }
+
+// namedWays finds a control that only leads somewhere, and whose name the step says.
+func (p *Page) namedWays(step Step) []Move {
+	_, verb := step.Words.Verb()
+	var found []Move
+	for _, m := range p.mentionsIn(step.Words) {
+		// The verb stays, for the form that the link leads to.
+		way := Move{On: m.on, Reading: parse.Reading{Words: m.said.Without(verb)}, score: 100 * m.weight()}
+		// Of two places, the first is the way to the second.
+		isPlace := saysWhere(step, m)
+		if isPlace {
+			way.score = m.weight() + 1000*len(step.Words.After(m.said[0])) + 5000
+		}
+		if m.option != nil || !p.leads(step, m, isPlace) || parse.Literal(step.Verb) && step.Left.Without(m.said) == nil {
+			continue
+		}
+		// The other words may tell it from its twins: "add a group".
+		if record := m.on.Record(); record != nil && p.Around(m.on).Twins > 0 {
+			if subject := parse.Label(record.Subject); len(subject) > 0 && unsaid(subject, step.Words) == nil {
+				way.score, way.Places = way.score+len(subject), []string{record.Subject}
+			}
+		}
+		found = append(found, way)
+	}
+	return found
+}
+
+// saysWhere reports whether a step names a control as a place: "under Billing", "the File menu".
+func saysWhere(step Step, m mention) bool {
+	before, after := step.Words.Before(m.said[0]), step.Words.After(m.said.Last())
+	for before.Ends("determiner") {
+		before = before[:len(before)-1]
+	}
+	// In "click on Edit" the preposition is the verb's.
+	_, verb := step.Words.Verb()
+	ofVerb := verb != nil && len(before) > 1 && verb.Last().Index == before.Last().Index-1 && before.Last().Plain == "on"
+	return before.Ends("place", "of") && !before.Ends("for") && !ofVerb || after.Starts("menu", "role tab") ||
+		m.said[0].FollowsArrow() && len(before) > 0
+}
+
+// leads reports whether a control may be a step's way, and pressing it can change nothing.
+func (p *Page) leads(step Step, m mention, isPlace bool) bool {
+	c, before := m.on, step.Words.Before(m.said[0])
+	_, verb := step.Words.Verb()
+	isLink := c.Href != "" && (!c.Label.Has("distinct") || c.Label.Has("finish")) && !c.Label.Has("retreat")
+	isSection := isPlace && c.Record() == nil && !c.Label.Has("distinct", "commit")
+	switch {
+	case slices.Contains(parse.Gestures, step.Verb), parse.Literal(step.Verb) && verb.Holds(m.said.Last()):
+		return isSection || isPlace && (isLink || c.Unfolds())
+	case parse.Literal(step.Verb):
+		return c.Unfolds() || isSection || isLink && (isPlace || step.Verb == "set" && !before.Ends("link"))
+	}
+	return c.Unfolds() || isLink && m.said[0].Value == nil || p.opensForm(c) || isSection && m.grade >= byOtherName
+}
+
+// opensForm reports whether a button's name says that it brings a form, where the page shows none.
+func (p *Page) opensForm(c *Control) bool {
+	hasForm := p.Find(func(other *Control) bool { return other.Kind == TextField && !other.InChrome && !other.Searches() }) != nil
+	return c.Record() == nil && (c.Label.Starts("opener") || c.Label.Starts("maker") && !c.Label.Has("preposition") && !hasForm)
+}
+
+// recordWays finds the Edit button or the menu of the record that the step names by a whole cell.
+func (p *Page) recordWays(step Step) []Move {
+	sets := parse.Literal(step.Verb) && !slices.Contains(parse.Gestures, step.Verb)
+	var found []Move
+	for _, c := range p.Find(func(c *Control) bool { return c.Record() != nil && (c.HasPopup || sets && c.Label.Starts("opener")) }) {
+		for _, name := range step.Words.Names(maxSubject) {
+			rank := c.Record().Fit(name.Name()).Rank
+			// What follows "to" is the new value, which another record may hold already.
+			before := step.Words.Before(name[0])
+			if rank < observe.OtherCell || before.Ends("link") && !before.Ends("of") || step.Left.Without(name) == nil {
+				continue
+			}
+			way := Move{On: c, Reading: parse.Reading{Words: name}, Places: []string{name.Name()}, score: 100000*len(name) + 4*int(rank)}
+			// A menu that the step names is the way, and otherwise Edit.
+			named := step.Words.Without(name).Where(func(w parse.Word) bool { return !w.Done && Says(w, c.Label) })
+			switch {
+			case !c.HasPopup:
+				way.score++
+			case named.Content() != nil:
+				way.Words, way.score = slices.Concat(name, named), way.score+2
+			}
+			found = append(found, way)
+		}
+	}
+	return found
+}
+
+// Senders are the buttons that could send a field's form.
+func (p *Page) Senders(field *Control) []*Control {
+	return p.Find(func(c *Control) bool {
+		// A dialog often has its buttons below the form.
+		belongs := c.Form == field.Form || c.Form == 0 && c.InDialog && field.InDialog
+		if c.Kind != Pressable || c.Href != "" || !belongs || c.Label.Has("retreat") && !c.Label.Starts("commit") {
+			return false
+		}
+		beside := c.InDialog == field.InDialog && c.InChrome == field.InChrome && (c.Record() == nil || field.Record() != nil)
+		// Outside a form, "Add" sends a text, and has nothing to do with a box that was ticked.
+		suits := field.Kind == TextField || field.InDialog || c.Label.Starts("finish", "forward", "query")
+		sends := c.Submits && c.Form != 0 || beside && suits && !c.Unfolds() && c.Label.Starts("commit", "forward", "query", "finish")
+		return sends && !p.inOtherRow(c, field)
+	})
+}
+
+func (p *Page) inOtherRow(button, field *Control) bool {
+	record := field.Record()
+	if record == nil {
+		return false
+	}
+	other := record.Collection.RecordOf(button.Element)
+	return other != nil && other.Subject != record.Subject && p.Around(button).Twins > 0
+}
