@@ -67,7 +67,7 @@ func (r *run) press(m bind.Move) *bind.Move {
 func (r *run) fill(t task) (*bind.Move, *doubt) {
 	first := t.Moves[0]
 	for i, m := range t.Moves {
-		twice := slices.ContainsFunc(t.Moves[:i], func(other bind.Move) bool { return other.On == m.On && !parse.Literal(other.Verb) })
+		twice := slices.ContainsFunc(t.Moves[:i], func(other bind.Move) bool { return other.On.SameField(m.On) && !parse.Literal(other.Verb) })
 		if twice && !m.On.Input.Multiple {
 			return nil, &doubt{reason: "the goal gives " + describe.Label(m.On.Element) + " two values"}
 		}

@@ -19,7 +19,7 @@ func (p *Page) Described(open parse.Phrase) Step {
 	if verb == "" && p.sharesDenial(clause) {
 		step.Verb = "untick"
 	}
-	if parse.Literal(step.Verb) && !p.startsLabel(clause.Core()) {
+	if parse.Literal(step.Verb) && (verb == "" || !p.startsLabel(clause.Core())) {
 		if step.Left = step.Left.Without(said); step.Left == nil {
 			step.Left = said
 		}

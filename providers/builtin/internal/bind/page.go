@@ -43,6 +43,11 @@ func (c *Control) IsOption() bool {
 	return c.Kind == Pressable && observe.RoleIs(c.Role, observe.IsOption)
 }
 
+// SameField is true of a control and itself, and of two radio buttons of one group.
+func (c *Control) SameField(other *Control) bool {
+	return c == other || c.Kind == Radio && other.Kind == Radio && c.Input.Group == other.Input.Group && c.Record() == other.Record()
+}
+
 // Searches reports whether it is a search box.
 func (c *Control) Searches() bool {
 	return c.Kind == TextField && (c.Role == "searchbox" || c.Label.Has("search"))

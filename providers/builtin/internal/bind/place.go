@@ -63,7 +63,7 @@ func (p *Page) fit(m *Move, words parse.Phrase) observe.Rank {
 	beside := (fit.Rank == observe.PartOfText || fit.Rank == observe.OtherCell) && slices.ContainsFunc(p.mentionsIn(m.Words), func(other mention) bool {
 		return other.grade >= byOtherName && other.on.isBeside(c) && words.Content().All(other.said.Holds)
 	})
-	if fit.Rank > observe.Absent && !near && !beside && !partOfName(fit, text) {
+	if fit.Rank > observe.Absent && !near && !beside && !partOfName(fit, text, m.Words.After(words.Last())) {
 		return fit.Rank
 	}
 	isOpen := func(other *Control) bool {
@@ -90,16 +90,21 @@ func (p *Page) fit(m *Move, words parse.Phrase) observe.Rank {
 // isBeside reports whether a control does something of its own in the row or the form of another.
 func (c *Control) isBeside(other *Control) bool {
 	together := c.Record() == other.Record() || other.Record() != nil && other.Record().Holds(c.Element)
-	return c != other && together && c.Role != "link" && c.Role != "clickable" && !c.Expanded && !c.InChrome
+	return c != other && together && (c.Role != "link" || c.Record() == nil && !c.Current) && c.Role != "clickable" && !c.Expanded && !c.InChrome
 }
 
 // partOfName reports whether a text was found only inside a longer name, as "Cold Harbour" is in "Cold Harbour Nights".
-func partOfName(fit observe.Fit, text string) bool {
+// After holds the goal's next words: "the Contact page" is not "Contact form".
+func partOfName(fit observe.Fit, text string, after parse.Phrase) bool {
 	if fit.Rank != observe.PartOfText || strings.ContainsAny(text, "0123456789@") {
 		return false
 	}
 	quoted := "(?i:" + regexp.QuoteMeta(text) + ")"
-	longer, _ := regexp.MatchString(`\p{Lu}\pL* `+quoted+`|`+quoted+` [\p{Lu}\d]`, fit.Key.Value)
+	goesOn := ` (?:\p{Lu}|\d+(?:$|[^:\d]))`
+	if after.Starts("noun") && !after.Starts("record", "one") && !Says(after[0], parse.Label(fit.Key.Value)) {
+		goesOn = ` [\pL\d]`
+	}
+	longer, _ := regexp.MatchString(`\p{Lu}\pL* `+quoted+`|`+quoted+goesOn, fit.Key.Value)
 	return longer
 }
 
@@ -187,6 +192,10 @@ func (p *Page) isSurelyIn(c *Control, place string) bool {
 	return p.Around(c).Fit(place).Rank >= observe.OuterLabel
 }
 
+func (p *Page) isSurelyPlaced(m Move) bool {
+	return slices.ContainsFunc(m.Places, func(place string) bool { return p.isSurelyIn(m.On, place) })
+}
+
 // continuesPlace reports whether a control is in the row or section that the goal last named.
 func (p *Page) continuesPlace(c *Control) bool {
 	if p.Places == nil {
@@ -222,7 +231,9 @@ func (p *Page) heeds(m Move) bool {
 		isHere := p.fit(&m, run) > observe.Absent
 		denied := remark.Before(run[0]).Has("contrast")
 		// "Not the one in Leeds" rules out that row, and "Ann has left, so ..." every other.
-		if denied && isHere && m.On.Record() != nil || !denied && !isHere && p.unplacedRecord(m) {
+		// "Not for Ann" asks for an exception that a control of no row cannot make.
+		excepts := m.Places == nil && m.On.Record() == nil && remark.Before(run[0]).Ends("place")
+		if denied && (excepts || isHere && m.On.Record() != nil) || !denied && !isHere && p.unplacedRecord(m) {
 			return false
 		}
 	}

@@ -68,8 +68,11 @@ func (p *Page) Literal(open parse.Phrase) Step {
 	for len(joinings) <= maxJoined && parse.Joined(joinings[0]) != nil {
 		joinings = slices.Insert(joinings, 0, parse.Joined(joinings[0]))
 	}
-	found := p.elsewhere(open.Clause())
-	for _, words := range joinings {
+	var found []Move
+	for n, words := range joinings {
+		if found == nil && n == len(joinings)-1 {
+			found = p.elsewhere(open.Clause())
+		}
 		if found == nil && (!p.narrowed(words) || len(joinings) == 1) {
 			found = p.bindAll(parse.Steps(words, p.borrowedVerb(words), p.isLabel))
 		}
@@ -81,7 +84,7 @@ func (p *Page) Literal(open parse.Phrase) Step {
 		found = Prefer([][]Move{found, p.likeLater(open)}, func(moves []Move) bool { return len(moves) == 1 })[0]
 	}
 	if joined := parse.Headed(joinings[0]); found == nil && joined != nil && !p.NamesField(joinings[0].Clause()) {
-		found = Where(p.bindAll(parse.Steps(joined, "", p.isLabel)), func(m Move) bool { return m.Places != nil })
+		found = Where(p.bindAll(parse.Steps(joined, "", p.isLabel)), p.isSurelyPlaced)
 	}
 	switch len(found) {
 	case 0:
@@ -147,9 +150,7 @@ func (p *Page) elsewhere(clause parse.Phrase) []Move {
 		return nil
 	}
 	r.Words, r.Rest, r.Remark = clause, clause, nil
-	return Where(p.bindAll([]parse.Reading{r}), func(m Move) bool {
-		return m.On.Ref != p.Prior.On.Ref && slices.ContainsFunc(m.Places, func(place string) bool { return p.isSurelyIn(m.On, place) })
-	})
+	return Where(p.bindAll([]parse.Reading{r}), func(m Move) bool { return m.On.Ref != p.Prior.On.Ref && p.isSurelyPlaced(m) })
 }
 
 // likePrior binds the B of "type x in A and B": the value before, in another field.

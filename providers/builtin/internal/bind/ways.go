@@ -67,7 +67,7 @@ func saysWhere(step Step, m mention) bool {
 	// In "click on Edit" the preposition is the verb's.
 	_, verb := step.Words.Verb()
 	ofVerb := verb != nil && len(before) > 1 && verb.Last().Index == before.Last().Index-1 && before.Last().Plain == "on"
-	return before.Ends("place", "of") && !before.Ends("for") && !ofVerb || after.Starts("menu", "role tab") ||
+	return before.Ends("place", "of") && !before.Ends("for", "beside") && !ofVerb || after.Starts("menu", "role tab") ||
 		m.said[0].FollowsArrow() && len(before) > 0
 }
 

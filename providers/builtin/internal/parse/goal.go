@@ -65,8 +65,9 @@ func New(request providers.Request) *Goal {
 	return g
 }
 
-// Finish marks words as carried out.
+// Finish marks words as carried out. Phrases that were cut before stay as they were, so that a step can be read again.
 func (g *Goal) Finish(words Phrase) {
+	g.Words = slices.Clone(g.Words)
 	for _, w := range words {
 		g.Words[w.Index].Done = true
 	}
@@ -210,7 +211,7 @@ func (g *Goal) breakAt(i int) Break {
 	if rest.Starts("before", "after") && rest.Skip("before", "after", "doer").Starts(stepVerbs...) {
 		rest[:rest.Opens("before", "after")].mark("then")
 	}
-	opensStep := strings.Contains(w.Gap, "(") && (rest.Core().Starts(mannerVerbs...) || bracketAt(rest).Has("stays"))
+	opensStep := strings.Contains(w.Gap, "(") && (rest.Core().Skip("not").Starts(mannerVerbs...) || bracketAt(rest).Has("stays"))
 	switch {
 	case w.joined, goesOn:
 		return None

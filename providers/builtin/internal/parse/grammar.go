@@ -281,7 +281,7 @@ func (m *matcher) finish(at int, r Reading) {
 		return
 	}
 	tail := m.words[at:m.clauseEnd(at)]
-	if r.VerbWords != nil && tail.Starts("click", "tick", "untick", "choose", "type") && !tail[0].Is("noun", "link") {
+	if r.VerbWords != nil && tail.Starts("click", "tick", "untick", "choose", "type") && !tail[0].Is("noun", "link") && !tail[0].Named {
 		tail = nil
 	}
 	r.Words = m.words[:at+len(tail)]

@@ -82,7 +82,8 @@ func isPurpose(words Phrase) bool {
 		return false
 	}
 	deed := words[1:]
-	if deed.Starts("set", "type", "choose") && deed[1:].Has("link") {
+	quotes := deed.Any(func(w Word) bool { return Given(w.Value) }) && !deed.Starts("purpose", "open")
+	if quotes || deed.Starts("set", "type", "choose") && deed[1:].Has("link") {
 		return false
 	}
 	// Any word is a verb before its object: "to lodge the claim".
@@ -282,9 +283,21 @@ func (g *Goal) Limit() Phrase {
 		said := clause.Skip("and", "then")
 		core := said.Core()
 		isLast := clause.Last().Index == len(g.Words)-1
+		if g.isAfterthought(clause) {
+			return said
+		}
 		if (core.Starts("condition") || said.Starts("asking") || isLast && core.Starts("after") && !core.Has(stepVerbs...)) && !explains(core) {
 			return core
 		}
 	}
 	return nil
+}
+
+// isAfterthought is true of a demand that follows the goal's last press, and so may be about what that press sends:
+// "click Save, making sure it is private".
+func (g *Goal) isAfterthought(clause Phrase) bool {
+	before := g.Words.Before(clause[0])
+	presses := before.Where(func(w Word) bool { return w.Is("click") && w.isVerb() })
+	demands := clause.Has("demand") && !clause.Has("see") && !clause.Any(Word.isVerb) && Spared(clause) == nil && !arrives(clause)
+	return demands && presses != nil && !g.Words.After(presses.Last()).Any(Word.isVerb) && !clause.Starts("then")
 }

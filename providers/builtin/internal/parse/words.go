@@ -61,7 +61,7 @@ func (w Word) Is(classes ...string) bool {
 
 // Small reports whether the word needs no place on the page.
 func (w Word) Small() bool {
-	return w.Done || w.Is("and", "then", "kind") || !w.Named && w.Is("filler", "preposition", "link", "noun")
+	return w.Done || w.Is("and", "then", "kind") || !w.Named && w.Is("filler", "preposition", "link", "noun") && !w.Is("contrast")
 }
 
 // Proper reports whether the word is part of a name or of a value.
