@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"jev/act"
 	"jev/act/runner"
@@ -141,7 +143,8 @@ func (r *run) objection(decision providers.Decision) string {
 // newError returns an error that the page shows and did not show at the start.
 func newError(first, now *observe.Snapshot) string {
 	for _, message := range now.Messages {
-		if message.Kind == "error" && !slices.Contains(first.Messages, message) {
+		// The star of a required field is often styled as an error.
+		if message.Kind == "error" && strings.ContainsFunc(message.Text, unicode.IsLetter) && !slices.Contains(first.Messages, message) {
 			return message.Text
 		}
 	}

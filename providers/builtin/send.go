@@ -153,7 +153,8 @@ func (r *run) unexplained(t task, field, button *bind.Control) parse.Phrase {
 			isTopic := func(i int) bool { return i >= 0 && i < len(run) && run[i].Value == nil && bind.Says(run[i], topics...) }
 			for i, w := range run {
 				// A word between two of the heading's own is part of the form's name.
-				if !w.Small() && !isTopic(i) && (w.Named || !isTopic(i-1) || !isTopic(i+1)) {
+				repeated := !w.Proper() && saysAny(r.goal.Words.Without(t.Left), parse.Phrase{w})
+				if !w.Small() && !repeated && !isTopic(i) && (w.Named || !isTopic(i-1) || !isTopic(i+1)) {
 					left = append(left, w)
 				}
 			}

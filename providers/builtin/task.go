@@ -63,10 +63,13 @@ func (r *run) read(open parse.Phrase, sofar task) (step bind.Step, asks bool) {
 	if clause.Begun() && clause.Content() == nil {
 		return passed, false
 	}
-	if spared := parse.Spared(open); spared != nil {
+	step = r.page.Literal(open)
+	// "Skip payment" and "Don't save" may be buttons.
+	isButton := step.Presses() && step.Verb == ""
+	if spared := parse.Spared(open, r.page.NamesField); spared != nil && !isButton {
 		return bind.Step{Words: spared}, false
 	}
-	if parse.Forbids(clause) {
+	if parse.Forbids(clause) && !isButton {
 		r.holdBack = true
 		return passed, false
 	}
@@ -74,9 +77,8 @@ func (r *run) read(open parse.Phrase, sofar task) (step bind.Step, asks bool) {
 	// What follows a text without quotes may be more of that text.
 	mayBeText := weighed && r.page.Prior.Open() && r.page.Prior.On.Kind == bind.TextField &&
 		(clause[0].Break == parse.Comma || r.page.Prior.On.Input.Type == "textarea")
-	step = r.page.Literal(open)
 	switch {
-	case step.Words != nil && !r.announces(step, open, sofar) && (!aside || r.outweighs(step, weighed)):
+	case step.Words != nil && !r.announces(step, open, sofar) && (!aside || r.outweighs(step, open, weighed)):
 		return step, true
 	case aside && !mayBeText && (!weighed || !r.page.NamesField(r.goal.Unsaid(clause))), r.page.IsAt(clause):
 		r.page.Remarks = slices.Concat(r.page.Remarks, clause)
@@ -87,13 +89,18 @@ func (r *run) read(open parse.Phrase, sofar task) (step bind.Step, asks bool) {
 }
 
 // outweighs reports whether a step that could also be a remark is meant as a step.
-func (r *run) outweighs(step bind.Step, weighed bool) bool {
+func (r *run) outweighs(step bind.Step, open parse.Phrase, weighed bool) bool {
 	m := slices.Concat(step.Moves, step.Rivals)[0]
 	switch {
 	case m.VerbWords != nil:
 		return !m.Words.Has("before", "after") || m.Words.Has("story")
 	case m.Purpose == bind.Fills:
 		return weighed
+	case weighed && m.Rest.Content() == nil && (m.On.Href != "" || m.On.Unfolds()) && !m.On.Current:
+		// In "Account: set ..." the link is the way, unless the next step is on this page.
+		if following := open[len(step.Words):]; len(following) > 0 && r.page.Literal(following).Words == nil {
+			return true
+		}
 	}
 	// A press is a step unless the next steps say it again: "Add a member: click Add member".
 	return !m.Implied || weighed && (m.Places != nil || r.goal.Unsaid(m.Label) != nil && m.Rest.Content() == nil)

@@ -60,7 +60,7 @@ func (p *Page) Described(open parse.Phrase) Step {
 func (p *Page) sharesDenial(clause parse.Phrase) bool {
 	prior := p.Prior
 	denies := prior.Does("untick", "clear") || prior.Does("not") && clause.Starts("and") || prior.ValueFirst() && prior.Value.Has("off")
-	return denies && clause[0].Break == parse.Comma && !clause.Has("link", "not", "on", "off")
+	return denies && clause[0].Break < parse.Sentence && !clause.Has("link", "not", "on", "off")
 }
 
 // startsLabel reports whether what looks like a verb is a field's label, as in "check in 1 May".

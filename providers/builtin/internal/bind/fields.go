@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"jev/act"
 	"jev/observe"
@@ -197,6 +198,10 @@ func (p *Page) textMoves(r parse.Reading, c *Control) []Move {
 	v, ok := r.Text()
 	if !ok || !suitsText(r, c, v) || v.Kind == values.Span && p.holdsMoreThanText(r, c) {
 		return nil
+	}
+	// "7%" keeps its sign, unless the field shows that itself.
+	if written := r.Value.Quote(); v.Kind == values.Number && r.Value.Marked() != nil && !strings.Contains(c.Name, strings.Replace(written, v.Text, "", 1)) {
+		v.Text = strings.Trim(written, "()!?")
 	}
 	op, ok := Entering(c, v, r.Does("choose"))
 	if !ok {

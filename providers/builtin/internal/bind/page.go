@@ -113,6 +113,9 @@ func Read(snapshot, previous *observe.Snapshot, goal *parse.Goal, memory Memory)
 		}
 		p.Controls = append(p.Controls, c)
 		p.addLabels(c)
+		if c.Kind == Pressable {
+			goal.KeepWhole(c.Name)
+		}
 	}
 	for _, piece := range snapshot.Text {
 		if piece.Heading || piece.InRecord || piece.InLabel {

@@ -14,12 +14,31 @@ import (
 // locate checks that the words name the row, the section or the page of a move's control, and notes them in its Places.
 // It returns how closely they do, and false if one of them matches nothing.
 func (p *Page) locate(m *Move, words parse.Phrase) (fit int, ok bool) {
-	m.Places, ok = nil, !words.NamesNeighbour()
+	m.Places, ok = nil, !words.NamesNeighbour() && !namesRelative(m.On, words)
 	for _, run := range words.Runs() {
 		rank, placed := p.place(m, run)
 		fit, ok = fit+int(rank), ok && placed
 	}
 	return fit, ok && p.staysInRecord(*m)
+}
+
+// namesRelative is true of "Ann's manager" and "the manager of Ann" where another column than the control's is
+// called Manager, since the row of that person may be meant.
+func namesRelative(c *Control, words parse.Phrase) bool {
+	record := c.Record()
+	for i, w := range words {
+		owned := i > 0 && words[i-1].Possessive() || words[i+1:].Starts("of")
+		if record == nil || !owned || w.Small() {
+			continue
+		}
+		at := slices.IndexFunc(record.Collection.Columns, func(column string) bool { return Says(w, parse.Label(column)) })
+		if at >= 0 && record.Collection.Columns[at] != c.Column() && slices.ContainsFunc(record.Collection.Records, func(other *observe.Record) bool {
+			return other != record && other.Subject == record.Cells[at]
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // Placed reports whether all the words say where a control is.
@@ -58,7 +77,9 @@ func (p *Page) fit(m *Move, words parse.Phrase) observe.Rank {
 	around := p.Around(c)
 	fit := around.Fit(text)
 	// Outside a record, text near a control names it only when it tells it from a twin, or heads a dialog.
-	near := fit.Rank == observe.PartOfText && around.Record == nil && around.Twins == 0 && !c.InDialog
+	inLabel := observe.Surroundings{Labels: around.Labels}.Fit(text).Rank > observe.Absent
+	near := around.Record == nil && around.Twins == 0 && !c.InDialog &&
+		(fit.Rank == observe.PartOfText || !inLabel && words.All(p.inSomeRecord))
 	// The label of a field or a button beside it is no place: the goal wants something of that one too.
 	beside := (fit.Rank == observe.PartOfText || fit.Rank == observe.OtherCell) && slices.ContainsFunc(p.mentionsIn(m.Words), func(other mention) bool {
 		return other.grade >= byOtherName && other.on.isBeside(c) && words.Content().All(other.said.Holds)
@@ -124,7 +145,7 @@ func (p *Page) describes(m Move, words parse.Phrase) bool {
 	beforeLabel := m.Label != nil && len(after) > 0 && after[0].Index == m.Label[0].Index
 	leads := m.On.Role == "tab" || m.On.Role == "link" && !m.On.Label.Has("distinct")
 	switch {
-	case len(words) == 1 && strings.HasSuffix(words[0].Plain, "'s"):
+	case len(words) == 1 && words[0].Possessive():
 		// In "the project's Issues tab" the page has settled whose it is.
 		return leads && m.On.Record() == nil
 	case words.Content().All(func(w parse.Word) bool { return w.Is("position") }):
@@ -202,7 +223,7 @@ func (p *Page) continuesPlace(c *Control) bool {
 		return false
 	}
 	if record := p.Around(c).Record; record != nil && record.Subject != "" {
-		if unsaid(parse.Label(record.Subject), parse.Label(strings.Join(p.Places, " "))) == nil {
+		if unsaid(parse.Label(trimming.ReplaceAllString(record.Subject, "")), parse.Label(strings.Join(p.Places, " "))) == nil {
 			return true
 		}
 	}
@@ -226,6 +247,9 @@ func (p *Page) staysInRecord(m Move) bool {
 
 // heeds reports whether a move agrees with the goal's remarks. They never pick a control, but may rule one out.
 func (p *Page) heeds(m Move) bool {
+	if p.unplacedRecord(m) && m.Purpose == Presses && p.namesRecordNext(m) {
+		return false
+	}
 	remark := slices.Concat(m.Remark, p.goal.Contrast(m.Words), p.Remarks)
 	for _, run := range p.goal.Unsaid(remark).Where(parse.Word.Proper).Runs() {
 		isHere := p.fit(&m, run) > observe.Absent
@@ -233,11 +257,24 @@ func (p *Page) heeds(m Move) bool {
 		// "Not the one in Leeds" rules out that row, and "Ann has left, so ..." every other.
 		// "Not for Ann" asks for an exception that a control of no row cannot make.
 		excepts := m.Places == nil && m.On.Record() == nil && remark.Before(run[0]).Ends("place")
-		if denied && (excepts || isHere && m.On.Record() != nil) || !denied && !isHere && p.unplacedRecord(m) {
+		if denied && (excepts || isHere && m.On.Record() != nil) || !denied && !isHere && (p.unplacedRecord(m) || p.Remarks.Holds(run[0]) && run.Marked() != nil && m.Rest.Has("pronoun")) {
 			return false
 		}
 	}
 	return true
+}
+
+// namesRecordNext reports whether the clause after a move names another record of its list, and so may be its place.
+func (p *Page) namesRecordNext(m Move) bool {
+	own, next := m.On.Record(), p.goal.Words.After(m.Words.Last()).Clause()
+	if verb, _ := next.Verb(); len(next) == 0 || next[0].Break != parse.Comma || next.Starts("and") || verb != "" || next.Has("contrast") {
+		return false
+	}
+	return slices.ContainsFunc(next.Names(maxSubject), func(name parse.Phrase) bool {
+		return slices.ContainsFunc(own.Collection.Records, func(other *observe.Record) bool {
+			return other != own && other.Fit(name.Name()).Rank == observe.Subject
+		})
+	})
 }
 
 // IsAt reports whether a clause only says to open the page that is open, or to fill in its form.

@@ -101,7 +101,7 @@ func (p *Page) keyMoves(r parse.Reading, focused *Control) []Move {
 
 // dragMoves reads "drag A to B", where both are named in full. An area with no label goes by any word of its description.
 func (p *Page) dragMoves(r parse.Reading) []Move {
-	if !r.ValueFirst() || r.Bare() {
+	if !r.ValueFirst() || r.Bare() || r.Link.Starts("from") {
 		return nil
 	}
 	drops := Where(p.mentions(r.Label), func(m mention) bool { return m.grade >= byOtherName || m.on.Role == "pane" })

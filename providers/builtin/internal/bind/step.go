@@ -86,6 +86,11 @@ func (p *Page) Literal(open parse.Phrase) Step {
 	if joined := parse.Headed(joinings[0]); found == nil && joined != nil && !p.NamesField(joinings[0].Clause()) {
 		found = Where(p.bindAll(parse.Steps(joined, "", p.isLabel)), p.isSurelyPlaced)
 	}
+	if joined := parse.Trailed(open); joined != nil && (len(found) > 1 || slices.ContainsFunc(found, p.unplacedRecord)) {
+		if placed := Where(p.bindAll(parse.Steps(joined, p.borrowedVerb(open), p.isLabel)), p.isSurelyPlaced); len(placed) == 1 {
+			found = placed
+		}
+	}
 	switch len(found) {
 	case 0:
 		return Step{}
@@ -126,7 +131,7 @@ func (p *Page) bindAll(readings []parse.Reading) []Move {
 	var complete []Move
 	for _, r := range readings {
 		for _, m := range p.moves(r) {
-			if fit, ok := p.locate(&m, m.Rest); ok && p.heeds(m) && !m.skipsEffect() {
+			if fit, ok := p.locate(&m, m.Rest); ok && p.heeds(m) && !m.skipsVerb() {
 				m.score = 100*m.score + fit
 				complete = append(complete, m)
 			}
@@ -135,17 +140,26 @@ func (p *Page) bindAll(readings []parse.Reading) []Move {
 	return p.narrow(complete)
 }
 
-// skipsEffect reports whether a fill takes "sign in" or "search" for a place or a label, and so would not carry it out.
-func (m Move) skipsEffect() bool {
+// skipsVerb reports whether a fill takes the clause's verb for a place or a label, and so would not carry it out.
+func (m Move) skipsVerb() bool {
 	verb, said := m.Words.Verb()
-	return m.Purpose == Fills && m.VerbWords == nil && !parse.Literal(verb) && said != nil &&
-		(m.Rest.Holds(said[0]) || verb == "search" && m.Bare())
+	if m.Purpose != Fills || said == nil || said.Has("filler") {
+		return false
+	}
+	if parse.Literal(verb) {
+		return verb != "open" && m.Rest.Holds(said[0]) && m.Rest.After(said.Last()).Starts("pronoun", "on", "off")
+	}
+	return m.Rest.Holds(said[0]) && !said.Starts("locate") || m.VerbWords == nil && (m.Rest.Holds(said[0]) || verb == "search" && m.Bare())
 }
 
 // elsewhere binds the B of "click Follow on A and B": the step before, in another place.
 func (p *Page) elsewhere(clause parse.Phrase) []Move {
 	r := p.Prior.Reading
 	goesOn := clause[0].Break == parse.Comma || clause.Has("again", "place", "one")
+	// "Switch it on for B" is a step of its own.
+	if verb, _ := clause.Verb(); verb != "" && (!clause.Core()[0].Proper() || clause[0].Break == parse.Sentence) && !clause.Has("again") {
+		return nil
+	}
 	if p.Prior.Places == nil || !goesOn || clause.Content() == nil || r.Part {
 		return nil
 	}
@@ -156,7 +170,7 @@ func (p *Page) elsewhere(clause parse.Phrase) []Move {
 // likePrior binds the B of "type x in A and B": the value before, in another field.
 func (p *Page) likePrior(clause parse.Phrase) []Move {
 	r := p.Prior.Reading
-	if r.Value == nil || r.Part || !clause.Has("again") && (!r.ValueFirst() || clause[0].Break != parse.Comma) {
+	if r.Value == nil || r.Part || !clause.Has("again") && (!r.ValueFirst() || clause[0].Break == parse.Sentence || clause[0].Break == parse.Then && p.Prior.On.Kind != Checkbox) {
 		return nil
 	}
 	return p.withLabel(r, clause, clause)
@@ -188,13 +202,15 @@ func (p *Page) likeLater(open parse.Phrase) []Move {
 	return nil
 }
 
-// withLabel binds a reading anew with another label, which must be all that its words say.
+// withLabel binds a reading anew with another label, and with the place that the other words give.
 func (p *Page) withLabel(r parse.Reading, clause, words parse.Phrase) []Move {
 	var readings []parse.Reading
 	for _, m := range p.mentionsIn(words) {
-		if words.Without(m.said).Content() == nil {
-			readings = append(readings, r.WithLabel(clause, m.said))
+		reading := r.WithLabel(clause, m.said)
+		if own := words.Without(m.said); own.Content() != nil {
+			reading.Rest = own
 		}
+		readings = append(readings, reading)
 	}
 	return p.bindAll(readings)
 }

@@ -15,6 +15,8 @@ var inputTypes = map[values.Kind]string{
 func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 	focused := p.focused()
 	switch {
+	case r.Value == nil && r.Words.Without(r.Rest).Has("popup"):
+		return p.rowMenuMoves(r)
 	case r.Value == nil:
 		return p.rowBoxMoves(r)
 	case r.Does("see"):
@@ -24,6 +26,10 @@ func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 		return nil
 	case r.Does("click"):
 		return p.keyMoves(r, focused)
+	case r.VerbWords == nil && r.Does("tick", "untick") && p.Prior.On != nil && p.Prior.On.Record() != nil:
+		// "Tick orders 702 and 731".
+		r.Rest, r.Value = r.Words.Without(r.Remark), nil
+		return Where(p.rowBoxMoves(r), func(m Move) bool { return m.On.Column() == p.Prior.On.Column() })
 	case r.VerbWords == nil && !r.Part:
 		return nil
 	case r.Does("set", "toggle") && r.Words.Before(r.Value[0]).Has("pronoun"):
@@ -38,7 +44,9 @@ func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 	if !ok || !r.Does("type", "upload", "search", "adding", "") || r.Does("") && r.Value.Marked() == nil {
 		return nil
 	}
-	only := Prefer(p.Find(func(c *Control) bool { return p.takes(r, c, v) }), func(c *Control) bool { return c.InDialog })
+	only := Prefer(p.Find(func(c *Control) bool { return p.takes(r, c, v) }),
+		func(c *Control) bool { return c.InDialog },
+		func(c *Control) bool { return c.Fresh && c.Focused && r.Does("type") })
 	if len(only) != 1 {
 		return nil
 	}
@@ -76,6 +84,19 @@ func (p *Page) rowBoxMoves(r parse.Reading) []Move {
 		m := newMove(r, c, act.Op{}, Fills)
 		if fit, ok := p.locate(&m, r.Rest); ok && fit >= int(observe.OtherCell) {
 			moves = append(moves, p.ticking(r, c, r.Does("tick", "choose") || r.Does("click", "toggle") && !c.Checked)...)
+		}
+	}
+	return moves
+}
+
+// rowMenuMoves reads "open the menu for Bob".
+func (p *Page) rowMenuMoves(r parse.Reading) []Move {
+	var moves []Move
+	for _, c := range p.Find(func(c *Control) bool { return c.Record() != nil && c.HasPopup && c.Kind == Pressable }) {
+		op, purpose, _ := p.gesture(r, c)
+		m := newMove(r, c, op, purpose)
+		if _, ok := p.locate(&m, r.Rest); ok && m.Places != nil && r.Does("open", "click") {
+			moves = append(moves, m)
 		}
 	}
 	return moves

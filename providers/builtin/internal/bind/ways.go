@@ -61,6 +61,10 @@ func (p *Page) namedWays(step Step) []Move {
 // saysWhere reports whether a step names a control as a place: "under Billing", "the File menu".
 func saysWhere(step Step, m mention) bool {
 	before, after := step.Words.Before(m.said[0]), step.Words.After(m.said.Last())
+	// "On ticket 4821".
+	if len(before) > 1 && !before.Last().Known() && !before.Last().Proper() && m.said[0].Proper() {
+		before = before[:len(before)-1]
+	}
 	for before.Ends("determiner") {
 		before = before[:len(before)-1]
 	}
@@ -101,7 +105,8 @@ func (p *Page) recordWays(step Step) []Move {
 			rank := c.Record().Fit(name.Name()).Rank
 			// What follows "to" is the new value, which another record may hold already.
 			before := step.Words.Before(name[0])
-			if rank < observe.OtherCell || before.Ends("link") && !before.Ends("of") || step.Left.Without(name) == nil {
+			isPart := rank == observe.PartOfText && name.All(parse.Word.Proper) && p.fit(&Move{On: c, Reading: parse.Reading{Words: step.Words}}, name) == rank
+			if rank < observe.OtherCell && !isPart || before.Ends("link") && !before.Ends("of") || step.Left.Without(name) == nil {
 				continue
 			}
 			way := Move{On: c, Reading: parse.Reading{Words: name}, Places: []string{name.Name()}, score: 100000*len(name) + 4*int(rank)}

@@ -57,6 +57,7 @@ func New(request providers.Request) *Goal {
 	g.markValues(text, request)
 	g.markNames(text)
 	classify(g.Words)
+	g.markCoinages()
 	g.markBreaks()
 	g.Words = inOrder(g.Words)
 	for i := range g.Words {
@@ -161,6 +162,18 @@ func (g *Goal) markNames(text string) {
 		w.Named = capital && !isI && i > 0 && !sentenceEnd.MatchString(w.Gap)
 		w.joined = inValue || i > 0 && len(w.Gap) == 1 && strings.Contains("-_./@", w.Gap)
 		g.Words[i], before = w, w
+	}
+}
+
+func (g *Goal) markCoinages() {
+	for from, to := 0, 1; from < len(g.Words); to++ {
+		if to < len(g.Words) && g.Words[to].joined {
+			continue
+		}
+		for i := from; i < to; i++ {
+			g.Words[i].coined = !g.Words[from:to].All(Word.Known)
+		}
+		from = to
 	}
 }
 

@@ -38,11 +38,12 @@ var steps = []pattern{
 	"_ VERB _ LABEL ~ VALUE",               // turn Dark mode off
 	"_ VERB VALUE _ into _ LABEL",          // type Ada into Name
 	"_ VERB OLD with VALUE _ into _ LABEL", // replace Bee with Wasp in Nickname
-	"_ VERB VALUE ~ LABEL",                 // turn off Dark mode
+	"_ VERB VALUE _ LABEL",                 // turn off Dark mode
 	"_ VERB VALUE",                         // press Enter
 	"_ VERB pronoun VALUE",                 // turn it off
 	"_ VERB ~ pronoun link VALUE",          // set it to Large
-	"_ VERB ~ box",                         // tick the box for Ann
+	"_ VERB _ box",                         // tick the box for Ann
+	"_ VERB _ popup",                       // open the menu for Ann
 	"_ into _ LABEL _ VERB VALUE",          // in Name, type Ada
 	"_ into _ LABEL _ VERB ~ link VALUE",   // for Size, set it to Large
 	"_ into _ LABEL ~ VALUE",               // for Size it's Large

@@ -150,6 +150,12 @@ func (p Phrase) NameBeside(w Word) Phrase {
 	switch {
 	case w.Is("not", "condition", "amount", "sequence", "look", "position", "on", "off") || strings.HasSuffix(w.Plain, "ed"):
 		return nil
+	case len(before) > 0 && before.Last().Possessive() && before.Last().Proper() && (len(after) == 0 || after[0].Small()):
+		from := len(before) - 1
+		for from > 0 && !before[from].StartsAnew(before[from-1]) {
+			from--
+		}
+		return before[from:]
 	case len(after) > 0 && after[0].Value != nil, before.Ends("determiner") && after.Skip("preposition").Any(Word.Proper):
 		after = after.Skip("preposition")
 		if end := slices.IndexFunc(after, func(w Word) bool { return !w.Proper() }); end >= 0 {
@@ -160,7 +166,7 @@ func (p Phrase) NameBeside(w Word) Phrase {
 			return after
 		}
 	}
-	for from := len(before) - 1; from > 0 && !strings.HasSuffix(before.Last().Plain, "'s"); from-- {
+	for from := len(before) - 1; from > 0 && !before.Last().Possessive(); from-- {
 		if before[from-1].Is("determiner") && (before[from].Proper() || before[from].Done) && (len(after) == 0 || after[0].Small() || after[0].Break > None) {
 			return before[from:]
 		}

@@ -107,10 +107,11 @@ func arrives(words Phrase) bool {
 }
 
 // Spared returns the clauses of "leave A and B alone" or "don't touch A", which ask for nothing.
-func Spared(words Phrase) Phrase {
+func Spared(words Phrase, namesField func(Phrase) bool) Phrase {
 	first := words.Clause()
 	core := first.Core().Skip("not").Core()
-	forbids := first.Has("not") && core.Starts("touch") || core.Starts("skip")
+	// "Skip" may be a button of a later page, unless what it skips is a field.
+	forbids := first.Has("not") && core.Starts("touch") || core.Starts("skip") && (first.Has("field") || namesField(first)) || core.Starts("nothing else")
 	taken := 0
 	for n, clause := range words.upTo(Then).Clauses() {
 		if verb, _ := clause.Verb(); n > 0 && verb != "" && !clause.Core()[0].Named || limits(clause) {
@@ -149,8 +150,10 @@ func (g *Goal) Aside(open Phrase) (aside, weighed bool) {
 		return false, false
 	case begun && explains(said), isPurpose(said) && len(following) > 0 && following[0].Break == Comma:
 		return true, false
-	case limits(clause), said.Starts("after", "but"), said.Core().Starts("place"):
+	case limits(clause), said.Starts("after", "but"), said.Core().Starts("place") && !said.Starts("speaker"):
 		return false, false
+	case begun && len(following) > 0 && strings.Contains(following[0].Gap, ":") && said.Starts("ask") && g.Unsaid(clause) == nil:
+		return true, true
 	case following.Starts("so") && !said.Core().Starts(mannerVerbs...) && !clause.Has("wish"):
 		return true, false
 	case !begun:
@@ -175,9 +178,9 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	switch {
 	case heads && len(strings.Fields(clause.Quote())) == 1, said.Starts("greeting") && len(clause.Content()) == 1:
 		return true
-	case unsaid.Any(isValue), following.Starts("then") && !following.Starts("story") && !heads && verb != "":
+	case unsaid.Any(isValue) && (verb != "" || !following.Clause().Has("pronoun")), following.Starts("then") && !following.Starts("story") && !heads && verb != "":
 		return false
-	case said.Starts("subject") || said.Has("copula"):
+	case said.Starts("subject") || said.Has("copula", "wants"):
 		return related || !clause.Has("wish", "not") && !unsaid.Any(Word.Proper)
 	case verb != "" || clause.Has("wish"):
 		// What it orders takes a press, which the steps must hold.
@@ -232,7 +235,20 @@ func Headed(words Phrase) Phrase {
 	if verb, _ := first.Verb(); len(first) == len(words) || first.Content() == nil || verb != "open" && Literal(verb) {
 		return nil
 	}
+	// In "A and B and click Save", B is one more of a list.
+	if verb, _ := first.Verb(); verb == "" && first.Starts("and") && words[len(first):].Starts("and") {
+		return nil
+	}
 	return crossed(words, "open")
+}
+
+// Trailed is Joined for a second clause that could be the name of a row: "click Clean, room 204".
+func Trailed(words Phrase) Phrase {
+	next := words[len(words.Clause()):].Clause()
+	if len(next) == 0 || next[0].Break != Comma || next.Starts("and") || next.Any(Word.isVerb) {
+		return nil
+	}
+	return crossed(words, "")
 }
 
 // crossed returns a copy of the words in which the first clause runs on as a place, and its verb of the class is a small word.
@@ -298,6 +314,6 @@ func (g *Goal) Limit() Phrase {
 func (g *Goal) isAfterthought(clause Phrase) bool {
 	before := g.Words.Before(clause[0])
 	presses := before.Where(func(w Word) bool { return w.Is("click") && w.isVerb() })
-	demands := clause.Has("demand") && !clause.Has("see") && !clause.Any(Word.isVerb) && Spared(clause) == nil && !arrives(clause)
+	demands := clause.Has("demand") && !clause.Has("see") && !clause.Any(Word.isVerb) && !clause.Ends("untouched") && !arrives(clause)
 	return demands && presses != nil && !g.Words.After(presses.Last()).Any(Word.isVerb) && !clause.Starts("then")
 }

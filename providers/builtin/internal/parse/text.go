@@ -53,7 +53,7 @@ func (r Reading) startsText(words Phrase) bool {
 		return words.All(Word.Proper) && first.StartsAnew(r.Rest.Last())
 	case r.Bare() && r.Label != nil:
 		// With nothing to say that it is a value, only a name, a number or one word is taken for one.
-		return words.Content().All(Word.Proper) && first.Proper() && !words.Has("preposition", "filler") || oneWord && first.classes == nil && !strings.HasSuffix(first.Plain, "ly")
+		return words.Content().All(func(w Word) bool { return w.Proper() || !w.Known() && first.Named && !r.Part && r.Label[0].Named }) && first.Proper() && !words.Has("preposition", "filler") || oneWord && first.classes == nil && !strings.HasSuffix(first.Plain, "ly")
 	case r.ValueFirst() && r.VerbWords == nil:
 		// The first word could be a verb of its own: "append Hi in Notes".
 		plain := r.Verb != "" && !words.Any(Word.Proper) && !words.Has("filler") && !words.Starts(effectVerbs...)
@@ -82,9 +82,14 @@ func (r Reading) holdsOnlyText(words Phrase) bool {
 	return !quoted && !words.Ends("again") && (len(words) == 1 || !words.Ends("courtesy")) && words.Last().Plain != "down"
 }
 
-// isName is true of the "&" in "Holt & Sons".
+// isName is true of the "&" in "Holt & Sons", and of an "and" before one last word that further steps close off.
 func (r Reading) isName(words Phrase, i int) bool {
-	return words[i].source[words[i].start] == '&' && i+1 < len(words) && words[i-1].Named && words[i+1].Named
+	if i+1 == len(words) || words[i].Plain != "and" || words[i].Gap != " " || !words[0].Named {
+		return false
+	}
+	last := words.Last()
+	closed := i+2 == len(words) && !last.Known() && last.Value == nil && strings.HasPrefix(words.trail(), ", ")
+	return closed || words[i].source[words[i].start] == '&' && words[i-1].Named && words[i+1].Named
 }
 
 // isPlace reports whether some words that start with a preposition are surely no part of a text.

@@ -47,6 +47,8 @@ type Word struct {
 	start, end int
 	// joined is set when no label or value can start here, as in the middle of "build-alerts".
 	joined bool
+	// coined is set for each word of such a compound if one is in no list, so that "page" counts in "page_two".
+	coined bool
 	// root is the verb that it is a form or a slip of ("clicking", "clcik"), or else its spelling.
 	root string
 	// classes are those of the phrases that it is part of, and opens has the length of those that start with it.
@@ -61,7 +63,7 @@ func (w Word) Is(classes ...string) bool {
 
 // Small reports whether the word needs no place on the page.
 func (w Word) Small() bool {
-	return w.Done || w.Is("and", "then", "kind") || !w.Named && w.Is("filler", "preposition", "link", "noun") && !w.Is("contrast")
+	return w.Done || w.Is("and", "then", "kind") || !w.Named && !w.coined && w.Is("filler", "preposition", "link", "noun") && !w.Is("contrast")
 }
 
 // Proper reports whether the word is part of a name or of a value.
@@ -71,12 +73,15 @@ func (w Word) capital() bool {
 	return strings.IndexFunc(w.source[w.start:w.end], unicode.IsUpper) == 0 && strings.ContainsFunc(w.source, unicode.IsLower)
 }
 
+// Possessive is true of "Ann's".
+func (w Word) Possessive() bool { return strings.HasSuffix(w.Plain, "'s") }
+
 // Known reports whether words.txt has the word.
 func (w Word) Known() bool { return w.classes != nil }
 
 // StartsAnew reports whether the word is no part of the same name or value as the one before it.
 func (w Word) StartsAnew(before Word) bool {
-	oneName := w.Named && before.Named && w.Gap == " " && !strings.HasSuffix(before.Plain, "'s") && w.Value == before.Value
+	oneName := w.Named && before.Named && w.Gap == " " && !before.Possessive() && w.Value == before.Value
 	return !w.joined && !oneName
 }
 
