@@ -131,8 +131,7 @@ func (r *run) recordFill(m bind.Move) {
 	if m.On.Input.Type == "password" {
 		r.password = m.Op.Text
 	}
-	several := func(c *bind.Control) bool { return c.Kind == bind.List && c.Input.Multiple && c.Form == m.On.Form }
-	if several(m.On) && len(page.Find(several)) > 1 {
+	if page.IsPaired(m.On) {
 		r.paired = m.On
 	}
 	// What was searched for is what "it" means afterwards.

@@ -15,6 +15,14 @@ const maxLooks = 8
 
 // plan returns the next move, or says why there is none. With neither, the goal is reached.
 func (r *run) plan() (*bind.Move, *doubt) {
+	next, d := r.nextMove()
+	if next != nil && r.paired != nil && next.On.Submits && next.On.Form == r.paired.Form {
+		return nil, doubtAbout("what is chosen in %s may have to be moved to the other list first", r.paired)
+	}
+	return next, d
+}
+
+func (r *run) nextMove() (*bind.Move, *doubt) {
 	if r.page.Prompt != nil {
 		return r.answerPrompt()
 	}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"jev/act"
 	"jev/internal/text/lazy"
@@ -41,8 +42,6 @@ func (r *run) send(t task) (*bind.Move, *doubt) {
 		return nil, doubtAbout("the text is in %s, and the goal does not say how to send it", field)
 	case r.holdBack, onlyTypes:
 		return r.withoutSending(explained)
-	case r.paired != nil:
-		return nil, doubtAbout("what is chosen in %s may have to be moved to the other list first", r.paired)
 	case rivals != nil:
 		d := &doubt{reason: "several buttons could send the form", question: "Which button sends the form?"}
 		for _, c := range rivals {
@@ -81,14 +80,23 @@ func (r *run) ownPress(t task, field *bind.Control, explained parse.Phrase) (*bi
 		return nil, nil
 	}
 	m := t.next.Moves[0]
+	suggested := m.On.Fresh && r.page.Last.Purpose == bind.Fills
 	switch inForm := m.On.Form != 0 && m.On.Form == field.Form && (m.On.Kind != bind.Pressable || m.On.Unfolds()); {
 	case m.Op.Keys != nil, slices.Contains(r.page.Senders(field), m.On):
 		m.Words = slices.Concat(m.Words, explained)
 		return &m, nil
-	case inForm && !waits:
+	case (inForm || suggested || r.namesSenderLater(field, m)) && !waits:
 		return &m, nil
 	}
 	return nil, nil
+}
+
+// namesSenderLater reports whether the goal sends a field's form itself, after a press that stays on the page.
+func (r *run) namesSenderLater(field *bind.Control, press bind.Move) bool {
+	later := r.goal.Words.After(press.Words.Last()).Spelling()
+	return press.On.Href == "" && slices.ContainsFunc(r.page.Senders(field), func(c *bind.Control) bool {
+		return strings.Contains(later, c.Label.Spelling())
+	})
 }
 
 // sender returns the one button that sends a field's form for this task, or else the candidates.

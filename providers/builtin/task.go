@@ -36,7 +36,7 @@ func (r *run) gather() task {
 		}
 		apart := step.Presses() || isGesture(step) && step.Moves == nil
 		// Searching and signing in are done before whatever else the goal asks. Other clauses may be about the same form.
-		another := step.Verb != "" && t.does("search", "distinct") && !step.Words.Has("not")
+		another := (step.Verb != "" && t.does("search", "distinct") || t.Left.Starts("sign in")) && !step.Words.Has("not")
 		then := step.Words[0].Break == parse.Then || step.Words.Starts("then")
 		if t.steps != nil && (apart || then && t.Left != nil || !step.Placed() && (then || another)) {
 			t.next = step
@@ -62,6 +62,9 @@ func (r *run) read(open parse.Phrase, sofar task) (step bind.Step, asks bool) {
 	passed := bind.Step{Words: clause}
 	if clause.Begun() && clause.Content() == nil {
 		return passed, false
+	}
+	if step = r.page.SignIn(open); step.Words != nil {
+		return step, true
 	}
 	step = r.page.Literal(open)
 	// "Skip payment" and "Don't save" may be buttons.

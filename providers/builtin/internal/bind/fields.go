@@ -48,11 +48,17 @@ func (p *Page) mayBePartly(r parse.Reading, name mention) bool {
 	if name.on.Kind == Checkbox {
 		return p.meansChoice(r, name)
 	}
-	isWhole := func(m mention) bool { return m.grade > inPart && m.option == nil && m.on.Kind != Pressable }
+	// The words, with those around them, may be the whole label of another field.
+	isWhole := slices.ContainsFunc(p.mentionsIn(r.Words), func(m mention) bool {
+		return m.option == nil && m.on.Kind != Pressable && m.on != name.on && r.Label.All(m.said.Holds)
+	})
 	// "To" and "pick-up" may be a place or a day; the value says which.
 	misfit := name.on.Input.Type == "text" && !name.on.Label.Has("date") && parse.Shape(r.Value.Quote()) == values.Date
 	_, verb := r.Words.Verb()
-	return !name.on.InChrome && !misfit && (name.grade == byCue || len(verb) == 0 || r.Label.Without(verb) != nil) && !parse.Given(r.Label[0].Value) && (name.grade == byCue || !slices.ContainsFunc(p.mentions(r.Label), isWhole))
+	if name.on.InChrome || misfit || parse.Given(r.Label[0].Value) {
+		return false
+	}
+	return name.grade == byCue || !isWhole && r.Label.Without(verb) != nil
 }
 
 func newMove(r parse.Reading, c *Control, op act.Op, purpose Purpose) Move {
@@ -161,6 +167,8 @@ func (p *Page) valueMoves(r parse.Reading, c *Control) []Move {
 	case r.Old != nil && r.Old.Spelling() != parse.Label(c.Value).Spelling() && c.Kind != Radio:
 	case c.Kind == Checkbox && (sets || r.Does("click")) && len(state) > 0 && state.Opens("on", "off") == len(state):
 		moves = p.ticking(r, c, state.Starts("on"))
+	case c.Kind == Pressable && sets && state.Spelling() == "selected" && !r.ValueFirst() && !c.Submits:
+		moves = []Move{newMove(r, c, act.Op{Op: "click"}, Presses)}
 	case (c.Kind == List || c.Kind == Radio) && (sets || r.Does("click", "type")):
 		moves = p.optionMoves(r, c)
 	case c.Kind == FileField && !r.Does(parse.Gestures...), c.Kind == Pressable && r.Does("upload"):
@@ -219,8 +227,12 @@ func (p *Page) textMoves(r parse.Reading, c *Control) []Move {
 func suitsText(r parse.Reading, c *Control, v values.Value) bool {
 	marked := v.Kind != values.Span
 	switch {
+	case c.captioned && (r.Part || r.Does("type") || r.Bare() && !r.Label[0].Named):
+		return false
 	case r.Label == nil:
 		return true
+	case r.Does("search"):
+		return c.Role == "combobox" && !c.Searches()
 	case r.Does("adding"):
 		// "Add 3 to Seats" does not replace what is there.
 		return c.Value == "" && v.Kind != values.Number
@@ -246,6 +258,8 @@ func (p *Page) holdsMoreThanText(r parse.Reading, c *Control) bool {
 		isField := m.on.Kind != Pressable && m.option == nil && m.grade >= byOtherName
 		switch {
 		case isField && (len(before)+len(after) == 0 && m.said[0].Named || after.Starts("link") && len(before) > 0):
+			return true
+		case r.Bare() && len(before) > 0 && !m.said[0].Named && m.on.Kind != Pressable && m.on != c:
 			return true
 		case before.Ends("and") && !r.ValueFirst(), m.said[0].Named && before.Ends("place") && (isField || m.on.Unfolds() && !r.ValueFirst()):
 			return true

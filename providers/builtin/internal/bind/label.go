@@ -15,7 +15,9 @@ var (
 	trimming = lazy.Compile(`(?i)\s*(?:[(\[][^()]*[)\]]|\b(?:ctrl|cmd|alt|shift)[-+]\S+)`)
 	// detail follows the name of a choice: "Express - 2 days", "Yes, I will attend".
 	detail = lazy.Compile(`(?:[,:]\s|\s[-–—·]\s).*`)
-	badge  = lazy.Compile(`\s\d+$`)
+	// path leads up to it: "Europe > France".
+	path  = lazy.Compile(`.*\s[|>›»]\s`)
+	badge = lazy.Compile(`\s\d+$`)
 )
 
 // cues name the pairs of classes "cue x" and "for x" in words.txt.
@@ -61,35 +63,36 @@ func (m mention) weight() int {
 }
 
 func (p *Page) addLabels(c *Control) {
-	add := func(option *observe.Option, text string, others ...string) {
-		short := trimming.ReplaceAllString(text, "")
-		if option != nil || c.Kind == Checkbox || c.Role == "option" {
-			others = append(others, detail.ReplaceAllString(short, ""))
-		}
-		for n, form := range slices.Concat([]string{text, short}, others) {
-			if n > 0 && form == text {
-				continue
-			}
-			l := &label{on: c, option: option, text: form, words: parse.Label(form), other: n > 0}
-			for _, w := range l.words {
-				for _, sense := range w.Senses {
-					p.labels[sense] = append(p.labels[sense], l)
-				}
-			}
-		}
-	}
 	switch {
 	case c.Kind == Radio:
-		add(&observe.Option{Label: c.Name, Selected: c.Checked}, c.Name, c.Alias)
-		add(nil, c.Input.Group)
+		p.addLabel(c, &observe.Option{Label: c.Name, Selected: c.Checked}, c.Name, c.Alias)
+		p.addLabel(c, nil, c.Input.Group)
 	case c.Role == "tab" || c.Role == "link" && c.Record() == nil || c.InChrome:
-		add(nil, c.Name, c.Alias, c.Input.Placeholder, p.tileTitle(c), badge.ReplaceAllString(c.Name, ""))
+		p.addLabel(c, nil, c.Name, c.Alias, c.Input.Placeholder, p.mainText(c), badge.ReplaceAllString(c.Name, ""))
 	default:
-		add(nil, c.Name, c.Alias, c.Input.Placeholder, p.tileTitle(c))
+		p.addLabel(c, nil, c.Name, c.Alias, c.Input.Placeholder, p.mainText(c))
 	}
 	for i := range c.Input.Options {
 		if c.Kind == List {
-			add(&c.Input.Options[i], c.Input.Options[i].Label)
+			p.addLabel(c, &c.Input.Options[i], c.Input.Options[i].Label)
+		}
+	}
+}
+
+func (p *Page) addLabel(c *Control, option *observe.Option, text string, others ...string) {
+	short := trimming.ReplaceAllString(text, "")
+	if option != nil || c.Kind == Checkbox || c.Role == "option" {
+		others = append(others, detail.ReplaceAllString(short, ""), path.ReplaceAllString(short, ""))
+	}
+	for n, form := range slices.Concat([]string{text, short}, others) {
+		if n > 0 && form == text {
+			continue
+		}
+		l := &label{on: c, option: option, text: form, words: parse.Label(form), other: n > 0 || c.captioned}
+		for _, w := range l.words {
+			for _, sense := range w.Senses {
+				p.labels[sense] = append(p.labels[sense], l)
+			}
 		}
 	}
 }
@@ -114,6 +117,10 @@ func (p *Page) mentions(said parse.Phrase) []mention {
 				seen[l], found = true, append(found, l.mentionedBy(said)...)
 			}
 		}
+	}
+	// A caption yields to a real label.
+	if slices.ContainsFunc(found, func(m mention) bool { return !m.on.captioned && m.grade >= byOtherName }) {
+		found = Where(found, func(m mention) bool { return !m.on.captioned })
 	}
 	found = slices.Concat(found, p.sameValues(said), p.cued(said))
 	p.mentioned[key] = found
@@ -192,7 +199,7 @@ func (c *Control) options() []observe.Option {
 func (p *Page) cued(said parse.Phrase) []mention {
 	var found []mention
 	for _, cue := range Where(cues, func(cue string) bool { return said.Opens("cue "+cue) == len(said) }) {
-		for _, c := range p.Find(func(c *Control) bool { return c.Kind != Pressable && !c.InChrome }) {
+		for _, c := range p.Find(func(c *Control) bool { return c.Kind != Pressable && !c.InChrome && !c.captioned }) {
 			if c.Label.Has("for "+cue) || cue == "text" && c.Input.Type == "textarea" || cue == "person" && c.Label.Spelling() == "name" {
 				found = append(found, mention{label: &label{on: c, words: c.Label}, said: said, grade: byCue})
 			}
@@ -214,7 +221,7 @@ func (p *Page) mentionsIn(words parse.Phrase) []mention {
 
 // NamesField reports whether some words say the whole label of a field or an option, outside the site's header and footer.
 func (p *Page) NamesField(words parse.Phrase) bool {
-	return slices.ContainsFunc(p.mentionsIn(words), func(m mention) bool { return m.on.Kind != Pressable && !m.on.InChrome })
+	return slices.ContainsFunc(p.mentionsIn(words), func(m mention) bool { return m.on.Kind != Pressable && !m.on.InChrome && !m.on.captioned })
 }
 
 // Says reports whether a word of the goal is in one of the labels.

@@ -5,10 +5,14 @@ package bind
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"jev/observe"
 	"jev/providers/builtin/internal/parse"
 )
+
+// maxCaption is the most words in a text that labels the box after it.
+const maxCaption = 6
 
 // Kind is what can be done with a control.
 type Kind int
@@ -34,8 +38,10 @@ type Control struct {
 	// Fresh is set when the last step brought it.
 	Fresh bool
 
-	around   *observe.Surroundings
-	headings []parse.Phrase
+	// captioned is set for a list that is known only by the text before it.
+	captioned bool
+	around    *observe.Surroundings
+	headings  []parse.Phrase
 }
 
 // IsOption reports whether it is an item of a list or a menu that a script draws.
@@ -116,6 +122,10 @@ func Read(snapshot, previous *observe.Snapshot, goal *parse.Goal, memory Memory)
 		if c.Kind == Pressable {
 			goal.KeepWhole(c.Name)
 		}
+		if list := p.asDrawnList(c); list != nil {
+			p.Controls = append(p.Controls, list)
+			p.addLabel(list, nil, p.Text[c.At-1].Text)
+		}
 	}
 	for _, piece := range snapshot.Text {
 		if piece.Heading || piece.InRecord || piece.InLabel {
@@ -143,10 +153,32 @@ func kindOf(el *observe.Element) Kind {
 	return Pressable
 }
 
-// tileTitle returns the first line of a control that has several, by which a person calls it.
-func (p *Page) tileTitle(c *Control) string {
-	if at := c.At; c.Kind == Pressable && at+1 < len(p.Text) && p.Text[at+1].StartsLine && strings.HasPrefix(c.Name, p.Text[at].Text) {
-		return p.Text[at].Text
+// asDrawnList returns a box with no role as the list that it is if a goal gives its caption a value, or nil.
+func (p *Page) asDrawnList(c *Control) *Control {
+	if c.Kind != Pressable || c.Role != "clickable" && !c.HasPopup || c.At == 0 || c.At > len(p.Text) || c.InChrome || c.Label.Has("distinct", "commit") {
+		return nil
+	}
+	caption := p.Text[c.At-1]
+	list := &Control{Element: c.Element, Kind: ClosedList, Label: parse.Label(caption.Text), Fresh: c.Fresh, captioned: true}
+	if caption.InControl || caption.InLink || caption.Heading || caption.InRecord && c.Record() == nil || len(list.Label) == 0 || len(list.Label) > maxCaption {
+		return nil
+	}
+	return list
+}
+
+// mainText returns the part of a control's text by which a person calls it: its first line, or all but a count.
+func (p *Page) mainText(c *Control) string {
+	var pieces []observe.Piece
+	for at, rest := c.At, c.Name; c.Kind == Pressable && at < len(p.Text) && rest != ""; at++ {
+		after, found := strings.CutPrefix(rest, p.Text[at].Text)
+		if !found {
+			break
+		}
+		pieces, rest = append(pieces, p.Text[at]), strings.TrimSpace(after)
+	}
+	worded := Where(pieces, func(piece observe.Piece) bool { return strings.ContainsFunc(piece.Text, unicode.IsLetter) })
+	if len(pieces) > 1 && len(worded) > 0 && (len(worded) == 1 || worded[1].StartsLine || c.Unfolds()) {
+		return worded[0].Text
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"jev/observe"
 	"jev/providers/builtin/internal/parse"
+	"jev/providers/internal/values"
 )
 
 // Words beside a label could change which control is meant. So each must say where the control is, or the move is not made.
@@ -81,8 +82,9 @@ func (p *Page) fit(m *Move, words parse.Phrase) observe.Rank {
 	near := around.Record == nil && around.Twins == 0 && !c.InDialog &&
 		(fit.Rank == observe.PartOfText || !inLabel && words.All(p.inSomeRecord))
 	// The label of a field or a button beside it is no place: the goal wants something of that one too.
-	beside := (fit.Rank == observe.PartOfText || fit.Rank == observe.OtherCell) && slices.ContainsFunc(p.mentionsIn(m.Words), func(other mention) bool {
-		return other.grade >= byOtherName && other.on.isBeside(c) && words.Content().All(other.said.Holds)
+	beside := !inLabel && slices.ContainsFunc(p.mentionsIn(m.Words), func(other mention) bool {
+		isAnchor := fit.Rank == observe.Subject && (around.Record != nil || other.option == nil && m.Words.Before(words[0]).Has("place"))
+		return !isAnchor && other.grade >= byOtherName && other.on.isBeside(c) && words.Content().All(other.said.Holds)
 	})
 	if fit.Rank > observe.Absent && !near && !beside && !partOfName(fit, text, m.Words.After(words.Last())) {
 		return fit.Rank
@@ -101,7 +103,9 @@ func (p *Page) fit(m *Move, words parse.Phrase) observe.Rank {
 	if !words[0].Named && m.Words.After(words.Last()).Starts("page") {
 		headings = append(headings, p.topics(c)...)
 	}
-	isHeading := words.Content().All(func(w parse.Word) bool { return w.Value == nil && Says(w, headings...) })
+	isHeading := words.Content().All(func(w parse.Word) bool {
+		return (w.Value == nil || w.Value.Kind == values.Quoted) && Says(w, headings...)
+	})
 	if cameFrom || stillMeant || isHeading || slices.ContainsFunc(p.Controls, isOpen) {
 		return observe.PartOfLabel
 	}
@@ -172,7 +176,7 @@ func (p *Page) classifies(m Move, w parse.Word) bool {
 		return m.On.Role == "link" && m.Does("open", "click", "choose") && !m.On.Label.Has("distinct") && !p.inSomeRecord(w)
 	}
 	// Only a button that the goal names for itself is sure to be the one for such a thing.
-	isNamed := parse.Literal(m.Verb) || m.Label != nil && m.Label[0].Named || Says(w, p.Headings(m.On)...)
+	isNamed := parse.Literal(m.Verb) || m.Label != nil && m.Label[0].Named || Says(w, p.Headings(m.On)...) || m.Words.Begun()
 	return record != nil && isNamed && record.Fit(name.Name()).Rank >= observe.PartOfText && !p.inSomeRecord(w)
 }
 

@@ -20,14 +20,16 @@ func (p *Page) pressMoves(r parse.Reading, name mention) []Move {
 	isField := name.grade < byOtherName && slices.ContainsFunc(p.mentions(r.Label), func(m mention) bool {
 		return m.grade >= byOtherName && m.on.Kind != Pressable
 	})
-	if !suits || r.Part || name.option != nil || isField || c.Kind == Pressable && r.Rest.Has("role checkbox") {
+	if !suits || r.Part || r.LabelIsLandmark() && !c.Unfolds() && c.Kind == Pressable || name.option != nil || isField || c.Kind == Pressable && r.Rest.Has("role checkbox") {
 		return nil
 	}
 	m := newMove(r, c, op, purpose)
 	if name.grade == inPart {
 		// The rest of the name may come later, as in "mark it as paid", or repeat the heading, as in "Save preferences".
 		later := slices.Concat(r.Rest, r.VerbWords).Content().Where(func(w parse.Word) bool { return Says(w, name.missing) })
-		if name.other || !p.goesWithoutSaying(c, unsaid(name.missing, slices.Concat(later, r.Rest.Where(parse.Word.Small)))) {
+		// A click on a field only puts the cursor there.
+		focuses := c.Kind == TextField && r.Label.Has("field")
+		if name.other || !focuses && !p.goesWithoutSaying(c, unsaid(name.missing, slices.Concat(later, r.Rest.Where(parse.Word.Small)))) {
 			return nil
 		}
 		m.Rest, m.score = r.Rest.Without(later), 10*len(later)
@@ -51,13 +53,13 @@ func (p *Page) gesture(r parse.Reading, c *Control) (act.Op, Purpose, bool) {
 		return act.Op{Op: "hover"}, Presses, true
 	case r.Does("click", "open"):
 		focuses := c.Kind == TextField && (r.Does("click") || c.Role == "combobox" || r.Rest.Has("field"))
-		return click, Presses, c.Kind == Pressable || c.Kind == ClosedList || focuses
+		return click, Presses, c.Kind == Pressable || c.Kind == ClosedList && (!c.captioned || r.Rest.Has("popup") || c.HasPopup) || focuses
 	case c.Kind != Pressable:
 		return act.Op{}, Presses, false
 	case r.Does("choose", "set", "tick") && (c.Role == "option" || p.listed(r, c)):
 		return click, Fills, true
-	case r.Does("set"):
-		// "Switch to Grid".
+	case r.Does("set"), r.Does("tick") && !c.IsOption():
+		// "Switch to Grid", "mark it as Spam".
 		return click, Presses, r.Rest.Before(r.Label[0]).Has("link")
 	}
 	return click, Presses, r.Does("choose") || r.Does("means") && r.SaysHow(c.Href == "") || r.Does("tick") && c.IsOption() || r.Does("") && r.LeadsWithLabel()
@@ -106,7 +108,7 @@ func (p *Page) dragMoves(r parse.Reading) []Move {
 	}
 	drops := Where(p.mentions(r.Label), func(m mention) bool { return m.grade >= byOtherName || m.on.Role == "pane" })
 	drops = Prefer(drops, func(m mention) bool { return m.on.DropZone })
-	dragged := Where(p.mentions(r.Value.Skip("determiner")), func(m mention) bool { return m.grade >= byOtherName })
+	dragged := Where(slices.Concat(p.mentions(r.Value.Skip("determiner")), p.mentions(r.Value.Trim())), func(m mention) bool { return m.grade >= byOtherName })
 	var moves []Move
 	for _, from := range Prefer(dragged, func(m mention) bool { return m.on.Draggable }) {
 		if len(drops) > 0 && drops[0].on != from.on && !slices.ContainsFunc(drops, func(m mention) bool { return m.on != drops[0].on }) {

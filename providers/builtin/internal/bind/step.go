@@ -70,7 +70,7 @@ func (p *Page) Literal(open parse.Phrase) Step {
 	}
 	var found []Move
 	for n, words := range joinings {
-		if found == nil && n == len(joinings)-1 {
+		if found == nil && n == len(joinings)-1 && (open[0].Break == parse.Comma || open.Clause().Has("again", "place", "one")) {
 			found = p.elsewhere(open.Clause())
 		}
 		if found == nil && (!p.narrowed(words) || len(joinings) == 1) {
@@ -79,6 +79,9 @@ func (p *Page) Literal(open parse.Phrase) Step {
 	}
 	if found == nil {
 		found = p.likePrior(open.Clause())
+	}
+	if found == nil && open[0].Break == parse.Then && p.Prior.Purpose == Presses {
+		found = p.elsewhere(open.Clause())
 	}
 	if len(found) != 1 {
 		found = Prefer([][]Move{found, p.likeLater(open)}, func(moves []Move) bool { return len(moves) == 1 })[0]
@@ -105,7 +108,7 @@ func (p *Page) Literal(open parse.Phrase) Step {
 func (p *Page) withRestatement(m Move, open parse.Phrase) parse.Phrase {
 	next := open[len(m.Words):].Clause()
 	verb, said := next.Verb()
-	if m.Implied && verb == "click" && strings.Contains(next[0].Gap, ":") && next.Without(said).Content().Spelling() == m.Label.Content().Spelling() {
+	if m.Implied && verb == "click" && strings.Contains(next[0].Gap, ":") && next.Without(said).Content().Spelling() == m.On.Label.Content().Spelling() {
 		return open[:len(m.Words)+len(next)]
 	}
 	return m.Words
@@ -155,12 +158,11 @@ func (m Move) skipsVerb() bool {
 // elsewhere binds the B of "click Follow on A and B": the step before, in another place.
 func (p *Page) elsewhere(clause parse.Phrase) []Move {
 	r := p.Prior.Reading
-	goesOn := clause[0].Break == parse.Comma || clause.Has("again", "place", "one")
 	// "Switch it on for B" is a step of its own.
 	if verb, _ := clause.Verb(); verb != "" && (!clause.Core()[0].Proper() || clause[0].Break == parse.Sentence) && !clause.Has("again") {
 		return nil
 	}
-	if p.Prior.Places == nil || !goesOn || clause.Content() == nil || r.Part {
+	if p.Prior.Places == nil || clause.Content() == nil || r.Part {
 		return nil
 	}
 	r.Words, r.Rest, r.Remark = clause, clause, nil

@@ -15,6 +15,10 @@ var inputTypes = map[values.Kind]string{
 func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 	focused := p.focused()
 	switch {
+	case r.Does("close"):
+		return p.closingMoves(r)
+	case r.Value == nil && r.Words.Without(r.Rest).Has("pronoun", "latest"):
+		return p.itPresses(r)
 	case r.Value == nil && r.Words.Without(r.Rest).Has("popup"):
 		return p.rowMenuMoves(r)
 	case r.Value == nil:
@@ -64,6 +68,37 @@ func (p *Page) itMoves(r parse.Reading) []Move {
 	return moves
 }
 
+// itPresses reads the "it" of "double-click it" as what a drag has just brought, or as the control that a remark names.
+func (p *Page) itPresses(r parse.Reading) []Move {
+	if !r.Does(parse.Gestures...) || r.Rest.Content() != nil {
+		return nil
+	}
+	meant := p.Find(func(c *Control) bool { return c.Fresh && c.Name != "" && p.Last.Does("drag") })
+	for _, m := range p.mentionsIn(p.Remarks) {
+		if m.grade >= byOtherName && m.said[0].Proper() {
+			meant = append(meant, m.on)
+		}
+	}
+	var moves []Move
+	for _, c := range meant {
+		if op, purpose, suits := p.gesture(r, c); suits {
+			moves = append(moves, newMove(r, c, op, purpose))
+		}
+	}
+	return moves
+}
+
+// closingMoves reads "close the menu", which choosing from it may have done.
+func (p *Page) closingMoves(r parse.Reading) []Move {
+	if open := p.Find(func(c *Control) bool { return c.Expanded && (c.HasPopup || c.Kind == ClosedList) }); open != nil {
+		return []Move{newMove(r, open[0], act.Op{Op: "keys", Keys: []string{"Escape"}}, Fills)}
+	}
+	if p.Last.On == nil || !p.Last.On.IsOption() && p.Last.Op.Op != "select" {
+		return nil
+	}
+	return []Move{newMove(r, p.Last.On, act.Op{}, Fills)}
+}
+
 // focused returns the field that the step before clicked or emptied, or nil.
 func (p *Page) focused() *Control {
 	if prior := p.Prior; prior.On != nil && prior.On.Kind != Pressable && (prior.Purpose != Fills || prior.Does("clear")) {
@@ -93,9 +128,8 @@ func (p *Page) rowBoxMoves(r parse.Reading) []Move {
 func (p *Page) rowMenuMoves(r parse.Reading) []Move {
 	var moves []Move
 	for _, c := range p.Find(func(c *Control) bool { return c.Record() != nil && c.HasPopup && c.Kind == Pressable }) {
-		op, purpose, _ := p.gesture(r, c)
-		m := newMove(r, c, op, purpose)
-		if _, ok := p.locate(&m, r.Rest); ok && m.Places != nil && r.Does("open", "click") {
+		m := newMove(r, c, act.Op{Op: "click"}, Presses)
+		if _, ok := p.locate(&m, r.Rest); ok && m.Places != nil && r.Does("open", "click") && !c.Expanded {
 			moves = append(moves, m)
 		}
 	}

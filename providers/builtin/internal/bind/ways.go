@@ -19,7 +19,7 @@ func (p *Page) Ways(step Step, untried func(*Control) bool) []Move {
 		return (c.Kind == Pressable || c.Kind == ClosedList) && !c.Disabled && !c.Current && !c.Expanded && !leavesDraft &&
 			(!c.Submits || c.Label.Starts("opener")) && untried(c)
 	}
-	found := Where(append(p.namedWays(step), p.recordWays(step)...), usable)
+	found := Where(slices.Concat(p.namedWays(step), p.recordWays(step), p.formWays(step)), usable)
 	for i, m := range found {
 		found[i].Purpose, found[i].Verb, found[i].Op = Looks, step.Verb, Clicking(m.On)
 		if m.On.Hoverable && (m.On.Href == "" || step.Words.Has("menu")) {
@@ -35,6 +35,9 @@ func Clicking(c *Control) act.Op { return act.Op{Op: "click", Target: observe.Ta
 // namedWays finds a control that only leads somewhere, and whose name the step says.
 func (p *Page) namedWays(step Step) []Move {
 	_, verb := step.Words.Verb()
+	if step.Verb == "distinct" {
+		verb = slices.Concat(verb, step.Words.Where(func(w parse.Word) bool { return w.Is("sign in") }))
+	}
 	var found []Move
 	for _, m := range p.mentionsIn(step.Words) {
 		// The verb stays, for the form that the link leads to.
@@ -44,7 +47,13 @@ func (p *Page) namedWays(step Step) []Move {
 		if isPlace {
 			way.score = m.weight() + 1000*len(step.Words.After(m.said[0])) + 5000
 		}
-		if m.option != nil || !p.leads(step, m, isPlace) || parse.Literal(step.Verb) && step.Left.Without(m.said) == nil {
+		// "Start a New invoice" and "file a Claim" ask for no more than the way.
+		lead := step.Words.Before(m.said[0]).Core()
+		begins := len(lead) == 2 && lead[1].Is("a") && !lead[0].Is("distinct", "not", "untick") && m.said[0].Named && m.grade == exactly &&
+			(m.on.Href != "" || m.on.Label.Starts("opener"))
+		if begins {
+			way.Words, way.score = slices.Concat(lead, m.said), way.score+10000
+		} else if m.option != nil || !p.leads(step, m, isPlace) || parse.Literal(step.Verb) && step.Left.Without(m.said) == nil {
 			continue
 		}
 		// The other words may tell it from its twins: "add a group".
@@ -124,6 +133,30 @@ func (p *Page) recordWays(step Step) []Move {
 	return found
 }
 
+// formWays finds the button of "Reschedule the Eye test to 11:30 and click Confirm". It could act at once and drop the
+// rest of the step, so the goal must go on to press something that sends a form, and is not on this page.
+func (p *Page) formWays(step Step) []Move {
+	core, later := step.Words.Core(), p.goal.Words.After(step.Words.Last())
+	sends := later.Any(func(w parse.Word) bool { return w.Is("commit") }) && !slices.ContainsFunc(p.mentionsIn(later), func(m mention) bool {
+		return m.on.Label.Starts("commit") && m.grade >= byOtherName && m.on.Href == ""
+	})
+	var found []Move
+	for _, m := range p.mentionsIn(core) {
+		after := core.After(m.said.Last())
+		if !sends || !m.said.Holds(core[0]) || m.grade < byOtherName || m.on.Label.Has("distinct") || parse.Literal(step.Verb) {
+			continue
+		}
+		for cut := 1; cut < len(after); cut++ {
+			way := Move{On: m.on, Purpose: Presses, Reading: parse.Reading{Words: slices.Concat(m.said, after[:cut]), Verb: "click", Label: m.said}}
+			if _, ok := p.locate(&way, after[:cut]); ok && after[cut].Is("preposition") && !p.unplacedRecord(way) {
+				way.score = 1000000 + cut
+				found = append(found, way)
+			}
+		}
+	}
+	return found
+}
+
 // Senders are the buttons that could send a field's form.
 func (p *Page) Senders(field *Control) []*Control {
 	return p.Find(func(c *Control) bool {
@@ -138,6 +171,14 @@ func (p *Page) Senders(field *Control) []*Control {
 		sends := c.Submits && c.Form != 0 || beside && suits && !c.Unfolds() && c.Label.Starts("commit", "forward", "query", "finish")
 		return sends && !p.inOtherRow(c, field)
 	})
+}
+
+// IsPaired reports whether a list of several choices has a second one after it, and something to press between the two.
+func (p *Page) IsPaired(list *Control) bool {
+	several := func(c *Control) bool { return c.Kind == List && c.Input.Multiple && c.Form == list.Form }
+	after := p.Controls[slices.Index(p.Controls, list)+1:]
+	next := slices.IndexFunc(after, several)
+	return several(list) && next >= 0 && slices.ContainsFunc(after[:next], func(c *Control) bool { return c.Kind == Pressable })
 }
 
 func (p *Page) inOtherRow(button, field *Control) bool {

@@ -165,13 +165,16 @@ func (g *Goal) markNames(text string) {
 	}
 }
 
+// markCoinages finds the small words that are names here: a part of a compound, or the "groups" of "next to groups".
 func (g *Goal) markCoinages() {
 	for from, to := 0, 1; from < len(g.Words); to++ {
 		if to < len(g.Words) && g.Words[to].joined {
 			continue
 		}
 		for i := from; i < to; i++ {
-			g.Words[i].coined = !g.Words[from:to].All(Word.Known)
+			after := g.Words[i+1:]
+			standsAlone := g.Words[:i].Ends("beside") && !g.Words[i].Is("beside", "filler") && (len(after) == 0 || after[0].Gap != " " || after[0].Small())
+			g.Words[i].coined = !g.Words[from:to].All(Word.Known) || standsAlone
 		}
 		from = to
 	}
@@ -183,7 +186,8 @@ func (g *Goal) markBreaks() {
 	for i := range g.Words {
 		g.settleSequence(i)
 		// No sentence starts with a bare noun, so "Settings" there is a name.
-		if w := &g.Words[i]; w.Is("noun") && !w.Is(mannerVerbs...) && !w.Is("then", "filler") && w.capital() {
+		inPhrase := g.Words[i+1:].Starts("noun", "filler") && g.Words[i+1].Gap == " " && !g.Words[i+1:].Starts("link", "wish")
+		if w := &g.Words[i]; w.Is("noun") && !w.Is(mannerVerbs...) && !w.Is("then", "filler") && w.capital() && !inPhrase {
 			w.Named = true
 		}
 		found := g.breakAt(i)
@@ -230,7 +234,7 @@ func (g *Goal) breakAt(i int) Break {
 		return None
 	case i == 0, sentenceEnd.MatchString(w.Gap):
 		return Sentence
-	case rest.Starts("then"), arrow.MatchString(w.Gap):
+	case rest.Starts("then") && !g.Words[i-1].Is("wish"), arrow.MatchString(w.Gap):
 		return Then
 	case rest.Starts("and"), commaMark.MatchString(w.Gap), opensStep:
 		return Comma

@@ -60,6 +60,13 @@ var steps = []pattern{
 	"~ not! choosing ~ LABEL",              // don't tick Newsletter
 	"~ see! _ VALUE",                       // I should see "Saved"
 	"_ open! _ LABEL _ means ~ VERB",       // open Flow 1 with a double-click
+	"_ into _ LABEL _ search! ~ VALUE",     // in Country, search for Peru
+	"~ search! ~ VALUE _ into _ LABEL",     // search for Peru in Country
+	"~ open! ~ pronoun means ~ VERB",       // open it with a double-click
+	"_ VERB ~ latest",                      // double-click the new node
+	"~ means ~ LABEL ~ open!",              // with the Orders tab open
+	"_ VERB ~ pronoun",                     // double-click it
+	"~ close! ~ popup",                     // close the menu
 	"_ means! ~ LABEL",                     // confirm with Yes
 }
 
@@ -120,7 +127,14 @@ func (r Reading) LeadsWithLabel() bool {
 	if at := slices.IndexFunc(r.Words, func(w Word) bool { return w.Break == Crossed }); at > 0 && at <= len(lead) {
 		lead = lead[at:]
 	}
-	return len(lead.Core()) == 0
+	return len(lead.Core()) == 0 || lead.Content() == nil && (lead.Begun() || !lead.Has("preposition", "link"))
+}
+
+// LabelIsLandmark is true of "the menu next to Deploy" and "the icon left of Save", where another control is meant.
+func (r Reading) LabelIsLandmark() bool {
+	lead := r.Rest.Before(r.Label[0]).Where(func(w Word) bool { return !w.Is("determiner") })
+	beside := lead.Ends("relative") || lead.Ends("of") && lead[:len(lead)-1].Ends("position")
+	return beside && lead.Last().Index >= r.Label[0].Index-2
 }
 
 // SaysHow reports whether "with" and a label say how to do what comes before: "confirm with Yes".
@@ -237,6 +251,8 @@ func (m *matcher) matchClass(item string, items []string, at int, r Reading) {
 	length := here.Opens(class)
 	// "Log in" is not "log", and "make sure" is not "make".
 	outdone := Literal(class) && length < max(here.Opens(mannerVerbs...), here.Opens(effectVerbs...), here.Opens("filler", "see"))
+	// Nor is "double click" a click.
+	outdone = outdone || Literal(class) && at > 0 && m.words[at-1:].Opens(mannerVerbs...) > 1
 	if length == 0 || outdone || here[0].Done || here[0].joined {
 		return
 	}
@@ -273,7 +289,8 @@ func (m *matcher) matchSlot(item string, items []string, at int, r Reading) {
 
 // finish takes the rest of the clause. With no punctuation, as in "tick A click Save", a verb may end it too.
 func (m *matcher) finish(at int, r Reading) {
-	if !r.linked() {
+	// A clause with a verb of its own borrows none.
+	if !r.linked() || r.VerbWords == nil && r.Verb != "" && r.Value != nil && r.ValueFirst() && r.Value[0].isVerb() {
 		return
 	}
 	if r.Part {

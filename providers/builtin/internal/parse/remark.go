@@ -173,12 +173,14 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	}
 	verb, _ := clause.Verb()
 	unsaid, said := g.Unsaid(clause), clause.Skip("and")
-	related := len(unsaid) < len(clause.Content())
+	related := len(unsaid) < len(clause.Content()) || clause.Any(func(w Word) bool {
+		return w.Is("noun") && following.Any(func(other Word) bool { return other.Stem == w.Stem })
+	})
 	heads := strings.Contains(following[0].Gap, ":")
 	switch {
 	case heads && len(strings.Fields(clause.Quote())) == 1, said.Starts("greeting") && len(clause.Content()) == 1:
 		return true
-	case unsaid.Any(isValue) && (verb != "" || !following.Clause().Has("pronoun")), following.Starts("then") && !following.Starts("story") && !heads && verb != "":
+	case unsaid.Any(isValue) && (verb != "" || !following.Clause().Has("pronoun")), following.Starts("then") && !following.Starts("story") && !heads && verb != "" && !said.Starts("subject"):
 		return false
 	case said.Starts("subject") || said.Has("copula", "wants"):
 		return related || !clause.Has("wish", "not") && !unsaid.Any(Word.Proper)
@@ -222,7 +224,7 @@ func Joined(words Phrase) Phrase {
 	core := first.Core()
 	points := core.Starts("locate") || core.Starts("place") && !first.Any(Word.isVerb) && !first.Has("copula", "wish") && (next[0].Break == Comma || next[0].FollowsArrow())
 	closes := len(following) == 0 || following[0].Break > Comma || following.Starts("and")
-	narrows := next.Starts("the one") || next.Starts("place") && closes && first.Core().Starts(Gestures...)
+	narrows := next.Starts("the one") || next.Starts("place") && closes && first.Core().Starts(mannerVerbs...)
 	if !points && (!narrows || next.Any(Word.isVerb) || next[0].Break > Comma) {
 		return nil
 	}
@@ -232,11 +234,8 @@ func Joined(words Phrase) Phrase {
 // Headed is Joined for a first clause that could be the name of a row or a section: "Billing > tick Paperless".
 func Headed(words Phrase) Phrase {
 	first := words.Clause()
-	if verb, _ := first.Verb(); len(first) == len(words) || first.Content() == nil || verb != "open" && Literal(verb) {
-		return nil
-	}
-	// In "A and B and click Save", B is one more of a list.
-	if verb, _ := first.Verb(); verb == "" && first.Starts("and") && words[len(first):].Starts("and") {
+	// What "and" follows is a step of its own.
+	if verb, _ := first.Verb(); len(first) == len(words) || first.Content() == nil || verb != "open" && (Literal(verb) || words[len(first):].Starts("and")) {
 		return nil
 	}
 	return crossed(words, "open")

@@ -35,6 +35,14 @@ func (r Reading) Text() (values.Value, bool) {
 	return values.Value{Kind: values.Span, Text: text}, !strings.ContainsAny(text, `"“”`) && !strings.Contains(text, "{{")
 }
 
+// AsValue returns the whole of a phrase as a value.
+func (p Phrase) AsValue() values.Value {
+	if v := p.Marked(); v != nil {
+		return *v
+	}
+	return values.Value{Kind: values.Span, Text: p.Name()}
+}
+
 // Open reports whether the reading ends in a text that the next clause could be part of.
 func (r Reading) Open() bool {
 	return r.Value != nil && r.Value.Marked() == nil && r.Value.Last().Index == r.Words.Last().Index
@@ -53,7 +61,10 @@ func (r Reading) startsText(words Phrase) bool {
 		return words.All(Word.Proper) && first.StartsAnew(r.Rest.Last())
 	case r.Bare() && r.Label != nil:
 		// With nothing to say that it is a value, only a name, a number or one word is taken for one.
-		return words.Content().All(func(w Word) bool { return w.Proper() || !w.Known() && first.Named && !r.Part && r.Label[0].Named }) && first.Proper() && !words.Has("preposition", "filler") || oneWord && first.classes == nil && !strings.HasSuffix(first.Plain, "ly")
+		isAdverb := !words.Last().Named && strings.HasSuffix(words.Last().Plain, "ly")
+		isTitle := first.Named && len(r.afterValue) == 0 && !words.Has("link", "not", "amount", "on", "off", "position") && !isAdverb
+		isName := first.Proper() && (isTitle || words.Content().All(Word.Proper)) && !words.Has("preposition", "filler")
+		return isName || oneWord && !first.Known() && !isAdverb
 	case r.ValueFirst() && r.VerbWords == nil:
 		// The first word could be a verb of its own: "append Hi in Notes".
 		plain := r.Verb != "" && !words.Any(Word.Proper) && !words.Has("filler") && !words.Starts(effectVerbs...)
