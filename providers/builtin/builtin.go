@@ -40,6 +40,8 @@ type run struct {
 
 	// passed are the clauses that ask for nothing.
 	passed parse.Phrase
+	// described are the words of the values that were taken from a description, for the form that is yet to be sent.
+	described parse.Phrase
 	// looked and implied hold the controls that were used unasked, so that none is used twice.
 	looked, implied []string
 	password        string
@@ -100,7 +102,8 @@ func (r *run) review(history []providers.Step) {
 }
 
 func (r *run) record(m bind.Move) {
-	r.goal.Finish(m.Words)
+	// A step's place may stand in the next clause.
+	r.goal.Finish(slices.Concat(m.Words, m.Rest.Where(func(parse.Word) bool { return m.Purpose == bind.Presses })))
 	// What was passed over on this page is not weighed again on the next.
 	if m.Words != nil {
 		r.goal.Finish(r.passed.Before(m.Words[0]))
@@ -117,7 +120,7 @@ func (r *run) record(m bind.Move) {
 			page.Draft = nil
 		}
 	case bind.Sends:
-		page.Draft = nil
+		page.Draft, r.described = nil, nil
 		if m.On.Label.Starts("forward") {
 			page.Draft = &m
 		}
@@ -128,6 +131,9 @@ func (r *run) record(m bind.Move) {
 
 func (r *run) recordFill(m bind.Move) {
 	page := r.page
+	if m.Part {
+		r.described = append(r.described, m.Words...)
+	}
 	if m.On.Input.Type == "password" {
 		r.password = m.Op.Text
 	}

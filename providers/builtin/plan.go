@@ -75,7 +75,10 @@ func (r *run) press(m bind.Move) *bind.Move {
 func (r *run) fill(t task) (*bind.Move, *doubt) {
 	first := t.Moves[0]
 	for i, m := range t.Moves {
-		twice := slices.ContainsFunc(t.Moves[:i], func(other bind.Move) bool { return other.On.SameField(m.On) && !parse.Literal(other.Verb) })
+		twice := slices.ContainsFunc(t.Moves[:i], func(other bind.Move) bool {
+			retypes := m.On.Kind == bind.TextField && m.On.Role != "combobox" && other.Op.Text != ""
+			return other.On.SameField(m.On) && (!parse.Literal(other.Verb) || retypes)
+		})
 		if twice && !m.On.Input.Multiple {
 			return nil, &doubt{reason: "the goal gives " + describe.Label(m.On.Element) + " two values"}
 		}
@@ -143,7 +146,7 @@ func (r *run) suggestion(t task) *bind.Move {
 	}
 	picked := pressing(options[0], nil, bind.Fills)
 	// "... and pick it from the list" asks for no more than that.
-	if t.steps != nil && t.Moves == nil && len(t.steps[0].Words.Content()) == 1 && t.steps[0].Left.Starts("choose", "click") {
+	if t.steps != nil && t.steps[0].Moves == nil && len(t.steps[0].Words.Content()) == 1 && t.steps[0].Left.Starts("choose", "click") {
 		picked.Words = t.steps[0].Words
 	}
 	picked.Verb = last.Verb

@@ -80,7 +80,7 @@ func (r *run) ownPress(t task, field *bind.Control, explained parse.Phrase) (*bi
 		return nil, nil
 	}
 	m := t.next.Moves[0]
-	suggested := m.On.Fresh && r.page.Last.Purpose == bind.Fills
+	suggested := m.On.Fresh && r.page.Last.Purpose == bind.Fills || m.Does("choose") && m.On.Role == "clickable"
 	switch inForm := m.On.Form != 0 && m.On.Form == field.Form && (m.On.Kind != bind.Pressable || m.On.Unfolds()); {
 	case m.Op.Keys != nil, slices.Contains(r.page.Senders(field), m.On):
 		m.Words = slices.Concat(m.Words, explained)

@@ -66,7 +66,10 @@ func (r *run) read(open parse.Phrase, sofar task) (step bind.Step, asks bool) {
 	if step = r.page.SignIn(open); step.Words != nil {
 		return step, true
 	}
-	step = r.page.Literal(open)
+	// What is left of a description is no step of its own.
+	if !clause.Any(r.described.Holds) {
+		step = r.page.Literal(open)
+	}
 	// "Skip payment" and "Don't save" may be buttons.
 	isButton := step.Presses() && step.Verb == ""
 	if spared := parse.Spared(open, r.page.NamesField); spared != nil && !isButton {
@@ -123,6 +126,6 @@ func (r *run) announces(step bind.Step, open parse.Phrase, sofar task) bool {
 		return false
 	}
 	return slices.ContainsFunc(slices.Concat(r.page.Literal(following).Moves, r.page.Described(following).Moves), func(m bind.Move) bool {
-		return m.Purpose == bind.Fills && slices.Contains(r.page.Senders(m.On), button)
+		return m.Purpose == bind.Fills && slices.Contains(bind.Prefer(r.page.Senders(m.On), func(c *bind.Control) bool { return c.Submits }), button)
 	})
 }

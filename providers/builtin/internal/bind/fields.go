@@ -24,11 +24,12 @@ func (p *Page) moves(r parse.Reading) []Move {
 	var found []Move
 	for _, name := range p.mentions(r.Label) {
 		// A field called "To" is not meant by every "to".
-		if r.Label.All(isGrammar) && !r.Label[0].Proper() && !r.Joint && name.on.Kind != Pressable {
+		if r.Label.All(isGrammar) && !r.Label[0].Proper() && !r.Joint && (name.on.Kind == TextField || name.on.Kind == ClosedList) {
 			name.grade = byCue
 		}
 		var moves []Move
 		switch {
+		case p.inLongerLabel(r, name):
 		case name.grade == byCue && (!r.Part || r.Value == nil || !r.Bare() || r.ValueFirst()):
 		case r.Value == nil:
 			moves = slices.Concat(p.choiceMoves(r, name), p.pressMoves(r, name))
@@ -41,6 +42,14 @@ func (p *Page) moves(r parse.Reading) []Move {
 		}
 	}
 	return found
+}
+
+// inLongerLabel reports whether the words beside a label make it another control's: "guest" before "network name".
+func (p *Page) inLongerLabel(r parse.Reading, name mention) bool {
+	return !r.Part && r.Rest.Content() != nil && slices.ContainsFunc(p.mentionsIn(r.Words), func(m mention) bool {
+		more := m.said.Without(r.Label)
+		return m.grade == exactly && m.on != name.on && r.Label.All(m.said.Holds) && more.Content() != nil && more.All(r.Rest.Holds)
+	})
 }
 
 // mayBePartly reports whether a field may be called by a part of its label, as "Delivery date" is by "delivery".

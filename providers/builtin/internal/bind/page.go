@@ -155,7 +155,8 @@ func kindOf(el *observe.Element) Kind {
 
 // asDrawnList returns a box with no role as the list that it is if a goal gives its caption a value, or nil.
 func (p *Page) asDrawnList(c *Control) *Control {
-	if c.Kind != Pressable || c.Role != "clickable" && !c.HasPopup || c.At == 0 || c.At > len(p.Text) || c.InChrome || c.Label.Has("distinct", "commit") {
+	mayBeList := c.Role == "clickable" && c.Column() == "" || c.HasPopup && c.Record() == nil
+	if c.Kind != Pressable || !mayBeList || c.At == 0 || c.At > len(p.Text) || c.InChrome || c.Label.Has("distinct", "commit") {
 		return nil
 	}
 	caption := p.Text[c.At-1]

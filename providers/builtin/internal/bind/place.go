@@ -86,7 +86,7 @@ func (p *Page) fit(m *Move, words parse.Phrase) observe.Rank {
 		isAnchor := fit.Rank == observe.Subject && (around.Record != nil || other.option == nil && m.Words.Before(words[0]).Has("place"))
 		return !isAnchor && other.grade >= byOtherName && other.on.isBeside(c) && words.Content().All(other.said.Holds)
 	})
-	if fit.Rank > observe.Absent && !near && !beside && !partOfName(fit, text, m.Words.After(words.Last())) {
+	if fit.Rank > observe.Absent && !near && !beside && !p.partOfName(fit, text, m.Words.After(words.Last())) {
 		return fit.Rank
 	}
 	isOpen := func(other *Control) bool {
@@ -120,7 +120,7 @@ func (c *Control) isBeside(other *Control) bool {
 
 // partOfName reports whether a text was found only inside a longer name, as "Cold Harbour" is in "Cold Harbour Nights".
 // After holds the goal's next words: "the Contact page" is not "Contact form".
-func partOfName(fit observe.Fit, text string, after parse.Phrase) bool {
+func (p *Page) partOfName(fit observe.Fit, text string, after parse.Phrase) bool {
 	if fit.Rank != observe.PartOfText || strings.ContainsAny(text, "0123456789@") {
 		return false
 	}
@@ -129,8 +129,12 @@ func partOfName(fit observe.Fit, text string, after parse.Phrase) bool {
 	if after.Starts("noun") && !after.Starts("record", "one") && !Says(after[0], parse.Label(fit.Key.Value)) {
 		goesOn = ` [\pL\d]`
 	}
-	longer, _ := regexp.MatchString(`\p{Lu}\pL* `+quoted+`|`+quoted+goesOn, fit.Key.Value)
-	return longer
+	longer := regexp.MustCompile(`\p{Lu}\pL* ` + quoted + `|` + quoted + goesOn)
+	// A cell may have several lines, and a name ends with its own.
+	endsLine := func(piece observe.Piece) bool {
+		return piece.Heading && strings.Contains(fit.Key.Value, piece.Text) && strings.HasSuffix(piece.Text, text) && !longer.MatchString(piece.Text)
+	}
+	return longer.MatchString(fit.Key.Value) && !slices.ContainsFunc(p.Text, endsLine)
 }
 
 // describes reports whether some words only say how a control looks or where on the screen it is: "the big blue Save".
@@ -176,8 +180,12 @@ func (p *Page) classifies(m Move, w parse.Word) bool {
 		return m.On.Role == "link" && m.Does("open", "click", "choose") && !m.On.Label.Has("distinct") && !p.inSomeRecord(w)
 	}
 	// Only a button that the goal names for itself is sure to be the one for such a thing.
-	isNamed := parse.Literal(m.Verb) || m.Label != nil && m.Label[0].Named || Says(w, p.Headings(m.On)...) || m.Words.Begun()
-	return record != nil && isNamed && record.Fit(name.Name()).Rank >= observe.PartOfText && !p.inSomeRecord(w)
+	isNamed := parse.Literal(m.Verb) || len(m.Label) > 1 || m.Label.Any(parse.Word.Proper) || Says(w, p.Headings(m.On)...) || m.Words.Begun()
+	if record == nil {
+		return false
+	}
+	tells := slices.ContainsFunc(record.Collection.Records, func(other *observe.Record) bool { return Says(w, parse.Label(strings.Join(other.Cells, " "))) })
+	return isNamed && record.Fit(name.Name()).Rank >= observe.PartOfText && !tells
 }
 
 // inSomeRecord reports whether a word is in the text of a row or a card.
@@ -193,6 +201,10 @@ func (p *Page) Headings(c *Control) []parse.Phrase {
 		texts := append([]string{p.Title, c.Input.Group, c.Column()}, p.Around(c).Labels...)
 		if record := c.Record(); record != nil {
 			texts = append(append(texts, record.Collection.Name()), record.Collection.Columns...)
+			// Old tables write their header as a plain first row.
+			if first := record.Collection.Records[0]; record.Collection.Kind == observe.Table && c.Column() == "" && !slices.ContainsFunc(p.Controls, func(other *Control) bool { return other.Record() == first }) {
+				texts = append(texts, first.Cells...)
+			}
 		}
 		for _, text := range texts {
 			c.headings = append(c.headings, parse.Label(text))
@@ -246,12 +258,16 @@ func (p *Page) staysInRecord(m Move) bool {
 	prior := p.Prior.On
 	sameList := prior != nil && prior.Record() != nil && m.On.Record() != nil && !m.On.Fresh &&
 		prior.Record().Collection.Name() == m.On.Record().Collection.Name()
-	return p.Places == nil || !p.unplacedRecord(m) || !sameList && !m.Rest.Has("pronoun")
+	return p.Places == nil || !p.unplacedRecord(m) || !sameList && (!m.Rest.Has("pronoun") || m.On.Fresh && m.Purpose == Fills)
 }
 
 // heeds reports whether a move agrees with the goal's remarks. They never pick a control, but may rule one out.
 func (p *Page) heeds(m Move) bool {
-	if p.unplacedRecord(m) && m.Purpose == Presses && p.namesRecordNext(m) {
+	if m.Purpose == Presses && (p.unplacedRecord(m) && p.namesRecordNext(m) || p.goal.LimitsNext(m.Words)) {
+		return false
+	}
+	// "There" is what the last step brought up.
+	if last := p.Last; m.Rest.Has("there") && last.On != nil && last.On.Unfolds() && !m.On.Fresh && !p.isSurelyIn(m.On, last.On.Name) {
 		return false
 	}
 	remark := slices.Concat(m.Remark, p.goal.Contrast(m.Words), p.Remarks)

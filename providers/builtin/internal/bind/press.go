@@ -20,6 +20,11 @@ func (p *Page) pressMoves(r parse.Reading, name mention) []Move {
 	isField := name.grade < byOtherName && slices.ContainsFunc(p.mentions(r.Label), func(m mention) bool {
 		return m.grade >= byOtherName && m.on.Kind != Pressable
 	})
+	// Nor is "Code" by "the code editor".
+	next := r.Rest.After(r.Label.Last())
+	isField = isField || c.Kind == Pressable && next.Starts("field") && slices.ContainsFunc(p.mentions(next[:1]), func(m mention) bool {
+		return m.on.Kind == TextField && !m.on.Searches()
+	})
 	if !suits || r.Part || r.LabelIsLandmark() && !c.Unfolds() && c.Kind == Pressable || name.option != nil || isField || c.Kind == Pressable && r.Rest.Has("role checkbox") {
 		return nil
 	}

@@ -89,10 +89,8 @@ func (p *Page) Literal(open parse.Phrase) Step {
 	if joined := parse.Headed(joinings[0]); found == nil && joined != nil && !p.NamesField(joinings[0].Clause()) {
 		found = Where(p.bindAll(parse.Steps(joined, "", p.isLabel)), p.isSurelyPlaced)
 	}
-	if joined := parse.Trailed(open); joined != nil && (len(found) > 1 || slices.ContainsFunc(found, p.unplacedRecord)) {
-		if placed := Where(p.bindAll(parse.Steps(joined, p.borrowedVerb(open), p.isLabel)), p.isSurelyPlaced); len(placed) == 1 {
-			found = placed
-		}
+	if placed := p.placedLater(open, found); len(placed) == 1 {
+		found = placed
 	}
 	switch len(found) {
 	case 0:
@@ -104,11 +102,32 @@ func (p *Page) Literal(open parse.Phrase) Step {
 	return Step{Words: found[0].Words, Verb: found[0].Verb, Rivals: found}
 }
 
+// placedLater finds the row of a step in the next clause: "click Clean, room 204", "Options > Share on notes.txt".
+func (p *Page) placedLater(open parse.Phrase, found []Move) []Move {
+	if found == nil {
+		return nil
+	}
+	next := open[len(found[0].Words):].Clause()
+	inDoubt := len(found) > 1 || p.unplacedRecord(found[0])
+	if at := slices.IndexFunc(next, func(w parse.Word) bool { return w.Is("place") }); inDoubt && found[0].On.Unfolds() && at > 0 && next[0].Break < parse.Sentence {
+		var readings []parse.Reading
+		for _, m := range found {
+			m.Rest = slices.Concat(m.Rest, next[at:])
+			readings = append(readings, m.Reading)
+		}
+		return p.bindAll(readings)
+	}
+	if joined := parse.Trailed(open); joined != nil && (inDoubt || len(next) > 0 && strings.Contains(next[0].Gap, ":") && found[0].Places != nil) {
+		return Where(p.bindAll(parse.Steps(joined, p.borrowedVerb(open), p.isLabel)), p.isSurelyPlaced)
+	}
+	return nil
+}
+
 // withRestatement adds to a press by its effect the clause that says how: "silence the alert: click Silence".
 func (p *Page) withRestatement(m Move, open parse.Phrase) parse.Phrase {
 	next := open[len(m.Words):].Clause()
 	verb, said := next.Verb()
-	if m.Implied && verb == "click" && strings.Contains(next[0].Gap, ":") && next.Without(said).Content().Spelling() == m.On.Label.Content().Spelling() {
+	if m.Implied && verb == "click" && strings.Contains(next[0].Gap, ":") && next.Without(said).Content().All(func(w parse.Word) bool { return Says(w, m.On.Label) }) {
 		return open[:len(m.Words)+len(next)]
 	}
 	return m.Words
@@ -158,11 +177,18 @@ func (m Move) skipsVerb() bool {
 // elsewhere binds the B of "click Follow on A and B": the step before, in another place.
 func (p *Page) elsewhere(clause parse.Phrase) []Move {
 	r := p.Prior.Reading
+	if p.Prior.Places == nil || clause.Content() == nil || r.Part {
+		return nil
+	}
 	// "Switch it on for B" is a step of its own.
 	if verb, _ := clause.Verb(); verb != "" && (!clause.Core()[0].Proper() || clause[0].Break == parse.Sentence) && !clause.Has("again") {
 		return nil
 	}
-	if p.Prior.Places == nil || clause.Content() == nil || r.Part {
+	ownAction := slices.ContainsFunc(p.mentionsIn(clause), func(m mention) bool {
+		return m.grade >= byOtherName && m.on.Kind == Pressable && m.on.Record() != nil && !strings.Contains(m.on.Record().Subject, m.on.Name) &&
+			m.on.Name != p.Prior.On.Name
+	})
+	if ownAction {
 		return nil
 	}
 	r.Words, r.Rest, r.Remark = clause, clause, nil
@@ -193,7 +219,7 @@ func (p *Page) likeLater(open parse.Phrase) []Move {
 			r := last.Reading
 			if r.ValueFirst() {
 				r.Words, r.Value = first, first.Without(said).Core()
-				return p.bindAll([]parse.Reading{r})
+				return Where(p.bindAll([]parse.Reading{r}), func(m Move) bool { return m.On.Kind != TextField || m.On.Role == "combobox" })
 			}
 			if last.Places != nil || r.Value != nil {
 				return p.withLabel(r, first, first.Without(said))

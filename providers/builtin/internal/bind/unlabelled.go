@@ -41,7 +41,7 @@ func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 	case focused != nil && r.Does("type"):
 		return p.valueMoves(r, focused)
 	case r.Does("tick", "untick", "choose"):
-		r.Rest, r.Value = r.Words.After(r.VerbWords.Last()).Without(r.Remark), nil
+		r.Rest, r.Value = r.Words.Without(r.VerbWords).Without(r.Remark), nil
 		return p.rowBoxMoves(r)
 	}
 	v, ok := r.Text()
@@ -73,7 +73,7 @@ func (p *Page) itPresses(r parse.Reading) []Move {
 	if !r.Does(parse.Gestures...) || r.Rest.Content() != nil {
 		return nil
 	}
-	meant := p.Find(func(c *Control) bool { return c.Fresh && c.Name != "" && p.Last.Does("drag") })
+	meant := p.Find(func(c *Control) bool { return c.Fresh && c.Role != "pane" && p.Last.Does("drag") && c.Draggable })
 	for _, m := range p.mentionsIn(p.Remarks) {
 		if m.grade >= byOtherName && m.said[0].Proper() {
 			meant = append(meant, m.on)

@@ -16,7 +16,7 @@ func (p *Page) Ways(step Step, untried func(*Control) bool) []Move {
 	usable := func(m Move) bool {
 		c := m.On
 		leavesDraft := p.Draft != nil && c.Href != "" && !c.Unfolds()
-		return (c.Kind == Pressable || c.Kind == ClosedList) && !c.Disabled && !c.Current && !c.Expanded && !leavesDraft &&
+		return (c.Kind == Pressable || c.Kind == ClosedList) && !c.Disabled && !c.Covered && !c.Current && !c.Expanded && !leavesDraft &&
 			(!c.Submits || c.Label.Starts("opener")) && untried(c)
 	}
 	found := Where(slices.Concat(p.namedWays(step), p.recordWays(step), p.formWays(step)), usable)
@@ -35,8 +35,11 @@ func Clicking(c *Control) act.Op { return act.Op{Op: "click", Target: observe.Ta
 // namedWays finds a control that only leads somewhere, and whose name the step says.
 func (p *Page) namedWays(step Step) []Move {
 	_, verb := step.Words.Verb()
-	if step.Verb == "distinct" {
+	switch {
+	case step.Verb == "distinct":
 		verb = slices.Concat(verb, step.Words.Where(func(w parse.Word) bool { return w.Is("sign in") }))
+	case step.Verb == "ask" && p.sendsLater(step):
+		verb = nil
 	}
 	var found []Move
 	for _, m := range p.mentionsIn(step.Words) {
@@ -57,14 +60,26 @@ func (p *Page) namedWays(step Step) []Move {
 			continue
 		}
 		// The other words may tell it from its twins: "add a group".
-		if record := m.on.Record(); record != nil && p.Around(m.on).Twins > 0 {
-			if subject := parse.Label(record.Subject); len(subject) > 0 && unsaid(subject, step.Words) == nil {
-				way.score, way.Places = way.score+len(subject), []string{record.Subject}
-			}
+		if p.Around(m.on).Twins > 0 {
+			p.tellFromTwins(&way, step.Words)
 		}
 		found = append(found, way)
 	}
 	return found
+}
+
+func (p *Page) tellFromTwins(way *Move, words parse.Phrase) {
+	if record := way.On.Record(); record != nil {
+		if subject := parse.Label(record.Subject); len(subject) > 0 && unsaid(subject, words) == nil {
+			way.score, way.Places = way.score+maxSubject+len(subject), []string{record.Subject}
+			return
+		}
+	}
+	for _, name := range words.Without(way.Words).Where(parse.Word.Proper).Runs() {
+		if way.On.Unfolds() && p.Around(way.On).Fit(name.Name()).Rank > observe.Absent && p.Placed(way.On, name) {
+			way.score, way.Words, way.Places = way.score+len(name), slices.Concat(way.Words, name), append(way.Places, name.Name())
+		}
+	}
 }
 
 // saysWhere reports whether a step names a control as a place: "under Billing", "the File menu".
@@ -89,7 +104,7 @@ func (p *Page) leads(step Step, m mention, isPlace bool) bool {
 	c, before := m.on, step.Words.Before(m.said[0])
 	_, verb := step.Words.Verb()
 	isLink := c.Href != "" && (!c.Label.Has("distinct") || c.Label.Has("finish")) && !c.Label.Has("retreat")
-	isSection := isPlace && c.Record() == nil && !c.Label.Has("distinct", "commit")
+	isSection := isPlace && c.Record() == nil && !c.Label.Has("distinct") && !c.Label.Starts("commit")
 	switch {
 	case slices.Contains(parse.Gestures, step.Verb), parse.Literal(step.Verb) && verb.Holds(m.said.Last()):
 		return isSection || isPlace && (isLink || c.Unfolds())
@@ -102,7 +117,8 @@ func (p *Page) leads(step Step, m mention, isPlace bool) bool {
 // opensForm reports whether a button's name says that it brings a form, where the page shows none.
 func (p *Page) opensForm(c *Control) bool {
 	hasForm := p.Find(func(other *Control) bool { return other.Kind == TextField && !other.InChrome && !other.Searches() }) != nil
-	return c.Record() == nil && (c.Label.Starts("opener") || c.Label.Starts("maker") && !c.Label.Has("preposition") && !hasForm)
+	makes := c.Label.Starts("maker") && !c.Label.Has("preposition") || c.Label.Opens("sign in") == len(c.Label)
+	return c.Record() == nil && (c.Label.Starts("opener") || makes && !hasForm)
 }
 
 // recordWays finds the Edit button or the menu of the record that the step names by a whole cell.
@@ -114,8 +130,7 @@ func (p *Page) recordWays(step Step) []Move {
 			rank := c.Record().Fit(name.Name()).Rank
 			// What follows "to" is the new value, which another record may hold already.
 			before := step.Words.Before(name[0])
-			isPart := rank == observe.PartOfText && name.All(parse.Word.Proper) && p.fit(&Move{On: c, Reading: parse.Reading{Words: step.Words}}, name) == rank
-			if rank < observe.OtherCell && !isPart || before.Ends("link") && !before.Ends("of") || step.Left.Without(name) == nil {
+			if rank < observe.OtherCell || before.Ends("link") && !before.Ends("of") || step.Left.Without(name) == nil {
 				continue
 			}
 			way := Move{On: c, Reading: parse.Reading{Words: name}, Places: []string{name.Name()}, score: 100000*len(name) + 4*int(rank)}
@@ -133,17 +148,22 @@ func (p *Page) recordWays(step Step) []Move {
 	return found
 }
 
-// formWays finds the button of "Reschedule the Eye test to 11:30 and click Confirm". It could act at once and drop the
-// rest of the step, so the goal must go on to press something that sends a form, and is not on this page.
-func (p *Page) formWays(step Step) []Move {
-	core, later := step.Words.Core(), p.goal.Words.After(step.Words.Last())
-	sends := later.Any(func(w parse.Word) bool { return w.Is("commit") }) && !slices.ContainsFunc(p.mentionsIn(later), func(m mention) bool {
+// sendsLater reports whether the goal goes on to send a form that is not on this page.
+func (p *Page) sendsLater(step Step) bool {
+	later := p.goal.Words.After(step.Words.Last())
+	return later.Any(func(w parse.Word) bool { return w.Is("commit") }) && !slices.ContainsFunc(p.mentionsIn(later), func(m mention) bool {
 		return m.on.Label.Starts("commit") && m.grade >= byOtherName && m.on.Href == ""
 	})
+}
+
+// formWays finds the button of "Reschedule the Eye test to 11:30 and click Confirm". Only the later press shows that
+// it brings a form, and does not act at once without the rest of the step.
+func (p *Page) formWays(step Step) []Move {
+	core := step.Words.Core()
 	var found []Move
 	for _, m := range p.mentionsIn(core) {
 		after := core.After(m.said.Last())
-		if !sends || !m.said.Holds(core[0]) || m.grade < byOtherName || m.on.Label.Has("distinct") || parse.Literal(step.Verb) {
+		if !m.said.Holds(core[0]) || m.grade < byOtherName || m.on.Label.Has("distinct") || parse.Literal(step.Verb) || !p.sendsLater(step) {
 			continue
 		}
 		for cut := 1; cut < len(after); cut++ {

@@ -17,6 +17,9 @@ import (
 // File is the kind of a value that names one of the run's files. Its Name is the path.
 const File values.Kind = "file"
 
+// A text of the page that is longer than maxNameBytes is no name.
+const maxNameBytes = 120
+
 var (
 	listNumber  = lazy.Compile(`(?i)(?:^|\s)(?:step (\d{1,2})(?:[:.),]| [-–—])|\(?(\d{1,2})[.)]|\(?([a-z])\))\s`)
 	emphasis    = lazy.Compile(`\B\*\*([^*"]+)\*\*\B`)
@@ -74,16 +77,21 @@ func (g *Goal) Finish(words Phrase) {
 	}
 }
 
-// KeepWhole takes the breaks out of a name of the page, such as "Research and Development", wherever the goal says it.
+// KeepWhole takes the breaks and the verbs out of a name of the page, such as "Research and Development" or
+// "Request leave", wherever the goal says it.
 func (g *Goal) KeepWhole(name string) {
-	if !commaMark.MatchString(name) && !strings.Contains(name, "&") && !strings.Contains(strings.ToLower(name), " and ") {
+	if !strings.Contains(name, " ") || len(name) > maxNameBytes {
 		return
 	}
 	words := split(name)
+	hasBreak := commaMark.MatchString(name) || words.Any(func(w Word) bool { return w.Plain == "and" })
 	for from := 0; from+len(words) <= len(g.Words); from++ {
 		said := g.Words[from : from+len(words)]
-		for i := 1; i < len(said) && said.Spelling() == words.Spelling() && len(said.upTo(Then)) == len(said); i++ {
-			said[i].Break = None
+		if !slices.EqualFunc(said, words, func(a, b Word) bool { return a.Plain == b.Plain }) || len(said.upTo(Then)) < len(said) {
+			continue
+		}
+		for i := 1; i < len(said) && (hasBreak || len(said.Clause()) == len(said)); i++ {
+			said[i].Break, said[i].inName = None, said[0].Named
 		}
 	}
 }

@@ -166,8 +166,8 @@ func (p Phrase) NameBeside(w Word) Phrase {
 			return after
 		}
 	}
-	for from := len(before) - 1; from > 0 && !before.Last().Possessive(); from-- {
-		if before[from-1].Is("determiner") && (before[from].Proper() || before[from].Done) && (len(after) == 0 || after[0].Small() || after[0].Break > None) {
+	for from := len(before) - 1; from > 0 && !before.Last().Possessive() && (before.Last().Done || !before.Last().Small()); from-- {
+		if (before[from-1].Is("determiner") || before[from-1].Possessive()) && (before[from].Proper() || before[from].Done) && (len(after) == 0 || after[0].Small() || after[0].Break > None) {
 			return before[from:]
 		}
 	}

@@ -69,7 +69,7 @@ func explains(words Phrase) bool {
 	case ifNeeded.MatchString(words.Spelling()):
 		return true
 	case words.Starts("contrast"):
-		return !limits(words[words.Opens("contrast"):]) && !words.Has("after") && words.Content().Any(Word.Proper)
+		return !limits(words[words.Opens("contrast"):]) && !words.Has("after") && (words.Content().Any(Word.Proper) || words.Last().root != words.Last().Plain)
 	case words.Starts("after"):
 		return arrives(words)
 	}
@@ -102,7 +102,7 @@ func arrives(words Phrase) bool {
 		return words.Has("after", "wait")
 	}
 	// Only what arrives may be unknown: "once the dashboard loads", but not "wait for approval".
-	announces := words.Has("after", "wait") || words.Skip("and", "then").Starts("subject")
+	announces := words.Before(content[0]).Has("after", "wait") || words.Skip("and", "then").Starts("subject")
 	return announces && content.Ends("arrival") || announces && content.Starts("arrival") && words.Has("subject") && !words.Has("wish")
 }
 
@@ -189,7 +189,9 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 		ends := heads || following[0].Break == Sentence && related && !Literal(verb) && !unsaid.Has("distinct")
 		return ends && !unsaid.Any(Word.Proper) && following.Has("click", "finish")
 	}
-	return !following.Starts("and", "then") && !clause.Has("not") && !unsaid.Any(Word.Proper) && (heads || !related || following[0].Break == Sentence)
+	// Before a comma, only a word or two with no object is surely no order: "Right, ...", "Good morning, ...".
+	exclaims := !related && len(unsaid) <= 2 && !clause.Has("determiner", "pronoun") && !g.Words.Before(clause[0]).Begun()
+	return !following.Starts("and", "then") && !clause.Has("not") && !unsaid.Any(Word.Proper) && (heads || exclaims || following[0].Break == Sentence)
 }
 
 // restates is true of "after saving" and "before clicking Save" where another clause says to save.
@@ -222,7 +224,8 @@ func Joined(words Phrase) Phrase {
 	next := words[len(first):].Clause()
 	following := words[len(first)+len(next):]
 	core := first.Core()
-	points := core.Starts("locate") || core.Starts("place") && !first.Any(Word.isVerb) && !first.Has("copula", "wish") && (next[0].Break == Comma || next[0].FollowsArrow())
+	points := core.Starts("locate") || core.Starts("place") && !first.Any(Word.isVerb) && (first.Has("whose") || !first.Has("copula", "wish")) &&
+		(next[0].Break == Comma && !next.Starts("and") || next[0].FollowsArrow())
 	closes := len(following) == 0 || following[0].Break > Comma || following.Starts("and")
 	narrows := next.Starts("the one") || next.Starts("place") && closes && first.Core().Starts(mannerVerbs...)
 	if !points && (!narrows || next.Any(Word.isVerb) || next[0].Break > Comma) {
@@ -262,7 +265,9 @@ func crossed(words Phrase, verb string) Phrase {
 }
 
 // isVerb reports whether a word is most likely a manner verb, wherever it stands.
-func (w Word) isVerb() bool { return !w.Named && !w.Is("noun") && (Phrase{w}).Starts(mannerVerbs...) }
+func (w Word) isVerb() bool {
+	return !w.Named && !w.inName && !w.Is("noun") && (Phrase{w}).Starts(mannerVerbs...)
+}
 
 // Contrast returns the clause after a step if it says what the step does not mean: ", but not the one in Leeds".
 func (g *Goal) Contrast(step Phrase) Phrase {
@@ -270,6 +275,13 @@ func (g *Goal) Contrast(step Phrase) Phrase {
 		return next
 	}
 	return nil
+}
+
+// LimitsNext reports whether the words after a step's colon or comma hold a condition and no step of their own.
+func (g *Goal) LimitsNext(step Phrase) bool {
+	next := g.Words.After(step.Last()).Clause()
+	at := slices.IndexFunc(next, func(w Word) bool { return w.Is("if") && !w.Is("filler", "then") && !w.Named })
+	return at > 0 && next[0].Break == Comma && !next.Starts("and") && !next[:at].Any(Word.isVerb) && !explains(next[at:])
 }
 
 // WantedState is the state that a remark asks of a box, as in "click Wi-Fi to turn it off", or else the one given.

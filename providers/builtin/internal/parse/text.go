@@ -32,7 +32,8 @@ func (r Reading) Text() (values.Value, bool) {
 	if r.Bare() && strings.HasPrefix(text, "(") {
 		text = strings.Trim(text, "()")
 	}
-	return values.Value{Kind: values.Span, Text: text}, !strings.ContainsAny(text, `"“”`) && !strings.Contains(text, "{{")
+	whole := strings.Count(text, "(") <= strings.Count(text, ")") && !strings.ContainsAny(text, `"“”`) && !strings.Contains(text, "{{")
+	return values.Value{Kind: values.Span, Text: text}, whole
 }
 
 // AsValue returns the whole of a phrase as a value.
@@ -82,6 +83,9 @@ func (r Reading) holdsOnlyText(words Phrase) bool {
 		closed := r.ValueFirst() && !sofar.Has("into", "link") && !rest.Core().Starts(stepVerbs...)
 		switch {
 		case w.Break > None && !closed && !r.isName(words, i):
+			return false
+		case sofar.Marked() != nil && !r.ValueFirst() && !w.joined && rest.Starts("preposition", "not"), w.Plain == "without" && sofar.Last().Proper():
+			// "50 for Ann" is no text.
 			return false
 		case isChoice, !w.Named && rest.Starts("condition", "reason"), strings.Contains(w.Gap, "(") && len(rest) > 1:
 			return false

@@ -49,6 +49,8 @@ type Word struct {
 	joined bool
 	// coined is set for each word of such a compound if one is in no list, so that "page" counts in "page_two".
 	coined bool
+	// inName is set for a later word of a name that the page has.
+	inName bool
 	// root is the verb that it is a form or a slip of ("clicking", "clcik"), or else its spelling.
 	root string
 	// classes are those of the phrases that it is part of, and opens has the length of those that start with it.
