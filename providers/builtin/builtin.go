@@ -40,6 +40,8 @@ type run struct {
 
 	// passed are the clauses that ask for nothing.
 	passed parse.Phrase
+	// wished are the words of a gist that no step says again.
+	wished parse.Phrase
 	// described are the words of the values that were taken from a description, for the form that is yet to be sent.
 	described parse.Phrase
 	// looked and implied hold the controls that were used unasked, so that none is used twice.

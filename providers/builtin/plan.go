@@ -16,10 +16,17 @@ const maxLooks = 8
 // plan returns the next move, or says why there is none. With neither, the goal is reached.
 func (r *run) plan() (*bind.Move, *doubt) {
 	next, d := r.nextMove()
-	if next != nil && r.paired != nil && next.On.Submits && next.On.Form == r.paired.Form {
+	if next == nil || r.page.Draft == nil || !slices.Contains(r.page.Senders(r.page.Draft.On), next.On) {
+		return next, d
+	}
+	if r.paired != nil && next.On.Submits {
 		return nil, doubtAbout("what is chosen in %s may have to be moved to the other list first", r.paired)
 	}
-	return next, d
+	// "I want it private. Type ... and click Create" on a form with a box for that.
+	if choice := r.page.OpenChoice(r.wished, next.On); choice != nil {
+		return nil, doubtAbout("the goal may ask for %s, and no step sets it", choice)
+	}
+	return next, nil
 }
 
 func (r *run) nextMove() (*bind.Move, *doubt) {

@@ -161,7 +161,8 @@ func (r *run) unexplained(t task, field, button *bind.Control) parse.Phrase {
 			isTopic := func(i int) bool { return i >= 0 && i < len(run) && run[i].Value == nil && bind.Says(run[i], topics...) }
 			for i, w := range run {
 				// A word between two of the heading's own is part of the form's name.
-				repeated := !w.Proper() && saysAny(r.goal.Words.Without(t.Left), parse.Phrase{w})
+				// "Create a code" names what the form makes, where a later step fills in the Code.
+				repeated := r.goal.Words.Before(w).Ends("a") && r.goal.Unsaid(parse.Phrase{w}) == nil
 				if !w.Small() && !repeated && !isTopic(i) && (w.Named || !isTopic(i-1) || !isTopic(i+1)) {
 					left = append(left, w)
 				}

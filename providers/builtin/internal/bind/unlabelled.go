@@ -38,8 +38,10 @@ func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 		return nil
 	case r.Does("set", "toggle") && r.Words.Before(r.Value[0]).Has("pronoun"):
 		return p.itMoves(r)
-	case focused != nil && r.Does("type"):
+	case focused != nil && (r.Does("type") || r.Does("search") && focused.Role == "combobox"):
 		return p.valueMoves(r, focused)
+	case r.Does("search") && !r.Part:
+		return nil
 	case r.Does("tick", "untick", "choose"):
 		r.Rest, r.Value = r.Words.Without(r.VerbWords).Without(r.Remark), nil
 		return p.rowBoxMoves(r)

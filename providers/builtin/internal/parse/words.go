@@ -78,8 +78,10 @@ func (w Word) capital() bool {
 // Possessive is true of "Ann's".
 func (w Word) Possessive() bool { return strings.HasSuffix(w.Plain, "'s") }
 
-// Known reports whether words.txt has the word.
-func (w Word) Known() bool { return w.classes != nil }
+// Known reports whether words.txt has the word, other than as a synonym.
+func (w Word) Known() bool {
+	return slices.ContainsFunc(w.classes, func(class string) bool { return class[0] != '=' })
+}
 
 // StartsAnew reports whether the word is no part of the same name or value as the one before it.
 func (w Word) StartsAnew(before Word) bool {
