@@ -104,8 +104,7 @@ func (r *run) review(history []providers.Step) {
 }
 
 func (r *run) record(m bind.Move) {
-	// A step's place may stand in the next clause.
-	r.goal.Finish(slices.Concat(m.Words, m.Rest.Where(func(parse.Word) bool { return m.Purpose == bind.Presses })))
+	r.goal.Finish(m.Words)
 	// What was passed over on this page is not weighed again on the next.
 	if m.Words != nil {
 		r.goal.Finish(r.passed.Before(m.Words[0]))
@@ -117,6 +116,8 @@ func (r *run) record(m bind.Move) {
 	case bind.Looks:
 		r.looked = append(r.looked, page.URL+describe.Label(m.On.Element))
 	case bind.Presses:
+		// Its place may stand in the next clause.
+		r.goal.Finish(m.Rest)
 		r.paired, r.looked = nil, nil
 		if !m.On.Unfolds() && m.On.Kind == bind.Pressable || m.Op.Keys != nil {
 			page.Draft = nil

@@ -16,6 +16,9 @@ const maxLooks = 8
 // plan returns the next move, or says why there is none. With neither, the goal is reached.
 func (r *run) plan() (*bind.Move, *doubt) {
 	next, d := r.nextMove()
+	if last := r.page.Last; next != nil && next.Purpose == bind.Sends && last.Purpose == bind.Sends && r.before.PageText() == r.page.PageText() {
+		return nil, doubtAbout("the page showed no effect of %s", last.On)
+	}
 	if next == nil || r.page.Draft == nil || !slices.Contains(r.page.Senders(r.page.Draft.On), next.On) {
 		return next, d
 	}

@@ -43,7 +43,11 @@ func (p *Page) elsewhere(clause parse.Phrase) []Move {
 // likePrior binds the B of "type x in A and B": the value before, in another field.
 func (p *Page) likePrior(clause parse.Phrase) []Move {
 	r := p.Prior.Reading
-	if r.Value == nil || r.Part || !clause.Has("again") && (!r.ValueFirst() || clause[0].Break == parse.Sentence || clause[0].Break == parse.Then && p.Prior.On.Kind != Checkbox) {
+	if r.Value == nil || r.Part {
+		return nil
+	}
+	goesOn := clause[0].Break <= parse.Comma || clause[0].Break == parse.Then && p.Prior.On.Kind == Checkbox
+	if !clause.Has("again") && (!r.ValueFirst() || !goesOn) {
 		return nil
 	}
 	return p.withLabel(r, clause, clause)
@@ -62,8 +66,8 @@ func (p *Page) likeLater(open parse.Phrase) []Move {
 		}
 		for _, last := range p.bindAll(Where(parse.Steps(rest, verb, p.isLabel), func(r parse.Reading) bool { return r.VerbWords == nil })) {
 			r := last.Reading
-			if r.ValueFirst() {
-				r.Words, r.Value = first, first.Without(said).Core()
+			if value := first.Without(said).Core(); r.ValueFirst() && len(value) > 0 {
+				r.Words, r.Value = first, value
 				return Where(p.bindAll([]parse.Reading{r}), func(m Move) bool { return m.On.Kind != TextField || m.On.Role == "combobox" })
 			}
 			if last.Places != nil || r.Value != nil {
@@ -95,7 +99,8 @@ func (p *Page) placedLater(open parse.Phrase, found []Move) []Move {
 	}
 	next := open[len(found[0].Words):].Clause()
 	inDoubt := len(found) > 1 || p.unplacedRecord(found[0])
-	if at := slices.IndexFunc(next, func(w parse.Word) bool { return w.Is("place") }); inDoubt && found[0].On.Unfolds() && at > 0 && next[0].Break < parse.Sentence {
+	at := slices.IndexFunc(next, func(w parse.Word) bool { return w.Is("place") })
+	if inDoubt && found[0].On.Unfolds() && at > 0 && next[0].Break < parse.Sentence {
 		var readings []parse.Reading
 		for _, m := range found {
 			m.Rest = slices.Concat(m.Rest, next[at:])
@@ -103,7 +108,9 @@ func (p *Page) placedLater(open parse.Phrase, found []Move) []Move {
 		}
 		return p.bindAll(readings)
 	}
-	if joined := parse.Trailed(open); joined != nil && (inDoubt || len(next) > 0 && strings.Contains(next[0].Gap, ":") && found[0].Places != nil) {
+	// The name of the row may go on after a colon: "Episode 14: Tides".
+	nameGoesOn := len(next) > 0 && strings.Contains(next[0].Gap, ":") && found[0].Places != nil
+	if joined := parse.Trailed(open); joined != nil && (inDoubt || nameGoesOn) {
 		return Where(p.bindAll(parse.Steps(joined, p.borrowedVerb(open), p.isLabel)), func(m Move) bool {
 			return p.isSurelyPlaced(m) || !inDoubt && m.On == found[0].On && len(m.Places) == len(found[0].Places)
 		})

@@ -29,7 +29,7 @@ func (p *Page) moves(r parse.Reading) []Move {
 		}
 		var moves []Move
 		switch {
-		case p.inLongerLabel(r, name):
+		case p.inLongerLabel(r, name), r.ValueFirst() && r.Label.All(isGrammar) && !r.Label[0].Proper():
 		case name.grade == byCue && (!r.Part || r.Value == nil || !r.Bare() || r.ValueFirst()):
 		case r.Value == nil:
 			moves = slices.Concat(p.choiceMoves(r, name), p.pressMoves(r, name))
@@ -110,7 +110,9 @@ func (p *Page) textMoves(r parse.Reading, c *Control) []Move {
 		return nil
 	}
 	// "7%" keeps its sign, unless the field shows that itself.
-	if written := r.Value.Quote(); v.Kind == values.Number && r.Value.Marked() != nil && !strings.Contains(c.Name, strings.Replace(written, v.Text, "", 1)) {
+	written := r.Value.Quote()
+	sign := strings.Replace(written, v.Text, "", 1)
+	if v.Kind == values.Number && r.Value.Marked() != nil && !strings.Contains(c.Name, sign) {
 		v.Text = strings.Trim(written, "()!?")
 	}
 	op, ok := Entering(c, v, r.Does("choose"))
@@ -129,10 +131,10 @@ func (p *Page) textMoves(r parse.Reading, c *Control) []Move {
 func suitsText(r parse.Reading, c *Control, v values.Value) bool {
 	marked := v.Kind != values.Span
 	switch {
-	case c.captioned && (r.Part || r.Does("type") || r.Bare() && !r.Label[0].Named):
-		return false
 	case r.Label == nil:
 		return true
+	case c.captioned && (r.Part || r.Does("type") || r.Bare() && !r.Label[0].Named):
+		return false
 	case r.Does("search"):
 		return c.Role == "combobox" && !c.Searches()
 	case r.Does("adding"):
@@ -142,6 +144,8 @@ func suitsText(r parse.Reading, c *Control, v values.Value) bool {
 		return r.Does("", "type", "set") || r.Does("choose") && !r.Bare()
 	case r.Bare():
 		return r.Part && v.Kind == values.Number
+	case r.Link == nil:
+		return false
 	case r.Link.Last().Plain == "to" && r.Old == nil && !r.Does("type"):
 		// "Move 3 to Seats" and "add 3 to Seats" do not say what it is to hold.
 		return false

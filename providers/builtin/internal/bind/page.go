@@ -161,7 +161,8 @@ func (p *Page) asDrawnList(c *Control) *Control {
 	}
 	caption := p.Text[c.At-1]
 	list := &Control{Element: c.Element, Kind: ClosedList, Label: parse.Label(caption.Text), Fresh: c.Fresh, captioned: true}
-	if caption.InControl || caption.InLink || caption.Heading || caption.InRecord && c.Record() == nil || len(list.Label) == 0 || len(list.Label) > maxCaption {
+	isOthers := caption.InControl || caption.InLink || caption.Heading || caption.InRecord && c.Record() == nil
+	if isOthers || len(list.Label) == 0 || len(list.Label) > maxCaption {
 		return nil
 	}
 	return list

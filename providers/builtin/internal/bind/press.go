@@ -16,16 +16,7 @@ var chord = lazy.Compile(`(?i)^(?:(?:ctrl|control|cmd|meta|alt|shift)\+)+\w+$`)
 func (p *Page) pressMoves(r parse.Reading, name mention) []Move {
 	c := name.on
 	op, purpose, suits := p.gesture(r, c)
-	// Where a field is called "License", the link "Licenses" is not meant.
-	isField := name.grade < byOtherName && slices.ContainsFunc(p.mentions(r.Label), func(m mention) bool {
-		return m.grade >= byOtherName && m.on.Kind != Pressable
-	})
-	// Nor is "Code" by "the code editor".
-	next := r.Rest.After(r.Label.Last())
-	isField = isField || c.Kind == Pressable && next.Starts("field") && slices.ContainsFunc(p.mentions(next[:1]), func(m mention) bool {
-		return m.on.Kind == TextField && !m.on.Searches()
-	})
-	if !suits || r.Part || r.LabelIsLandmark() && !c.Unfolds() && c.Kind == Pressable || name.option != nil || isField || c.Kind == Pressable && r.Rest.Has("role checkbox") {
+	if !suits || r.Part || name.option != nil || p.meansAnother(r, name) {
 		return nil
 	}
 	m := newMove(r, c, op, purpose)
@@ -41,6 +32,23 @@ func (p *Page) pressMoves(r parse.Reading, name mention) []Move {
 	}
 	m.Implied = r.Does("") && (r.Label[0].Index == 0 || name.grade < byOtherName || r.Rest.Content() != nil)
 	return []Move{m}
+}
+
+// meansAnother reports whether the words say a control's name, and yet are about something else.
+func (p *Page) meansAnother(r parse.Reading, name mention) bool {
+	// Where a field is called "License", the link "Licenses" is not meant.
+	isField := name.grade < byOtherName && slices.ContainsFunc(p.mentions(r.Label), func(m mention) bool {
+		return m.grade >= byOtherName && m.on.Kind != Pressable
+	})
+	if isField || name.on.Kind != Pressable {
+		return isField
+	}
+	// Nor is the link "Code" by "the code editor".
+	next := r.Rest.After(r.Label.Last())
+	isField = next.Starts("field") && slices.ContainsFunc(p.mentions(next[:1]), func(m mention) bool {
+		return m.on.Kind == TextField && !m.on.Searches()
+	})
+	return isField || r.Rest.Has("role checkbox") || r.LabelIsLandmark() && !name.on.Unfolds()
 }
 
 // gesture is what a reading's verb does to a control, if it suits it.
@@ -66,8 +74,12 @@ func (p *Page) gesture(r parse.Reading, c *Control) (act.Op, Purpose, bool) {
 	case r.Does("set"), r.Does("tick") && !c.IsOption():
 		// "Switch to Grid", "mark it as Spam".
 		return click, Presses, r.Rest.Before(r.Label[0]).Has("link")
+	case r.Does("means"):
+		return click, Presses, r.SaysHow(c.Href == "")
+	case r.Does(""):
+		return click, Presses, r.LeadsWithLabel()
 	}
-	return click, Presses, r.Does("choose") || r.Does("means") && r.SaysHow(c.Href == "") || r.Does("tick") && c.IsOption() || r.Does("") && r.LeadsWithLabel()
+	return click, Presses, r.Does("choose", "tick")
 }
 
 // listed reports whether a control came with the list that was opened on the way to this very step.
@@ -113,7 +125,8 @@ func (p *Page) dragMoves(r parse.Reading) []Move {
 	}
 	drops := Where(p.mentions(r.Label), func(m mention) bool { return m.grade >= byOtherName || m.on.Role == "pane" })
 	drops = Prefer(drops, func(m mention) bool { return m.on.DropZone })
-	dragged := Where(slices.Concat(p.mentions(r.Value.Skip("determiner")), p.mentions(r.Value.Trim())), func(m mention) bool { return m.grade >= byOtherName })
+	dragged := slices.Concat(p.mentions(r.Value.Skip("determiner")), p.mentions(r.Value.Trim()))
+	dragged = Where(dragged, func(m mention) bool { return m.grade >= byOtherName })
 	var moves []Move
 	for _, from := range Prefer(dragged, func(m mention) bool { return m.on.Draggable }) {
 		if len(drops) > 0 && drops[0].on != from.on && !slices.ContainsFunc(drops, func(m mention) bool { return m.on != drops[0].on }) {

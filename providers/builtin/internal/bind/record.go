@@ -114,10 +114,16 @@ func (p *Page) heeds(m Move) bool {
 	for _, run := range p.goal.Unsaid(remark).Where(parse.Word.Proper).Runs() {
 		isHere := p.fit(&m, run) > observe.Absent
 		denied := remark.Before(run[0]).Has("contrast")
-		// "Not the one in Leeds" rules out that row, and "Ann has left, so ..." every other.
-		// "Not for Ann" asks for an exception that a control of no row cannot make.
-		excepts := m.Places == nil && m.On.Record() == nil && remark.Before(run[0]).Ends("place")
-		if denied && (excepts || isHere && m.On.Record() != nil) || !denied && !isHere && (p.unplacedRecord(m) || p.Remarks.Holds(run[0]) && run.Marked() != nil && m.Rest.Has("pronoun")) {
+		isIt := p.Remarks.Holds(run[0]) && run.Marked() != nil && m.Rest.Has("pronoun")
+		switch {
+		case denied && isHere && m.On.Record() != nil:
+			// "Not the one in Leeds" rules out that row.
+			return false
+		case denied && m.Places == nil && m.On.Record() == nil && remark.Before(run[0]).Ends("place"):
+			// "Not for Ann" asks for an exception that a control of no row cannot make.
+			return false
+		case !denied && !isHere && (p.unplacedRecord(m) || isIt):
+			// "Ann has left, so ..." rules out every other row.
 			return false
 		}
 	}

@@ -107,7 +107,8 @@ func (p *Page) Literal(open parse.Phrase) Step {
 func (p *Page) withRestatement(m Move, open parse.Phrase) parse.Phrase {
 	next := open[len(m.Words):].Clause()
 	verb, said := next.Verb()
-	if m.Implied && verb == "click" && strings.Contains(next[0].Gap, ":") && next.Without(said).Content().All(func(w parse.Word) bool { return Says(w, m.On.Label) }) {
+	repeats := next.Without(said).Content().All(func(w parse.Word) bool { return Says(w, m.On.Label) })
+	if m.Implied && verb == "click" && strings.Contains(next[0].Gap, ":") && repeats {
 		return open[:len(m.Words)+len(next)]
 	}
 	return m.Words
@@ -141,7 +142,10 @@ func (m Move) skipsVerb() bool {
 	if parse.Literal(verb) {
 		return verb != "open" && m.Rest.Holds(said[0]) && m.Rest.After(said.Last()).Starts("pronoun", "on", "off")
 	}
-	return m.Rest.Holds(said[0]) && !said.Starts("locate") || m.VerbWords == nil && (m.Rest.Holds(said[0]) || verb == "search" && m.Bare())
+	if m.VerbWords == nil {
+		return m.Rest.Holds(said[0]) || verb == "search" && m.Bare()
+	}
+	return m.Rest.Holds(said[0]) && !said.Starts("locate")
 }
 
 // narrow keeps the moves with the highest score, and tells those apart by what a person would take for granted.

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	"jev/act"
 	"jev/observe"
 	"jev/providers/builtin/internal/parse"
@@ -53,7 +55,8 @@ func (p *Page) unlabelledMoves(r parse.Reading) []Move {
 	only := Prefer(p.Find(func(c *Control) bool { return p.takes(r, c, v) }),
 		func(c *Control) bool { return c.InDialog },
 		func(c *Control) bool { return c.Fresh && c.Focused && r.Does("type") })
-	if len(only) != 1 {
+	isOption := slices.ContainsFunc(p.mentions(r.Value), func(m mention) bool { return m.option != nil && m.grade >= byOtherName })
+	if len(only) != 1 || isOption && r.Does("type") && v.Kind != values.Quoted {
 		return nil
 	}
 	return p.valueMoves(r, only[0])

@@ -45,6 +45,9 @@ func (p *Page) namedWays(step Step) []Move {
 	for _, m := range p.mentionsIn(step.Words) {
 		// The verb stays, for the form that the link leads to.
 		way := Move{On: m.on, Reading: parse.Reading{Words: m.said.Without(verb)}, score: 100 * m.weight()}
+		if parse.Literal(step.Verb) && m.grade == exactly && len(m.said) > 1 && step.Words.After(m.said.Last()).Starts("from") {
+			way.Words = m.said
+		}
 		// Of two places, the first is the way to the second.
 		isPlace := saysWhere(step, m)
 		if isPlace {
@@ -130,7 +133,8 @@ func (p *Page) recordWays(step Step) []Move {
 			rank := c.Record().Fit(name.Name()).Rank
 			// What follows "to" is the new value, which another record may hold already.
 			before := step.Words.Before(name[0])
-			if rank < observe.OtherCell || name.Spelling() == c.Label.Spelling() || before.Ends("link") && !before.Ends("of") || step.Left.Without(name) == nil {
+			isValue := before.Ends("link") && !before.Ends("of")
+			if rank < observe.OtherCell || isValue || name.Spelling() == c.Label.Spelling() || step.Left.Without(name) == nil {
 				continue
 			}
 			way := Move{On: c, Reading: parse.Reading{Words: name}, Places: []string{name.Name()}, score: 100000*len(name) + 4*int(rank)}
@@ -168,7 +172,10 @@ func (p *Page) formWays(step Step) []Move {
 		}
 		for cut := 1; cut < len(after); cut++ {
 			way := Move{On: m.on, Purpose: Presses, Reading: parse.Reading{Words: slices.Concat(m.said, after[:cut]), Verb: "click", Label: m.said}}
-			if _, ok := p.locate(&way, after[:cut]); ok && after[cut].Is("preposition") && !p.unplacedRecord(way) {
+			_, placed := p.locate(&way, after[:cut])
+			// "Compose a message".
+			makes := cut == 2 && after.Starts("a") && !after[1].Proper() && m.on.Record() == nil
+			if (placed || makes) && after[cut].Is("preposition") && !p.unplacedRecord(way) {
 				way.score = 1000000 + cut
 				found = append(found, way)
 			}

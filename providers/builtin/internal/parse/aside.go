@@ -10,7 +10,8 @@ func Spared(words Phrase, namesField func(Phrase) bool) Phrase {
 	first := words.Clause()
 	core := first.Core().Skip("not").Core()
 	// "Skip" may be a button of a later page, unless what it skips is a field.
-	forbids := first.Has("not") && core.Starts("touch") || core.Starts("skip") && (first.Has("field") || namesField(first)) || core.Starts("nothing else")
+	skips := core.Starts("skip") && (first.Has("field") || namesField(first))
+	forbids := skips || first.Has("not") && core.Starts("touch") || core.Starts("nothing else")
 	taken := 0
 	for n, clause := range words.upTo(Then).Clauses() {
 		if verb, _ := clause.Verb(); n > 0 && verb != "" && !clause.Core()[0].Named || limits(clause) {
@@ -79,11 +80,14 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	switch {
 	case heads && len(strings.Fields(clause.Quote())) == 1, said.Starts("greeting") && len(clause.Content()) == 1:
 		return true
-	case unsaid.Any(isValue) && (verb != "" || !following.Clause().Has("pronoun")), following.Starts("then") && !following.Starts("story") && !heads && verb != "" && !said.Starts("subject"):
+	case unsaid.Any(isValue) && (verb != "" || !following.Clause().Has("pronoun")):
+		// A value must be what the next step calls "it".
+		return false
+	case following.Starts("then") && !following.Starts("story") && !heads && verb != "" && !said.Starts("subject"):
 		return false
 	case said.Starts("subject") || said.Has("copula", "wants"):
-		// A wish is the gist of steps that end in a press of their own.
-		isGist := following[0].Break == Sentence && following.Has("click") && !unsaid.Has("distinct")
+		// A wish for "a" thing is the gist of steps that end in a press of their own.
+		isGist := clause.Has("a") && !clause.Has("demand") && following[0].Break == Sentence && following.Has("click") && !unsaid.Has("distinct")
 		return related || !clause.Has("not") && (isGist || !clause.Has("wish")) && !unsaid.Any(Word.Proper)
 	case verb != "" || clause.Has("wish"):
 		// What it orders takes a press, which the steps must hold.
@@ -92,7 +96,8 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	}
 	// Before a comma, only a word or two with no object is surely no order: "Right, ...", "Good morning, ...".
 	exclaims := !related && len(unsaid) <= 2 && !clause.Has("determiner", "pronoun") && !g.Words.Before(clause[0]).Begun()
-	return !following.Starts("and", "then") && !clause.Has("not") && !unsaid.Any(Word.Proper) && (heads || exclaims || following[0].Break == Sentence)
+	standsApart := (heads || exclaims || following[0].Break == Sentence) && !following.Starts("and", "then")
+	return standsApart && !clause.Has("not") && !unsaid.Any(Word.Proper)
 }
 
 // restates is true of "after saving" and "before clicking Save" where another clause says to save.

@@ -181,7 +181,8 @@ func (g *Goal) markCoinages() {
 		}
 		for i := from; i < to; i++ {
 			after := g.Words[i+1:]
-			standsAlone := g.Words[:i].Ends("beside") && !g.Words[i].Is("beside", "filler") && (len(after) == 0 || after[0].Gap != " " || after[0].Small())
+			closes := len(after) == 0 || after[0].Gap != " " || after[0].Small()
+			standsAlone := closes && g.Words[:i].Ends("beside") && !g.Words[i].Is("beside", "filler")
 			g.Words[i].coined = !g.Words[from:to].All(Word.Known) || standsAlone
 		}
 		from = to

@@ -251,7 +251,7 @@ func (r Reading) linked() bool {
 	case r.Link == nil:
 		return true
 	}
-	between := r.Rest.After(r.Label.Last()).Before(r.Link[0]).Skip("noun", "filler", "and", "then")
+	between := r.Rest.After(r.Label.Last()).Before(r.Link[0]).Skip("noun", "filter", "filler", "and", "then")
 	return (len(between) == 0 || between.Starts("place", "of") || bracketAt(between) != nil) &&
 		(!r.Link.Ends("weak link") || r.Value.Marked() != nil)
 }

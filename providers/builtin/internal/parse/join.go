@@ -27,8 +27,10 @@ func Joined(words Phrase) Phrase {
 // Headed is Joined for a first clause that could be the name of a row or a section: "Billing > tick Paperless".
 func Headed(words Phrase) Phrase {
 	first := words.Clause()
+	verb, _ := first.Verb()
 	// What "and" follows is a step of its own.
-	if verb, _ := first.Verb(); len(first) == len(words) || first.Content() == nil || verb != "open" && (Literal(verb) || words[len(first):].Starts("and")) {
+	isStep := Literal(verb) || words[len(first):].Starts("and")
+	if len(first) == len(words) || first.Content() == nil || isStep && verb != "open" {
 		return nil
 	}
 	return crossed(words, "open")

@@ -166,8 +166,12 @@ func (p Phrase) NameBeside(w Word) Phrase {
 			return after
 		}
 	}
-	for from := len(before) - 1; from > 0 && !before.Last().Possessive() && (before.Last().Done || !before.Last().Small()); from-- {
-		if (before[from-1].Is("determiner") || before[from-1].Possessive()) && (before[from].Proper() || before[from].Done) && (len(after) == 0 || after[0].Small() || after[0].Break > None) {
+	closes := len(after) == 0 || after[0].Small() || after[0].Break > None
+	if !closes || len(before) == 0 || before.Last().Possessive() || before.Last().Small() && !before.Last().Done {
+		return nil
+	}
+	for from := len(before) - 1; from > 0; from-- {
+		if (before[from-1].Is("determiner") || before[from-1].Possessive()) && (before[from].Proper() || before[from].Done) {
 			return before[from:]
 		}
 	}

@@ -43,8 +43,11 @@ func (r Reading) leadIn(words Phrase) Phrase {
 		return nil
 	case gerund && words.Ends("means"), r.Does("means"), isPurpose(core), arrives(core):
 		return words
-	case gerund, r.Words.Any(func(w Word) bool { return w.Break == Crossed }), words.Any(Word.Proper), words.Has("place", "noun", "after", "distinct"), core.Starts("locate"):
-		// "Avoid clicking" is no lead-in, and "in the billing section" must match the page.
+	case gerund, words.Has("after", "distinct"), core.Starts("locate"):
+		// "Avoid clicking" is no lead-in.
+		return nil
+	case r.Words.Any(func(w Word) bool { return w.Break == Crossed }), words.Any(Word.Proper), words.Has("place", "noun"):
+		// "In the billing section" must match the page.
 		return nil
 	}
 	return words
@@ -69,7 +72,8 @@ func explains(words Phrase) bool {
 	case ifNeeded.MatchString(words.Spelling()):
 		return true
 	case words.Starts("contrast"):
-		return !limits(words[words.Opens("contrast"):]) && !words.Has("after") && (words.Content().Any(Word.Proper) || words.Last().root != words.Last().Plain)
+		namesOther := words.Content().Any(Word.Proper) || words.Last().root != words.Last().Plain
+		return namesOther && !limits(words[words.Opens("contrast"):]) && !words.Has("after")
 	case words.Starts("after"):
 		return arrives(words)
 	}

@@ -122,6 +122,9 @@ func (r Reading) endsText(words Phrase) bool {
 		between := after.Before(r.ownLabel()[0])
 		return len(r.Link) > 0 && r.Link[0].Index == after[0].Index &&
 			(!between[len(r.Link):].Has("into") || between.Has("field", "section"))
+	case r.Part && r.Does("search") && r.Bare() && after.Starts("for"):
+		// "Search products for lanterns".
+		return false
 	case r.Part:
 		return after.Starts("preposition", "means") || strings.Contains(after[0].Gap, "(") || r.Bare() && words.Last().Named && !after[0].Proper()
 	}
