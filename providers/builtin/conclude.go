@@ -64,7 +64,7 @@ func (r *run) confirmations() []*bind.Control {
 	mayDecline := slices.ContainsFunc(fresh, func(c *bind.Control) bool { return c.Label.Starts("decline") })
 	return bind.Where(fresh, func(c *bind.Control) bool {
 		repeats := repeatsVerb(c.Label, pressed) && !pressed.Label.Starts("opener", "maker")
-		shown := c.InDialog && !r.accepted() || c.Submits && pressed.Href != ""
+		shown := c.InDialog && !r.accepted() || c.Submits && pressed.Href != "" && pressed.Label.Starts("distinct", "commit")
 		return repeats && shown || c.Label.Starts("affirm") && (mayDecline || c.Label[0].Plain == "yes")
 	})
 }

@@ -30,7 +30,7 @@ func (p *Page) moves(r parse.Reading) []Move {
 		var moves []Move
 		switch {
 		case p.inLongerLabel(r, name), r.ValueFirst() && r.Label.All(isGrammar) && !r.Label[0].Proper():
-		case name.grade == byCue && (!r.Part || r.Value == nil || !r.Bare() || r.ValueFirst()):
+		case name.grade == byCue && (!r.Part || r.Value == nil || !r.Bare() || r.ValueFirst() || r.Rest.Has("a")):
 		case r.Value == nil:
 			moves = slices.Concat(p.choiceMoves(r, name), p.pressMoves(r, name))
 		case name.option == nil && name.grade > inPart || name.option == nil && p.mayBePartly(r, name):

@@ -148,7 +148,8 @@ func (p Phrase) Names(most int) []Phrase {
 func (p Phrase) NameBeside(w Word) Phrase {
 	before, after := p.Before(w), p.After(w)
 	switch {
-	case w.Is("not", "condition", "amount", "sequence", "look", "position", "on", "off") || strings.HasSuffix(w.Plain, "ed"):
+	case w.Is("not", "condition", "amount", "sequence", "look", "position", "on", "off") || strings.HasSuffix(w.Plain, "ed"),
+		strings.Contains(w.Gap, "("):
 		return nil
 	case len(before) > 0 && before.Last().Possessive() && before.Last().Proper() && (len(after) == 0 || after[0].Small()):
 		from := len(before) - 1
