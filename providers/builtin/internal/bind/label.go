@@ -7,7 +7,6 @@ import (
 	"jev/internal/text/lazy"
 	"jev/observe"
 	"jev/providers/builtin/internal/parse"
-	"jev/providers/internal/values"
 )
 
 var (
@@ -102,7 +101,7 @@ func (p *Page) isLabel(said parse.Phrase) bool { return p.mentions(said) != nil 
 // mentions returns every label that the whole of a phrase may mean.
 func (p *Page) mentions(said parse.Phrase) []mention {
 	// The name of a secret is no word of the user's.
-	if len(said) == 0 || said[0].Value != nil && said[0].Value.Kind == values.Secret {
+	if len(said) == 0 || said[0].Secret() {
 		return nil
 	}
 	key := [2]int{said[0].Index, said.Last().Index}

@@ -19,7 +19,7 @@ func (p *Page) describes(m Move, words parse.Phrase) bool {
 		return false
 	case len(words) == 1 && p.classifies(m, words[0]):
 		return true
-	case !parse.Literal(m.Verb):
+	case !parse.Literal(m.Verb) && !m.Rest.Has("role tab", "role link"):
 		return false
 	}
 	after := m.Words.After(words.Last())

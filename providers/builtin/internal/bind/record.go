@@ -110,6 +110,13 @@ func (p *Page) heeds(m Move) bool {
 	if last := p.Last; m.Rest.Has("there") && last.On != nil && last.On.Unfolds() && !m.On.Fresh && !p.isSurelyIn(m.On, last.On.Name) {
 		return false
 	}
+	// In "give Name Ada by clicking Save", what leads up to the press is a step too.
+	if m.VerbWords != nil && m.Purpose == Presses {
+		lead := m.Remark.Before(m.VerbWords[0])
+		if p.NamesField(p.goal.Unsaid(lead)) || lead.Any(parse.Word.Secret) {
+			return false
+		}
+	}
 	remark := slices.Concat(m.Remark, p.goal.Contrast(m.Words), p.Remarks)
 	for _, run := range p.goal.Unsaid(remark).Where(parse.Word.Proper).Runs() {
 		isHere := p.fit(&m, run) > observe.Absent

@@ -133,7 +133,7 @@ func (p *Page) bindAll(readings []parse.Reading) []Move {
 	return p.narrow(complete)
 }
 
-// skipsVerb reports whether a fill takes the clause's verb for a place or a label, and so would not carry it out.
+// skipsVerb reports whether a fill takes the clause's verb for a place, a label or a value, and so would not carry it out.
 func (m Move) skipsVerb() bool {
 	verb, said := m.Words.Verb()
 	if m.Purpose != Fills || said == nil || said.Has("filler") {
@@ -143,7 +143,7 @@ func (m Move) skipsVerb() bool {
 		return verb != "open" && m.Rest.Holds(said[0]) && m.Rest.After(said.Last()).Starts("pronoun", "on", "off")
 	}
 	if m.VerbWords == nil {
-		return m.Rest.Holds(said[0]) || verb == "search" && m.Bare()
+		return m.Rest.Holds(said[0]) || m.Value.Holds(said[0]) && !m.Value.Holds(said.Last()) || verb == "search" && m.Bare()
 	}
 	return m.Rest.Holds(said[0]) && !said.Starts("locate")
 }

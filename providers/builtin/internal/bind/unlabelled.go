@@ -9,6 +9,9 @@ import (
 	"jev/providers/internal/values"
 )
 
+// pointsBack is what "it" or "the new node" scores: more than a label that is a bare noun, and less than any other.
+const pointsBack = 12
+
 var inputTypes = map[values.Kind]string{
 	values.Email: "email", values.Date: "date", values.Time: "time", values.Phone: "tel", values.URL: "url",
 }
@@ -87,7 +90,9 @@ func (p *Page) itPresses(r parse.Reading) []Move {
 	var moves []Move
 	for _, c := range meant {
 		if op, purpose, suits := p.gesture(r, c); suits {
-			moves = append(moves, newMove(r, c, op, purpose))
+			m := newMove(r, c, op, purpose)
+			m.score = pointsBack
+			moves = append(moves, m)
 		}
 	}
 	return moves

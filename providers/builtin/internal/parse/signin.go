@@ -1,10 +1,6 @@
 package parse
 
-import (
-	"slices"
-
-	"jev/providers/internal/values"
-)
+import "slices"
 
 // maxSignInClauses covers "sign in, user: ada, password: ...".
 const maxSignInClauses = 5
@@ -40,17 +36,17 @@ func ReadSignIn(open Phrase) (SignIn, bool) {
 }
 
 func (s SignIn) isPassword(value Phrase) bool {
-	isSecret := value[0].Value != nil && value[0].Value.Kind == values.Secret
 	lead := s.Words.Before(value[0]).Where(func(w Word) bool { return !w.Is("filler", "link") })
 	named := s.Words.After(value.Last()).Skip("as", "determiner").Starts("password") && s.Words.After(value.Last()).Starts("as")
-	return named || lead.Ends("password") && !lead[:len(lead)-1].Ends("as") || isSecret && !lead.Ends("user") && lead.Last().Plain != "as"
+	return named || lead.Ends("password") && !lead[:len(lead)-1].Ends("as") || value[0].Secret() && !lead.Ends("user") && lead.Last().Plain != "as"
 }
 
 // credentials returns each value among some words, with all that only frames a sign-in left out.
 func credentials(words Phrase) []Phrase {
 	var found []Phrase
 	for i, w := range words {
-		frames := w.Is("sign in", "user", "password", "after", "doer", "first", "use", "or", "and", "then", "filler", "preposition", "link", "noun")
+		frames := w.Is("sign in", "user", "password", "after", "doer", "first", "use", "or", "and", "then", "filler", "preposition", "link", "noun") ||
+			w.Is("click") && words[i+1:].Skip("determiner", "preposition").Starts("sign in")
 		switch {
 		case w.joined && len(found) > 0 && found[len(found)-1].Last().Index == w.Index-1:
 			found[len(found)-1] = words[i-len(found[len(found)-1]) : i+1]

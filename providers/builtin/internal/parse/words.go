@@ -75,6 +75,9 @@ func (w Word) capital() bool {
 	return strings.IndexFunc(w.source[w.start:w.end], unicode.IsUpper) == 0 && strings.ContainsFunc(w.source, unicode.IsLower)
 }
 
+// Secret reports whether the word is the name of a secret.
+func (w Word) Secret() bool { return w.Value != nil && w.Value.Kind == values.Secret }
+
 // Possessive is true of "Ann's".
 func (w Word) Possessive() bool { return strings.HasSuffix(w.Plain, "'s") }
 
