@@ -88,7 +88,7 @@ func (r *run) read(open parse.Phrase, sofar task) (step bind.Step, asks bool) {
 		return step, true
 	case aside && !mayBeText && (!weighed || !r.page.NamesField(r.goal.Unsaid(clause))), r.page.IsAt(clause):
 		r.page.Remarks = slices.Concat(r.page.Remarks, clause)
-		if weighed && clause.Has("wish") {
+		if weighed && (clause.Has("wish") || clause.Has("a")) {
 			r.wished = append(r.wished.Without(clause), r.goal.Unsaid(clause)...)
 		}
 		return passed, false

@@ -16,7 +16,8 @@ const hasValue = 6
 // moves lists what a reading would do on each control that it may name. Its Rest is yet to be placed.
 func (p *Page) moves(r parse.Reading) []Move {
 	switch {
-	case r.Does("drag"):
+	case r.Does("drag", "drop"):
+		r.Verb = "drag"
 		return p.dragMoves(r)
 	case r.Label == nil:
 		return p.unlabelledMoves(r)
@@ -33,6 +34,8 @@ func (p *Page) moves(r parse.Reading) []Move {
 		case name.grade == byCue && (!r.Part || r.Value == nil || !r.Bare() || r.ValueFirst() || r.Rest.Has("a")):
 		case r.Value == nil:
 			moves = slices.Concat(p.choiceMoves(r, name), p.pressMoves(r, name))
+		case name.option != nil && name.grade > inPart && r.Does("", "set") && r.Value.Core().Spelling() == "selected":
+			moves = choosing(r, name.on, *name.option)
 		case name.option == nil && name.grade > inPart || name.option == nil && p.mayBePartly(r, name):
 			moves = p.valueMoves(r, name.on)
 		}
@@ -146,7 +149,7 @@ func suitsText(r parse.Reading, c *Control, v values.Value) bool {
 		return r.Part && v.Kind == values.Number
 	case r.Link == nil:
 		return false
-	case r.Link.Last().Plain == "to" && r.Old == nil && !r.Does("type"):
+	case r.Link.Last().Plain == "to" && r.Old == nil && !r.Does("type") && c.Kind != ClosedList:
 		// "Move 3 to Seats" and "add 3 to Seats" do not say what it is to hold.
 		return false
 	case r.Does("choose"):

@@ -25,6 +25,9 @@ func (p *Page) describes(m Move, words parse.Phrase) bool {
 	after := m.Words.After(words.Last())
 	beforeLabel := m.Label != nil && len(after) > 0 && after[0].Index == m.Label[0].Index
 	switch {
+	case words.Has("relative") && after.Content() != nil:
+		// "The Edit below Ann" may be hers or the next one's.
+		return false
 	case len(words) == 1 && words.Has("filter"):
 		return m.Purpose == Fills && m.Label != nil && m.Label.Last().Index == words[0].Index-1
 	case len(words) == 1 && p.saysWhatLinkLeadsTo(m, words[0], beforeLabel):
@@ -53,6 +56,10 @@ func (p *Page) saysWhatLinkLeadsTo(m Move, w parse.Word, beforeLabel bool) bool 
 		return m.Label[0].Proper() && slices.ContainsFunc(p.Controls, func(other *Control) bool {
 			return len(other.Label) == 2 && other.Label.Starts("maker", "opener") && Says(w, other.Label[1:])
 		})
+	}
+	// "The ada/notes repo".
+	if before := m.Words.Before(w); m.Label != nil && m.Label.Last().Index == w.Index-1 && before.Before(m.Label[0]).Ends("determiner") {
+		return c.Role == "link" && !w.Known() && strings.ContainsAny(c.Name, "/-_.") && !p.inSomeRecord(w)
 	}
 	// "The Issues tab of the repository", which the step before has opened.
 	closes := !w.Known() && m.Words.Before(w).Ends("determiner") && m.Words.After(w) == nil

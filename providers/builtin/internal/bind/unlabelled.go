@@ -83,7 +83,7 @@ func (p *Page) itPresses(r parse.Reading) []Move {
 	}
 	meant := p.Find(func(c *Control) bool { return c.Fresh && c.Role != "pane" && p.Last.Does("drag") && c.Draggable })
 	for _, m := range p.mentionsIn(p.Remarks) {
-		if m.grade >= byOtherName && m.said[0].Proper() {
+		if m.grade >= byOtherName && m.said[0].Proper() && m.on.Role != "pane" {
 			meant = append(meant, m.on)
 		}
 	}

@@ -83,12 +83,12 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	case unsaid.Any(isValue) && (verb != "" || !following.Clause().Has("pronoun")):
 		// A value must be what the next step calls "it".
 		return false
+	case g.isGist(clause, following):
+		return true
 	case following.Starts("then") && !following.Starts("story") && !heads && verb != "" && !said.Starts("subject"):
 		return false
 	case said.Starts("subject") || said.Has("copula", "wants"):
-		// A wish for "a" thing is the gist of steps that end in a press of their own.
-		isGist := clause.Has("a") && !clause.Has("demand") && following[0].Break == Sentence && following.Has("click") && !unsaid.Has("distinct")
-		return related || !clause.Has("not") && (isGist || !clause.Has("wish")) && !unsaid.Any(Word.Proper)
+		return related || !clause.Has("wish", "not") && !unsaid.Any(Word.Proper)
 	case verb != "" || clause.Has("wish"):
 		// What it orders takes a press, which the steps must hold.
 		ends := heads || following[0].Break == Sentence && related && !Literal(verb) && !unsaid.Has("distinct")
@@ -98,6 +98,22 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	exclaims := !related && len(unsaid) <= 2 && !clause.Has("determiner", "pronoun") && !g.Words.Before(clause[0]).Begun()
 	standsApart := (heads || exclaims || following[0].Break == Sentence) && !following.Starts("and", "then")
 	return standsApart && !clause.Has("not") && !unsaid.Any(Word.Proper)
+}
+
+// isGist reports whether an opening sentence only sums up the steps after it, which end in a press of their own.
+// It asks for "a" thing that they go on to describe, or its verb is on a button that they press.
+func (g *Goal) isGist(sentence, steps Phrase) bool {
+	unsaid := g.Unsaid(sentence)
+	opensRecipe := steps.Starts("first", "after", "story") && !steps[1:].Starts("pronoun")
+	comesNext := steps.Starts("and", "then") && !opensRecipe
+	if steps[0].Break != Sentence || comesNext || !steps.Has("click") || sentence.Has("not", "demand") || unsaid.Any(Word.Proper) {
+		return false
+	}
+	if deeds := sentence.Where(func(w Word) bool { return w.Is("distinct") && !w.Is("sign in") }); deeds != nil {
+		return deeds.All(func(deed Word) bool { return steps.Any(deed.Means) })
+	}
+	verb, _ := sentence.Verb()
+	return sentence.Has("a") && !Literal(verb) && steps.Has("type", "set")
 }
 
 // restates is true of "after saving" and "before clicking Save" where another clause says to save.

@@ -34,6 +34,7 @@ var steps = []pattern{
 	"_ VERB _ LABEL _ link VALUE",          // set City to Leeds
 	"_ VERB _ LABEL ~ from OLD link VALUE", // change Status from Open to Closed
 	"~ NEW ~ LABEL ~ to VALUE",             // limit Format to Book
+	"~ NEW pronoun to VALUE means ~ LABEL", // assign it to Ann using Assignees
 	"_ VERB _ LABEL ~ : VALUE",             // fill in Name: Ada
 	"_ VERB _ LABEL ~ VALUE",               // turn Dark mode off
 	"_ VERB VALUE _ into _ LABEL",          // type Ada into Name
@@ -62,6 +63,8 @@ var steps = []pattern{
 	"_ open! _ LABEL _ means ~ VERB",       // open Flow 1 with a double-click
 	"_ into _ LABEL _ search! ~ VALUE",     // in Country, search for Peru
 	"~ search! ~ VALUE _ into _ LABEL",     // search for Peru in Country
+	"_ into _ LABEL _ VERB : VALUE",        // in Notes, type: buy milk
+	"_ locate VALUE _ drop! into _ LABEL",  // grab Encore and drop it on Opener
 	"~ search! ~ VALUE",                    // search for Peru
 	"~ open! ~ pronoun means ~ VERB",       // open it with a double-click
 	"_ VERB ~ latest",                      // double-click the new node
@@ -151,7 +154,7 @@ func (m *matcher) match(items []string, at int, r Reading) {
 			m.matchSlot(item, items, at, r)
 		}
 	case "NEW":
-		if len(here) > 1 && !here[0].Known() && !here[0].Proper() && !here[0].Done && (here[1].Named || here[1].Is("determiner")) {
+		if len(here) > 1 && !here[0].Known() && !here[0].Proper() && !here[0].Done && (here[1].Named || here[1].Is("determiner", "pronoun")) {
 			r.Verb, r.VerbWords = "set", here[:1]
 			m.match(items, at+1, r)
 		}

@@ -14,7 +14,7 @@ func Joined(words Phrase) Phrase {
 	next := words[len(first):].Clause()
 	following := words[len(first)+len(next):]
 	core := first.Core()
-	points := core.Starts("locate") || core.Starts("place") && !first.Any(Word.isVerb) && (first.Has("whose") || !first.Has("copula", "wish")) &&
+	points := core.Starts("locate") || (core.Starts("place") || first.Starts("place")) && !first.Any(Word.isVerb) && (first.Has("whose") || !first.Has("copula", "wish")) &&
 		(next[0].Break == Comma && !next.Starts("and") || next[0].FollowsArrow())
 	closes := len(following) == 0 || following[0].Break > Comma || following.Starts("and")
 	narrows := next.Starts("the one") || next.Starts("place") && closes && first.Core().Starts(mannerVerbs...)

@@ -120,6 +120,9 @@ func (r Reading) endsText(words Phrase) bool {
 	case r.ValueFirst():
 		// Between the text and the label may stand "into the", or "into the box next to", but no other phrase.
 		between := after.Before(r.ownLabel()[0])
+		if len(r.Link) > 0 && r.Link[0].Index < words[0].Index {
+			return between.Starts("means")
+		}
 		return len(r.Link) > 0 && r.Link[0].Index == after[0].Index &&
 			(!between[len(r.Link):].Has("into") || between.Has("field", "section"))
 	case r.Part && r.Does("search") && r.Bare() && after.Starts("for"):
