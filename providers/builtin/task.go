@@ -105,6 +105,9 @@ func (r *run) outweighs(step bind.Step, open parse.Phrase, weighed bool) bool {
 		return !m.Words.Has("before", "after") || m.Words.Has("story")
 	case m.Purpose == bind.Fills:
 		return weighed
+	case m.Words.Starts("speaker") && !m.Words.Has("wish"):
+		// "It will be labelled Draft" only tells of a control.
+		return false
 	case weighed && m.Rest.Content() == nil && (m.On.Href != "" || m.On.Unfolds()) && !m.On.Current:
 		// In "Account: set ..." the link is the way, unless the next step is on this page.
 		if following := open[len(step.Words):]; len(following) > 0 && r.page.Literal(following).Words == nil {

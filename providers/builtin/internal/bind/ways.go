@@ -88,8 +88,8 @@ func (p *Page) tellFromTwins(way *Move, words parse.Phrase) {
 // saysWhere reports whether a step names a control as a place: "under Billing", "the File menu".
 func saysWhere(step Step, m mention) bool {
 	before, after := step.Words.Before(m.said[0]), step.Words.After(m.said.Last())
-	// "On ticket 4821".
-	if len(before) > 1 && !before.Last().Known() && !before.Last().Proper() && m.said[0].Proper() {
+	// "On ticket 4821", "from the main menu".
+	if len(before) > 1 && !before.Last().Proper() && (before.Ends("noun") || !before.Last().Known() && m.said[0].Proper()) {
 		before = before[:len(before)-1]
 	}
 	for before.Ends("determiner") {

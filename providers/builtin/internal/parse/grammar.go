@@ -35,6 +35,7 @@ var steps = []pattern{
 	"_ VERB _ LABEL ~ from OLD link VALUE", // change Status from Open to Closed
 	"~ NEW ~ LABEL ~ to VALUE",             // limit Format to Book
 	"~ NEW pronoun to VALUE means ~ LABEL", // assign it to Ann using Assignees
+	"~ link VALUE means ~ LABEL",           // call it Plan B using the Name field
 	"_ VERB _ LABEL ~ : VALUE",             // fill in Name: Ada
 	"_ VERB _ LABEL ~ VALUE",               // turn Dark mode off
 	"_ VERB VALUE _ into _ LABEL",          // type Ada into Name

@@ -15,7 +15,7 @@ func Joined(words Phrase) Phrase {
 	following := words[len(first)+len(next):]
 	core := first.Core()
 	points := core.Starts("locate") || (core.Starts("place") || first.Starts("place")) && !first.Any(Word.isVerb) && (first.Has("whose") || !first.Has("copula", "wish")) &&
-		(next[0].Break == Comma && !next.Starts("and") || next[0].FollowsArrow())
+		(next[0].Break == Comma && (!next.Starts("and") || first.Has("locate")) || next[0].FollowsArrow())
 	closes := len(following) == 0 || following[0].Break > Comma || following.Starts("and")
 	narrows := next.Starts("the one") || next.Starts("place") && closes && first.Core().Starts(mannerVerbs...)
 	if !points && (!narrows || next.Any(Word.isVerb) || next[0].Break > Comma) {
@@ -30,7 +30,7 @@ func Headed(words Phrase) Phrase {
 	verb, _ := first.Verb()
 	// What "and" follows is a step of its own.
 	isStep := Literal(verb) || words[len(first):].Starts("and")
-	if len(first) == len(words) || first.Content() == nil || isStep && verb != "open" {
+	if len(first) == len(words) || first.Content() == nil || isStep && verb != "open" || words[len(first)].Break == Sentence {
 		return nil
 	}
 	return crossed(words, "open")
