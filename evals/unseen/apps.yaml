@@ -15,22 +15,14 @@ tasks:
   - <<: *django-add-group
     name: django-add-group-2
     goal: >-
-      I need a new group. Log in with Username admin and Password {{PASSWORD}} (the Log in button), go to Groups and
-      hit Add group. The Name should be Editors. Under Available permissions pick auth | user | Can view user and move
-      it over with the Choose arrow, then Save.
+      log in with Username admin and Password {{PASSWORD}} (Log in button), hit Add next to Groups, put Editors as the
+      Name, pick auth | user | Can view user from Available permissions, press the Choose arrow and then Save
   - <<: *django-add-group
     name: django-add-group-3
-    goal: |-
-      1. Username: admin
-      2. Password: {{PASSWORD}}
-      3. Press "Log in"
-      4. Open "Groups"
-      5. Press "Add group"
-      6. Name: Editors
-      7. Type "Can view user" into the "Filter" box
-      8. Highlight "auth | user | Can view user" in the "Available permissions" list
-      9. Press "Choose"
-      10. Press "Save"
+    goal: >-
+      We need a group for our editors. The Username is "admin" and the Password is "{{PASSWORD}}"; press "Log in" once
+      they're filled in. Go to "Groups" and use "Add group". Its "Name" should be "Editors". Under "Available
+      permissions", highlight "auth | user | Can view user" and move it across with "Choose". Finish with "Save".
 
   - &django-add-staff-user
     name: django-add-staff-user-1
@@ -39,21 +31,24 @@ tasks:
     verify: . ../suites/apps/backend.sh; test "$(sql "select is_staff from auth_user where username = 'bob'")" = 1
     goal: >-
       Please fill in Username with admin and Password with {{PASSWORD}} and press Log in. Open Users and choose Add
-      user. Set Username to bob, put {{NEW_PASSWORD}} in both Password and Password confirmation, and press Save. On
+      user. Set Username to bob, and enter {{NEW_PASSWORD}} in both Password and Password confirmation. Press Save. On
       the page that follows, tick Staff status and press Save again.
   - <<: *django-add-staff-user
     name: django-add-staff-user-2
-    goal: >-
-      type admin for Username, {{PASSWORD}} for Password, hit Log in, then Users, then Add user. Username is bob,
-      Password is {{NEW_PASSWORD}}, Password confirmation is {{NEW_PASSWORD}} too. hit Save and continue editing,
-      check the Staff status box and hit Save
+    goal: |-
+      1. Username: admin, Password: {{PASSWORD}}, click Log in
+      2. Click Add in the Users row
+      3. Username: bob, Password: {{NEW_PASSWORD}}, Password confirmation: {{NEW_PASSWORD}}
+      4. Click Save and continue editing
+      5. Check Staff status
+      6. Click Save
   - <<: *django-add-staff-user
     name: django-add-staff-user-3
     goal: >-
-      Bob needs a staff account. On the login page, use 'admin' as the Username and '{{PASSWORD}}' as the Password and
-      click 'Log in'. Follow the 'Users' link and click 'Add user'. Give him the Username 'bob' and the Password
-      '{{NEW_PASSWORD}}', repeat that in 'Password confirmation', and click 'Save'. Once the Change user page appears,
-      turn on 'Staff status' and finish with 'Save'.
+      Bob needs a staff account. Use admin for the Username and {{PASSWORD}} for the Password and hit 'Log in', then
+      head to 'Users' and click 'Add user'. Give him the Username bob and the Password {{NEW_PASSWORD}}, repeat that
+      password in 'Password confirmation', and hit 'Save'. When his details come up, check the 'Staff status' box and
+      click 'Save' one more time.
 
   - &django-bulk-delete
     name: django-bulk-delete-1
@@ -64,20 +59,20 @@ tasks:
       is_superuser, is_staff, is_active, date_joined) values ('bob', '', '', '', '', 0, 0, 1, '2030-01-01 00:00:00')"
     verify: . ../suites/apps/backend.sh; test "$(sql "select username from auth_user where username in ('admin', 'bob')")" = admin
     goal: >-
-      Sign in by typing admin into the Username field and {{PASSWORD}} into the Password field and clicking Log in. Go
-      to Users, tick the checkbox in bob's row, choose "Delete selected users" from the Action dropdown and click Go.
-      Confirm with "Yes, I’m sure".
+      Type admin into the Username box and {{PASSWORD}} into the Password box and click the Log in button. Follow the
+      Users link, tick the checkbox in bob's row, choose "Delete selected users" from the Action dropdown and click
+      Go. Confirm with "Yes, I’m sure".
   - <<: *django-bulk-delete
     name: django-bulk-delete-2
     goal: >-
-      Username admin, Password {{PASSWORD}}, Log in. Open Users. Check the box next to bob. Set Action to Delete
-      selected users. Press Go. Press Yes, I'm sure.
+      Username admin, Password {{PASSWORD}}, Log in. Open Users, check the box next to bob, set Action to Delete
+      selected users, press Go, then press Yes, I’m sure.
   - <<: *django-bulk-delete
     name: django-bulk-delete-3
     goal: >-
-      Could you remove bob for me? Put admin in Username and {{PASSWORD}} in Password, then use the Log in button.
-      After that click on Users and select bob's checkbox, leaving the others unticked. In the Action menu pick Delete
-      selected users, hit Go, and when it asks for confirmation click the "Yes, I'm sure" button.
+      Could you remove bob for me? First put admin under Username and {{PASSWORD}} under Password and select Log in.
+      In Users, select the checkbox beside bob, then in the Action list pick “Delete selected users” and hit “Go”.
+      When it asks for confirmation, click “Yes, I’m sure”.
 
   - &gitea-create-repository
     name: gitea-create-repository-1
@@ -85,29 +80,23 @@ tasks:
     setup: . ../suites/apps/backend.sh; drop_repository
     verify: . ../suites/apps/backend.sh; gitea /repos/ada/notes | holds 'it["private"]' && gitea /repos/ada/notes/raw/LICENSE | grep -q 'MIT License'
     goal: >-
-      Click Sign In, enter ada in Username or Email Address and {{PASSWORD}} in Password, and press the Sign In
-      button. Open the Create… menu and pick New Repository. Type notes as the Repository Name, check Make repository
-      private, choose MIT in the License dropdown, check Initialize Repository (Adds .gitignore, License and README),
-      then click Create Repository.
+      Click Sign In, enter ada as the Username or Email Address and {{PASSWORD}} as the Password, and press the Sign
+      In button. Open the "Create…" menu and choose New Repository. For Repository Name type notes, tick "Make
+      repository private", pick MIT in the License dropdown, tick "Initialize Repository (Adds .gitignore, License and
+      README)" and click Create Repository.
   - <<: *gitea-create-repository
     name: gitea-create-repository-2
     goal: >-
-      Set up a private repo for me: go to "Sign In", fill "Username or Email Address" with ada and "Password" with
-      {{PASSWORD}}, and submit with "Sign In". From "Create…" at the top right, select "New Repository". "Repository
-      Name" is notes. Tick "Make repository private", search for MIT under "License" and select it, and make sure
-      "Initialize Repository (Adds .gitignore, License and README)" is ticked before you press "Create Repository".
+      go to Sign In, fill Username or Email Address with ada and Password with {{PASSWORD}}, hit Sign In. then click
+      New Repository, set Repository Name to notes, check Make repository private, set License to MIT, check
+      Initialize Repository and hit Create Repository
   - <<: *gitea-create-repository
     name: gitea-create-repository-3
-    goal: |-
-      - open Sign In
-      - Username or Email Address = ada, Password = {{PASSWORD}}
-      - click Sign In
-      - Create... > New Repository
-      - Repository Name = notes
-      - turn on Make repository private
-      - License = MIT
-      - turn on Initialize Repository (Adds .gitignore, License and README)
-      - click Create Repository
+    goal: >-
+      I'd like a private repo for my notes. Use the 'Sign In' link at the top, with 'ada' in 'Username or Email
+      Address' and '{{PASSWORD}}' in 'Password', and submit with 'Sign In'. From 'Create…' select 'New Repository'.
+      The 'Repository Name' is 'notes'. Turn on 'Make repository private', open 'License' and select 'MIT', and make
+      sure 'Initialize Repository' is checked before you press 'Create Repository'.
 
   - &gitea-open-issue
     name: gitea-open-issue-1
@@ -115,22 +104,21 @@ tasks:
     setup: . ../suites/apps/backend.sh; fresh_repository
     verify: . ../suites/apps/backend.sh; gitea /repos/ada/notes/issues/1 | holds 'it["title"] == "Fix login" and it["assignee"]["login"] == "ada"'
     goal: >-
-      Follow the Sign In link and log in with ada as the Username or Email Address and {{PASSWORD}} as the Password,
-      using the Sign In button. Open ada/notes, go to the repository's Issues tab and click New Issue. Write "Fix
-      login" in Title, open Assignees and pick ada, then click Create Issue.
+      Open the Sign In page and type ada in Username or Email Address and {{PASSWORD}} in Password, then click Sign
+      In. Go to ada/notes, switch to the repository's Issues tab and click New Issue. Write "Fix login" in the Title
+      field, open Assignees and select ada, then click Create Issue.
   - <<: *gitea-open-issue
     name: gitea-open-issue-2
     goal: >-
-      hit Sign In, put ada in Username or Email Address and {{PASSWORD}} in Password, hit Sign In again. click
-      ada/notes, then Issues (the repo tab, not the one in the top bar), then New Issue. for Title type Fix login,
-      under Assignees select ada, and submit it with Create Issue
+      Click Sign In. Username or Email Address is ada, Password is {{PASSWORD}}. Click Sign In again. Then ada/notes >
+      Issues > New Issue. Title: Fix login. Under Assignees pick ada. Click Create Issue.
   - <<: *gitea-open-issue
     name: gitea-open-issue-3
     goal: >-
-      We have a login bug to file. First select 'Sign In'; the 'Username or Email Address' is ada and the 'Password'
-      is {{PASSWORD}}; then press 'Sign In'. Next, open the 'ada/notes' repository, its 'Issues' tab, and 'New Issue'.
-      The 'Title' should read 'Fix login'. Click 'Assignees' in the sidebar, click 'ada', and close the dropdown.
-      Finally, press 'Create Issue'.
+      Can you file a bug for me? Choose "Sign In", put ada in "Username or Email Address" and {{PASSWORD}} in
+      "Password", and hit "Sign In". Click the "ada/notes" link, then "Issues" in that repo, then "New Issue". Give it
+      the "Title" Fix login, click "Assignees" on the right and choose "ada", close the dropdown, and submit it with
+      "Create Issue".
 
   - &gitea-add-file
     name: gitea-add-file-1
@@ -138,21 +126,26 @@ tasks:
     setup: . ../suites/apps/backend.sh; gitea /repos/ada/notes/issues/1 >/dev/null && ! gitea /repos/ada/notes/raw/todo.txt || fresh_repository
     verify: . ../suites/apps/backend.sh; test "$(gitea /repos/ada/notes/raw/todo.txt)" = 'buy milk'
     goal: >-
-      Go to Sign In. Type ada into Username or Email Address, type {{PASSWORD}} into Password and click Sign In. Click
-      ada/notes. Click Add File and then New File. Enter todo.txt in the "Name your file…" box, type "buy milk" in the
-      editor, and click Commit Changes.
+      Press Sign In, fill in the Username or Email Address field with ada and the Password field with {{PASSWORD}},
+      and press Sign In. Open the ada/notes repository, click Add File and then New File. Enter todo.txt in "Name your
+      file…", type "buy milk" in Editor content, and press the Commit Changes button.
   - <<: *gitea-add-file
     name: gitea-add-file-2
     goal: >-
-      After clicking Sign In, please enter ada under Username or Email Address and {{PASSWORD}} under Password, and
-      confirm with Sign In. In the ada/notes repo, choose New File from the Add File menu. Where it says Name your
-      file..., put todo.txt, then write buy milk in the editor below it and save with the Commit Changes button.
+      hit Sign In, use ada for Username or Email Address and {{PASSWORD}} for Password, then Sign In. click ada/notes,
+      pick New File from the Add File menu, type todo.txt where it says Name your file…, write buy milk in the Editor
+      content area and click Commit Changes
   - <<: *gitea-add-file
     name: gitea-add-file-3
-    goal: >-
-      Press "Sign In" and fill out the form (Username or Email Address: ada, Password: {{PASSWORD}}), then press "Sign
-      In". Navigate to "ada/notes" -> "Add File" -> "New File". Call it todo.txt using the "Name your file…" field;
-      the text in the code editor should be "buy milk". When that's in, press "Commit Changes".
+    goal: |-
+      Steps to add my to-do list:
+      - Select "Sign In"
+      - Enter "ada" under "Username or Email Address" and "{{PASSWORD}}" under "Password", then select "Sign In"
+      - Open "ada/notes"
+      - Select "Add File", followed by "New File"
+      - In the "Name your file…" box, put "todo.txt"
+      - In "Editor content", put "buy milk"
+      - Select "Commit Changes"
 
   - &node-red-rename-flow
     name: node-red-rename-flow-1
@@ -162,16 +155,16 @@ tasks:
       . ../suites/apps/backend.sh; flows -d '[{"id": "f1", "type": "tab", "label": "Flow 1"}]'
     verify: . ../suites/apps/backend.sh; flows | holds '[node["label"] for node in it] == ["Orders"]'
     goal: >-
-      Double-click the "Flow 1" tab, change Name to Orders, click Done, then click Deploy.
+      Double-click the "Flow 1" tab, change Name to Orders, click Done and then click Deploy.
   - <<: *node-red-rename-flow
     name: node-red-rename-flow-2
     goal: >-
-      I'd like Flow 1 to be called Orders. Double click on the Flow 1 tab to edit it, replace what's in the Name field
-      with Orders and press Done. Hit Deploy afterwards.
+      The tab Flow 1 should be called Orders. Double click Flow 1, replace the text in the Name field with Orders and
+      press Done. After that, hit Deploy.
   - <<: *node-red-rename-flow
     name: node-red-rename-flow-3
     goal: >-
-      open the Flow 1 tab's properties by double-clicking it, clear the Name box and type Orders, then Done and Deploy
+      please double-click on Flow 1 in the tab bar, clear the Name box and type Orders, then Done, then Deploy
 
   - &node-red-add-inject
     name: node-red-add-inject-1
@@ -181,19 +174,19 @@ tasks:
       . ../suites/apps/backend.sh; flows -d '[{"id": "f1", "type": "tab", "label": "Orders"}]'
     verify: . ../suites/apps/backend.sh; flows | holds '[node["name"] for node in it if node["type"] == "inject"] == ["tick"]'
     goal: >-
-      Drag inject from the palette onto the canvas of the Orders tab. Double-click the new node (it shows as
-      "timestamp"), enter tick in Name, press Done and then press Deploy.
+      Drag the inject node from the palette onto the Orders canvas. Double-click the new node, which shows as
+      "timestamp", type tick in the Name field, and press Done. Finally, press Deploy.
   - <<: *node-red-add-inject
     name: node-red-add-inject-2
     goal: >-
-      On the Orders tab, grab the 'inject' node in the left-hand palette and drop it on the workspace. It will be
-      labelled 'timestamp'; open it with a double click, set its 'Name' to 'tick' and close the dialog with 'Done'.
-      Please finish by clicking 'Deploy'.
+      on the Orders tab, drag inject onto the canvas, double click the timestamp node that appears, set Name to tick,
+      hit Done and Deploy
   - <<: *node-red-add-inject
     name: node-red-add-inject-3
     goal: >-
-      1) select the Orders tab 2) drag an inject node to the canvas 3) double-click the timestamp node that appears 4)
-      type tick in the Name field 5) click Done 6) click Deploy
+      I need a new node in the Orders flow. Find 'inject' in the palette on the left and drag it into the workspace.
+      It will be labelled 'timestamp'; open it with a double-click and enter 'tick' as its 'Name'. Click 'Done', and
+      click 'Deploy' to make it live.
 
   - &node-red-export
     name: node-red-export-1
@@ -204,13 +197,13 @@ tasks:
       {"id": "n1", "type": "inject", "z": "f1", "name": "tick", "x": 200, "y": 100, "wires": [[]]}]'
     verify: grep -q '"tick"' "$DOWNLOADS/flows.json"
     goal: >-
-      Open the main menu, click Export, select "current flow" and click Download.
+      Open the main menu, choose Export, select "current flow" and click Download.
   - <<: *node-red-export
     name: node-red-export-2
     goal: >-
-      Can you get me the Orders flow as a file? With the Orders tab showing, choose Export from the main menu, make
-      sure current flow is selected in the Export nodes dialog, and use the Download button.
+      I want a copy of the Orders flow as a file. With the Orders tab showing, click the main menu and then Export. In
+      the Export nodes dialog, pick current flow, then press the Download button.
   - <<: *node-red-export
     name: node-red-export-3
     goal: >-
-      Go to the Orders tab, then the main menu > Export. Pick current flow, then hit Download to save flows.json.
+      go to Export in the main menu, make sure 'current flow' is selected, then hit 'Download'

@@ -55,6 +55,9 @@ func (r Reading) startsText(words Phrase) bool {
 	case !first.Named && first.Value == nil && words.Starts("vague", "condition", "link", "place", "state"):
 		// "My address" and "as it is" describe a text.
 		return false
+	case !first.Proper() && r.Rest.Before(first).Ends("vague") && r.Rest.Before(first).Last().Index == first.Index-1 && r.ValueFirst():
+		// So does "that password".
+		return false
 	case first.Break > None && first.Small() && !r.Joint:
 		return false
 	case r.Bare() && r.Label == nil && r.Rest.Content() != nil && r.Part:
