@@ -10,7 +10,7 @@ import (
 // Described binds a clause that is no literal step. If it says how to act, it has failed and all its words are left.
 // Otherwise its values are placed, the surest first, and the plan must account for what is left.
 func (p *Page) Described(open parse.Phrase) Step {
-	for n := 0; n < maxJoined && parse.Joined(open) != nil && !open.Core().Starts("search"); n++ {
+	for n := 0; n < maxJoined && parse.Joined(open) != nil && !open.Core().Starts("search") && !p.goesOnDescribing(open.Clause()); n++ {
 		open = parse.Joined(open)
 	}
 	clause := open.Clause()
@@ -54,6 +54,13 @@ func (p *Page) Described(open parse.Phrase) Step {
 	}
 	slices.SortFunc(step.Moves, func(a, b Move) int { return cmp.Compare(a.Words[0].Index, b.Words[0].Index) })
 	return step
+}
+
+// goesOnDescribing is true of the "under Ada Brandt" in a list of values, where the page has no place of that name.
+func (p *Page) goesOnDescribing(clause parse.Phrase) bool {
+	name := clause.Content()
+	return clause[0].Break == parse.Comma && p.Prior.Part && name != nil && name.All(parse.Word.Proper) &&
+		!p.Shows(name.Name()) && p.mentionsIn(name) == nil
 }
 
 // sharesDenial is true of the B in "no A and B" and "turn off A and B", which must not be taken for a wish.
