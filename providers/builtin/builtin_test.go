@@ -75,12 +75,17 @@ func (s site) serve(t *testing.T) (url string, effects func() []string) {
 	}
 }
 
-func TestGoalsAreReachedOrGivenUpWithoutHarm(t *testing.T) {
+func launch(t *testing.T) *agent.Browser {
 	browser, err := agent.Launch(t.Context(), agent.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = browser.Close() })
+	return browser
+}
+
+func TestGoalsAreReachedOrGivenUpWithoutHarm(t *testing.T) {
+	browser := launch(t)
 	decider := builtin.New()
 	// More at once than t.Parallel allows, since a run that gives up mostly waits.
 	var runs errgroup.Group

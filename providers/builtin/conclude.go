@@ -70,7 +70,7 @@ func (r *run) confirmations() []*bind.Control {
 }
 
 func repeatsVerb(text parse.Phrase, pressed *bind.Control) bool {
-	return len(pressed.Label) > 0 && text.Any(func(w parse.Word) bool { return w.Stem == pressed.Label[0].Stem })
+	return len(pressed.Label) > 0 && text.Repeats(pressed.Label[0])
 }
 
 // complaint returns a line that the last press brought to its own page, and that reads like a refusal.

@@ -1,4 +1,4 @@
-package builtin
+package builtin_test
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"jev/act"
 	"jev/observe"
 	"jev/providers"
+	"jev/providers/builtin"
 )
 
 func formPage() *observe.Snapshot {
@@ -56,7 +57,7 @@ func play(t *testing.T, d providers.Decider, request providers.Request) (ops []a
 }
 
 func TestParamsSecretsAndFilesFindTheirFields(t *testing.T) {
-	ops, last := play(t, New(), providers.Request{
+	ops, last := play(t, builtin.New(), providers.Request{
 		Goal: "Attach bill.pdf as the receipt and save", Page: formPage(),
 		Params: map[string]string{"user_name": "kim"}, Secrets: []string{"PASSWORD", "API_TOKEN"}, Files: []string{"/tmp/in/bill.pdf"},
 	})
@@ -71,7 +72,7 @@ func TestParamsSecretsAndFilesFindTheirFields(t *testing.T) {
 }
 
 func TestASecretsNameIsNoLabel(t *testing.T) {
-	ops, last := play(t, New(), providers.Request{
+	ops, last := play(t, builtin.New(), providers.Request{
 		Goal: "Enter {{PASSWORD}} as Password and click Save", Page: formPage(), Secrets: []string{"PASSWORD"},
 	})
 	if len(ops) != 2 || ops[0].Text != "{{PASSWORD}}" {
@@ -80,7 +81,7 @@ func TestASecretsNameIsNoLabel(t *testing.T) {
 }
 
 func TestGivingUpNamesWhatIsLeft(t *testing.T) {
-	ops, last := play(t, New(), providers.Request{Goal: "Set the size to 2 and the finish to matte black", Page: formPage()})
+	ops, last := play(t, builtin.New(), providers.Request{Goal: "Set the size to 2 and the finish to matte black", Page: formPage()})
 	if last.Ending != providers.GaveUp || !strings.Contains(last.Reason, "matte black") {
 		t.Errorf("ended as %q: %s", last.Ending, last.Reason)
 	}
@@ -98,7 +99,7 @@ func FuzzAnyGoalEndsWithValidOps(f *testing.F) {
 	} {
 		f.Add(goal)
 	}
-	d := New()
+	d := builtin.New()
 	f.Fuzz(func(t *testing.T, goal string) {
 		play(t, d, providers.Request{Goal: goal, Page: formPage(), Secrets: []string{"PW"}, Params: map[string]string{"p": "2"}})
 	})
@@ -112,12 +113,12 @@ func TestAPersonSettlesADoubt(t *testing.T) {
 		}
 		return slices.Index(options, `type textbox "Note" with "hi"`), true
 	}
-	ops, last := play(t, New(), request)
+	ops, last := play(t, builtin.New(), request)
 	if len(ops) != 2 || ops[0].Ref != "e3" || ops[0].Text != "hi" || ops[1].Ref != "e8" || last.Ending != providers.Done {
 		t.Errorf("got %+v and then %q (%s)", ops, last.Ending, last.Reason)
 	}
 	request.Ask = func(context.Context, string, []string) (int, bool) { return 0, false }
-	if ops, last = play(t, New(), request); ops != nil || !strings.Contains(last.Hint, `into "User name"`) {
+	if ops, last = play(t, builtin.New(), request); ops != nil || !strings.Contains(last.Hint, `into "User name"`) {
 		t.Errorf("with no choice, got %+v and the hint %q", ops, last.Hint)
 	}
 }

@@ -3,7 +3,6 @@ package builtin
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"jev/observe"
@@ -40,7 +39,7 @@ func ambiguous(rivals []bind.Move) *doubt {
 
 // unplaced names the words with no place, and offers the controls that their step could mean.
 func (r *run) unplaced(t task) *doubt {
-	step := t.steps[max(0, slices.IndexFunc(t.steps, func(s bind.Step) bool { return s.Words.Any(t.Left.Holds) }))]
+	step := t.steps[max(0, t.firstUnplaced())]
 	var quoted []string
 	for _, run := range r.goal.Words.Where(func(w parse.Word) bool { return t.Left.Holds(w) || w.Small() }).Runs() {
 		quoted = append(quoted, describe.Quote(run.Quote()))

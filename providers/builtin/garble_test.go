@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"jev/act"
 	"jev/agent"
 	"jev/observe"
 	"jev/providers"
@@ -36,12 +35,7 @@ func garble(random *rand.Rand, goal, other string) string {
 }
 
 func TestAGarbledGoalEndsWithValidOps(t *testing.T) {
-	browser, err := agent.Launch(t.Context(), agent.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = browser.Close() })
-	session, err := browser.Open(t.Context())
+	session, err := launch(t).Open(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,27 +58,14 @@ func TestAGarbledGoalEndsWithValidOps(t *testing.T) {
 	}
 }
 
-// endsWithValidOps runs a goal on a page that never changes.
+// endsWithValidOps plays a goal, and names it if it panics.
 func endsWithValidOps(t *testing.T, request providers.Request) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			t.Errorf("%q panics: %v\n%s", request.Goal, failure, debug.Stack())
 		}
 	}()
-	for range 200 {
-		decision, err := builtin.New().Decide(t.Context(), request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if decision.Ending != providers.Continue {
-			return
-		}
-		if err := act.Validate(decision.Ops); err != nil {
-			t.Errorf("%q gives the ops %+v: %v", request.Goal, decision.Ops, err)
-		}
-		request.Memo, request.History = decision.Memo, append(request.History, providers.Step{Op: decision.Ops[0], OK: true, Changed: true})
-	}
-	t.Errorf("%q never ends", request.Goal)
+	play(t, builtin.New(), request)
 }
 
 // firstPage is a decider that only keeps the page.

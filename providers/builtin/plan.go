@@ -126,7 +126,7 @@ func (r *run) mayReveal(t task, m bind.Move) bool {
 
 // ways are those of the first step that has words left.
 func (r *run) ways(t task) []bind.Move {
-	at := slices.IndexFunc(t.steps, func(s bind.Step) bool { return s.Words.Any(t.Left.Holds) })
+	at := t.firstUnplaced()
 	if at < 0 || len(r.looked) == maxLooks {
 		return nil
 	}

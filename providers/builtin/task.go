@@ -20,6 +20,11 @@ func (t task) does(verbs ...string) bool {
 	return slices.ContainsFunc(t.steps, func(s bind.Step) bool { return slices.Contains(verbs, s.Verb) })
 }
 
+// firstUnplaced is the index of the first step that has words left, or -1.
+func (t task) firstUnplaced() int {
+	return slices.IndexFunc(t.steps, func(s bind.Step) bool { return s.Words.Any(t.Left.Holds) })
+}
+
 func isGesture(s bind.Step) bool { return slices.Contains(parse.Gestures, s.Verb) }
 
 // gather binds the open words up to the first step that belongs to a later moment.

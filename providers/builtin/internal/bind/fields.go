@@ -36,7 +36,7 @@ func (p *Page) moves(r parse.Reading) []Move {
 			moves = slices.Concat(p.choiceMoves(r, name), p.pressMoves(r, name))
 		case name.option != nil && name.grade > inPart && r.Does("", "set") && r.Value.Core().Spelling() == "selected":
 			moves = choosing(r, name.on, *name.option)
-		case name.option == nil && name.grade > inPart || name.option == nil && p.mayBePartly(r, name):
+		case name.option == nil && (name.grade > inPart || p.mayBePartly(r, name)):
 			moves = p.valueMoves(r, name.on)
 		}
 		for _, m := range moves {

@@ -96,6 +96,8 @@ type Page struct {
 	// labels is keyed by each sense of each word, and mentioned by a phrase's first and last word.
 	labels    map[string][]*label
 	mentioned map[[2]int][]mention
+	// recordTexts is filled when it is first asked for.
+	recordTexts []parse.Phrase
 }
 
 // Read lists a snapshot's controls. Previous is the page before the last step, or nil.

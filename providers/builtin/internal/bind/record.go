@@ -59,9 +59,14 @@ func leadsLikeAll(record *observe.Record, text string) bool {
 
 // inSomeRecord reports whether a word is in the text of a row or a card.
 func (p *Page) inSomeRecord(w parse.Word) bool {
-	return slices.ContainsFunc(p.Text, func(piece observe.Piece) bool {
-		return piece.InRecord && (!piece.InControl || piece.InLink) && Says(w, parse.Label(piece.Text))
-	})
+	if p.recordTexts == nil {
+		for _, piece := range p.Text {
+			if piece.InRecord && (!piece.InControl || piece.InLink) {
+				p.recordTexts = append(p.recordTexts, parse.Label(piece.Text))
+			}
+		}
+	}
+	return Says(w, p.recordTexts...)
 }
 
 func (p *Page) isSurelyIn(c *Control, place string) bool {

@@ -136,10 +136,13 @@ func (p *Page) rowBoxMoves(r parse.Reading) []Move {
 
 // rowMenuMoves reads "open the menu for Bob".
 func (p *Page) rowMenuMoves(r parse.Reading) []Move {
+	if !r.Does("open", "click") {
+		return nil
+	}
 	var moves []Move
-	for _, c := range p.Find(func(c *Control) bool { return c.Record() != nil && c.HasPopup && c.Kind == Pressable }) {
+	for _, c := range p.Find(func(c *Control) bool { return c.Record() != nil && c.HasPopup && c.Kind == Pressable && !c.Expanded }) {
 		m := newMove(r, c, act.Op{Op: "click"}, Presses)
-		if _, ok := p.locate(&m, r.Rest); ok && m.Places != nil && r.Does("open", "click") && !c.Expanded {
+		if _, ok := p.locate(&m, r.Rest); ok && m.Places != nil {
 			moves = append(moves, m)
 		}
 	}

@@ -73,9 +73,7 @@ func (g *Goal) introduces(clause, following Phrase) bool {
 	}
 	verb, _ := clause.Verb()
 	unsaid, said := g.Unsaid(clause), clause.Skip("and")
-	related := len(unsaid) < len(clause.Content()) || clause.Any(func(w Word) bool {
-		return w.Is("noun") && following.Any(func(other Word) bool { return other.Stem == w.Stem })
-	})
+	related := len(unsaid) < len(clause.Content()) || clause.Any(func(w Word) bool { return w.Is("noun") && following.Repeats(w) })
 	heads := strings.Contains(following[0].Gap, ":")
 	switch {
 	case heads && len(strings.Fields(clause.Quote())) == 1, said.Starts("greeting") && len(clause.Content()) == 1:
@@ -127,11 +125,11 @@ func (g *Goal) restates(clause Phrase) bool {
 		object = slices.Concat(said, object)
 	}
 	near := g.Words.Without(clause).Where(func(w Word) bool { return w.Index > clause[0].Index-4 && w.Index <= clause.Last().Index+4 })
-	return object.All(func(w Word) bool { return near.Any(func(other Word) bool { return other.Stem == w.Stem }) })
+	return object.All(near.Repeats)
 }
 
 // Unsaid returns the words that matter in a remark and stand nowhere else in the goal.
 func (g *Goal) Unsaid(remark Phrase) Phrase {
 	others := g.Words.Without(remark)
-	return remark.Content().Where(func(w Word) bool { return !others.Any(func(other Word) bool { return other.Stem == w.Stem }) })
+	return remark.Content().Where(func(w Word) bool { return !others.Repeats(w) })
 }

@@ -14,10 +14,12 @@ func Joined(words Phrase) Phrase {
 	next := words[len(first):].Clause()
 	following := words[len(first)+len(next):]
 	core := first.Core()
-	points := core.Starts("locate") || (core.Starts("place") || first.Starts("place")) && !first.Any(Word.isVerb) && (first.Has("whose") || !first.Has("copula", "wish")) &&
-		(next[0].Break == Comma && (!next.Starts("and") || first.Has("locate")) || next[0].FollowsArrow())
+	isStatement := first.Has("copula", "wish") && !first.Has("whose")
+	onlyPlaces := (core.Starts("place") || first.Starts("place")) && !first.Any(Word.isVerb) && !isStatement
+	leadsOn := next[0].Break == Comma && (!next.Starts("and") || first.Has("locate")) || next[0].FollowsArrow()
+	points := core.Starts("locate") || onlyPlaces && leadsOn
 	closes := len(following) == 0 || following[0].Break > Comma || following.Starts("and")
-	narrows := next.Starts("the one") || next.Starts("place") && closes && first.Core().Starts(mannerVerbs...)
+	narrows := next.Starts("the one") || next.Starts("place") && closes && core.Starts(mannerVerbs...)
 	if !points && (!narrows || next.Any(Word.isVerb) || next[0].Break > Comma) {
 		return nil
 	}

@@ -83,6 +83,11 @@ func (p Phrase) Holds(w Word) bool {
 	return p.Any(func(own Word) bool { return own.Index == w.Index })
 }
 
+// Repeats reports whether one of the words is a form of the given one.
+func (p Phrase) Repeats(w Word) bool {
+	return p.Any(func(own Word) bool { return own.Stem == w.Stem })
+}
+
 // Without returns the words that the other phrase does not hold.
 func (p Phrase) Without(other Phrase) Phrase {
 	return p.Where(func(w Word) bool { return !other.Holds(w) })
